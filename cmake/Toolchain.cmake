@@ -1,0 +1,20 @@
+# Warnings, and how programs are linked.
+
+add_library(mirfix_warnings INTERFACE)
+target_compile_options(mirfix_warnings INTERFACE -Wall -Wextra
+  $<$<BOOL:${MIRFIX_WERROR}>:-Werror>)
+# Clang blames the caller for a deprecated call inside libstdc++ 12's stable_sort.
+target_compile_options(mirfix_warnings INTERFACE
+  $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+
+# lld links LLVM's static libraries many times faster than GNU ld.
+include(CheckLinkerFlag)
+set(use_lld -B${LLVM_TOOLS_BINARY_DIR} -fuse-ld=lld)
+check_linker_flag(CXX "${use_lld}" MIRFIX_HAS_LLD)
+
+# Start-up is most of the time for a small dump, and relocating LLVM's tables
+# or loading unused libraries would double it.
+function(mirfix_link_program target)
+  target_link_options(${target} PRIVATE -no-pie LINKER:--as-needed
+    LINKER:--gc-sections "$<$<BOOL:${MIRFIX_HAS_LLD}>:${use_lld}>")
+endfunction()
