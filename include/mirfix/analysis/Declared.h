@@ -1,0 +1,60 @@
+// What live-in lists and flags claim, stepping forward. A kill, a dead def or a
+// clobber ends a unit's life, and any other def starts it.
+//
+// A use is *undeclared* if its unit is not live, starting from its block's
+// list: that is what LLVM's verifier sees. It is *broken* if on some path from
+// the entry the unit's life ends or a block does not list it. That is the
+// greatest fixed point of  in(B) = listed(B) & out(P) for each predecessor P.
+
+#pragma once
+
+#include "mirfix/analysis/Histories.h"
+
+namespace mirfix {
+
+/// Whether the event ends its unit's life.
+inline bool endsLife(const Event &E) {
+  return E.Does == Event::Kill || E.Does == Event::Clobber || E.Dead;
+}
+
+/// Whether the event starts a life that owes nothing to what came before.
+inline bool startsLife(const Event &E) {
+  return !E.Dead && (E.Does == Event::Write || E.Does == Event::Placeholder);
+}
+
+class Declared {
+public:
+  explicit Declared(const Effects &Fx);
+
+  /// By event.
+  const BitVector &broken() const { return Broken; }
+  bool isUndeclared(unsigned Use) const { return Undeclared.test(Use); }
+
+  /// Whether the block lists the physical unit and every path provides it.
+  bool arrives(unsigned Block, unsigned Unit) const {
+    return Arriving[Block].test(Unit);
+  }
+
+  /// LLVM's verifier follows registers, not units, so it lets some operands
+  /// pass of which no unit is live.
+  bool verifierAccepts(unsigned Use) const;
+
+private:
+  void step(unsigned Index, BitVector &Intact, BitVector &Live);
+  void solve();
+
+  const Effects &Fx;
+  std::vector<BitVector> Arriving;
+  BitVector Broken;
+  BitVector Undeclared;
+};
+
+/// The same for virtual registers, which no block lists: sets the bits of their
+/// broken uses. Its cost is the size of their live ranges.
+void findBrokenVirtualUses(const Effects &Fx, BitVector &Broken);
+
+/// Whether on some one path all the physical units of \p Wanted are broken.
+bool noneArrivesOnSomePath(const Effects &Fx, Histories &History, Point At,
+                           ArrayRef<unsigned> Wanted);
+
+} // namespace mirfix
