@@ -1,0 +1,32 @@
+// The library's entry point: check a MachineFunction that is in memory.
+
+#pragma once
+
+#include "mirfix/model/Finding.h"
+
+#include <optional>
+
+namespace llvm {
+class MachineFunction;
+class MachineInstr;
+} // namespace llvm
+
+namespace mirfix {
+
+struct CheckOptions {
+  bool Pedantic = false;    ///< Report the pedantic rules, as warnings.
+  bool Strict = false;      ///< Warnings become errors.
+  bool AssumeUndef = false; ///< Offer IMPLICIT_DEF for a clobbered value.
+  std::vector<std::string> DisabledRules;
+};
+
+/// Changes nothing. The findings are in the order of the function; there are
+/// none if it does not track liveness.
+std::vector<Finding> checkFunction(const llvm::MachineFunction &MF,
+                                   const CheckOptions &Options = {});
+
+/// The instruction that \p Where names, or null if it names none.
+const llvm::MachineInstr *instructionAt(const llvm::MachineFunction &MF,
+                                        Site Where);
+
+} // namespace mirfix

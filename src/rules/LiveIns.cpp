@@ -1,0 +1,97 @@
+// Live-in lists that lack a needed register, or name one that is not there.
+
+#include "mirfix/rules/RuleContext.h"
+
+using namespace llvm;
+
+namespace mirfix {
+
+static void checkMissingLiveIn(RuleContext &C) {
+  for (const Fault &Each : C.faults(Fault::Unlisted)) {
+    unsigned Block = Each.Mend.Unlisted.begin()->first;
+    size_t Others = Each.Mend.Unlisted.size() - 1;
+    Finding &New = C.report({Block}, Each);
+    New.Message = fmt::format("{} is live into {}, which does not list it",
+                              New.Register, C.blockName(Block));
+    if (Others)
+      New.Message += fmt::format(", nor {} {}", Others == 1 ? "does" : "do",
+                                 counted(Others, "other block"));
+    if (Each.Producer)
+      New.Notes.insert(New.Notes.begin(),
+                       {C.Fx.siteOf(C.Fx[*Each.Producer]), "defined here"});
+    New.Fix = C.mend(Each);
+  }
+}
+
+extern const Rule MissingLiveIn{
+    .Name = "missing-live-in",
+    .Level = Severity::Error,
+    .Repair = Grade::Safe,
+    .Summary = "a needed value reaches a block that does not list it",
+    .Explanation =
+        R"(Every block between a def and its reader must list the register, also a block
+that only passes it on. Otherwise the register looks free there. LLVM's
+verifier checks only the block that reads. The repair lists the register, or
+widens a lane mask, in just the blocks between. The entry block gets a
+register only if the function's 'liveins:' key names it or it is callee-saved.)",
+    .Example = {.Triple = "hexagon",
+                .Wrong = R"(bb.0:
+  $r1 = A2_tfrsi 4
+bb.1:
+bb.2:
+  liveins: $r1
+  $r0 = A2_addi killed $r1, 1)",
+                .Right = R"(bb.0:
+  $r1 = A2_tfrsi 4
+bb.1:
+  liveins: $r1
+bb.2:
+  liveins: $r1
+  $r0 = A2_addi killed $r1, 1)"},
+    .Check = checkMissingLiveIn};
+
+static void checkStaleLiveIn(RuleContext &C) {
+  for (unsigned Block = 1; Block < C.Fx.blocks().size(); ++Block) {
+    auto IsLost = [&](unsigned Unit) {
+      return !C.Facts.declared().arrives(Block, Unit) && !C.Fx.isPristine(Unit);
+    };
+    auto IsNeeded = [&](unsigned Unit) {
+      return C.Facts.need().liveIn(Block).test(Unit);
+    };
+    for (auto [Index, LiveIn] : enumerate(C.Fx.block(Block).MBB->liveins())) {
+      UnitList Own = C.Regs.of(LiveIn);
+      if (none_of(Own, IsLost) || any_of(Own, IsNeeded))
+        continue;
+      Site Where{Block, Site::None, unsigned(Index)};
+      Finding &New = C.report(Where, LiveIn.PhysReg);
+      New.Message = fmt::format("{} lists {}, which nothing reads and not "
+                                "every predecessor provides",
+                                C.blockName(Block), New.Register);
+      New.Fix = {Grade::Safe,
+                 "remove it from the list",
+                 {{Edit::ReplaceLiveIn, Where, ""}}};
+    }
+  }
+}
+
+extern const Rule StaleLiveIn{
+    .Name = "stale-live-in",
+    .Level = Severity::Pedantic,
+    .Repair = Grade::Safe,
+    .Summary =
+        "a live-in that nothing reads and a predecessor does not provide",
+    .Explanation =
+        R"(Passes often leave such entries, and they are harmless until one believes
+them: the if-converter then adds an implicit use of a register that is not
+live. The repair removes the entry.)",
+    .Example = {.Triple = "hexagon",
+                .Wrong = R"(bb.0:
+bb.1:
+  liveins: $r4
+  $r4 = A2_tfrsi 1)",
+                .Right = R"(bb.0:
+bb.1:
+  $r4 = A2_tfrsi 1)"},
+    .Check = checkStaleLiveIn};
+
+} // namespace mirfix
