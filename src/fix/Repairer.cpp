@@ -1,0 +1,171 @@
+#include "mirfix/fix/Repairer.h"
+
+#include "mirfix/mir/Oracles.h"
+#include "mirfix/rules/Inference.h"
+#include "mirfix/support/Format.h"
+
+#include <set>
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+/// A repair can uncover or postpone another, but not for long.
+constexpr unsigned MostRounds = 16;
+
+class Repairer {
+public:
+  Repairer(InputFile &File, const FunctionDocument &Document,
+           LoadedFunction Loaded, Inspector Rules, RepairOptions Options,
+           FileReport &Report)
+      : File(File), Text(Document.Text), Loaded(std::move(Loaded)),
+        Rules(Rules), Options(Options), Report(Report),
+        FirstFinding(Report.Findings.size()) {}
+
+  std::vector<Patch> run() {
+    Location Start = Loaded.MF->getRegInfo().tracksLiveness()
+                         ? Location()
+                         : File.Text.locate(Loaded.NameText);
+    StringRef Name = Loaded.NameText;
+    std::string Failure = Start.Line ? infer() : "";
+    if (Failure.empty())
+      Failure = repeat();
+    std::stable_sort(Report.Findings.begin() + FirstFinding,
+                     Report.Findings.end(),
+                     [](const Diagnostic &A, const Diagnostic &B) {
+                       return A.Where.Line < B.Where.Line;
+                     });
+    if (!Failure.empty()) {
+      undo(File.Text.locate(Name), Failure, /*WasInferring=*/Start.Line != 0);
+      return {};
+    }
+    if (Start.Line && Options.Apply)
+      Report.Notes.push_back(
+          {Start, fmt::format("wrote the live-in lists of '{}' and turned "
+                              "tracking on",
+                              Loaded.Name)});
+    return Options.Apply && Changed ? changedLines(Text) : std::vector<Patch>();
+  }
+
+private:
+  /// Returns why it failed, or nothing.
+  std::string patchAndReload(const SourceMap &Map, std::vector<Edit> Edits) {
+    std::vector<Patch> Patches = patchesFor(Map, std::move(Edits));
+    if (Patches.empty())
+      return "no edit of the text makes them";
+    Text.apply(Patches);
+    Changed = true;
+    Loaded.MF.reset();
+    Loaded = File.Functions->load({Text.text(), /*Closed=*/true, {}, {}});
+    return Loaded.MF
+               ? ""
+               : "the result cannot be read: " + Loaded.Problems[0].Message;
+  }
+
+  std::string infer() {
+    std::vector<Edit> Edits;
+    {
+      Liveness Facts(*Loaded.MF, Loaded.Origin);
+      Edits = inferLiveness(Facts);
+    }
+    return patchAndReload(SourceMap(Text.text(), false), std::move(Edits));
+  }
+
+  Outcome outcomeOf(const Finding &Found) const {
+    if (!Options.Apply || Found.Level != Severity::Error ||
+        Found.Fix.Trust == Grade::None)
+      return Outcome::Reported;
+    return Options.SafeOnly && Found.Fix.Trust == Grade::Assumed
+               ? Outcome::Withheld
+               : Outcome::Repaired;
+  }
+
+  /// A later round adds only what it is the first to see.
+  void record(const Describer &Places, ArrayRef<Finding> Findings) {
+    std::vector<Key> Round;
+    for (const Finding &Found : Findings) {
+      Diagnostic New = Places.describe(Found, Rules.Earlier());
+      New.Result = outcomeOf(Found);
+      Round.emplace_back(New.Rule, New.Register, New.Where.Line,
+                         New.Result == Outcome::Repaired);
+      if (!Recorded.contains(Round.back()))
+        Report.Findings.push_back(std::move(New));
+    }
+    Recorded.insert(Round.begin(), Round.end());
+  }
+
+  std::string repeat() {
+    std::optional<StringMap<unsigned>> Complaints;
+    for (unsigned Round = 0; Round != MostRounds; ++Round) {
+      std::vector<Finding> Findings = Rules.Inspect(Loaded);
+      if (Findings.empty())
+        return newComplaint(Complaints);
+      Describer Places(File.Text, Text, Loaded.Name, File.Docs.IsLog);
+      record(Places, Findings);
+
+      std::vector<Edit> Edits;
+      bool Pending = false;
+      for (const Finding &Found : Findings) {
+        if (outcomeOf(Found) != Outcome::Repaired)
+          continue;
+        append_range(Edits, Found.Fix.Edits);
+        Pending = true;
+      }
+      if (!Pending)
+        return newComplaint(Complaints);
+      if (Round == 0)
+        Complaints = verifierComplaints(*Loaded.MF);
+      if (std::string Failure = patchAndReload(Places.map(), std::move(Edits));
+          !Failure.empty())
+        return Failure;
+    }
+    return "they keep calling for more repairs";
+  }
+
+  /// LLVM rejects some of llc's own output, so only what is new counts.
+  std::string newComplaint(const std::optional<StringMap<unsigned>> &Before) {
+    std::optional<StringMap<unsigned>> After;
+    if (Before && (After = verifierComplaints(*Loaded.MF)))
+      for (const auto &Each : *After)
+        if (Each.second > Before->lookup(Each.first()))
+          return fmt::format("LLVM's verifier then says '{}'", Each.first());
+    return {};
+  }
+
+  void undo(Location Where, StringRef Failure, bool WasInferring) {
+    for (Diagnostic &Each : drop_begin(Report.Findings, FirstFinding))
+      if (Each.Result == Outcome::Repaired)
+        Each.Result = Outcome::Undone;
+    (WasInferring ? Report.Problems : Report.Notes)
+        .push_back(
+            {std::move(Where),
+             fmt::format("'{}' is left as it was, because its repairs do "
+                         "not hold: {}",
+                         Loaded.Name, Failure)});
+  }
+
+  using Key = std::tuple<std::string, std::string, unsigned, bool>;
+
+  InputFile &File;
+  PatchedText Text;
+  LoadedFunction Loaded;
+  Inspector Rules;
+  RepairOptions Options;
+  FileReport &Report;
+  size_t FirstFinding;
+  std::set<Key> Recorded;
+  bool Changed = false;
+};
+
+} // namespace
+
+std::vector<Patch> checkAndRepair(InputFile &File,
+                                  const FunctionDocument &Document,
+                                  LoadedFunction Loaded, Inspector Rules,
+                                  RepairOptions Options, FileReport &Report) {
+  return Repairer(File, Document, std::move(Loaded), Rules, Options, Report)
+      .run();
+}
+
+} // namespace mirfix

@@ -1,0 +1,125 @@
+#include "mirfix/support/Archive.h"
+#include "mirfix/support/Output.h"
+#include "mirfix/support/Workers.h"
+#include "mirfix/triage/Verdicts.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+std::vector<std::string> commandsFor(const Accusation &Charge,
+                                     const BlameOptions &Options) {
+  if (Charge.Pass.StopAfter.empty())
+    return {};
+  std::string Target, Others;
+  for (const std::string &Word : Options.Target.arguments())
+    Target += " " + shellWord(Word);
+  for (const std::string &Word : Options.LLVMOptions)
+    Others += " " + shellWord(Word);
+  std::string Input = shellWord(
+      (StringRef(Charge.Input).starts_with("-") ? "./" : "") + Charge.Input);
+  auto Compile = [&](const std::string &Stop, StringRef Output) {
+    return fmt::format("llc -O{}{}{} {} {} -o {}", Options.OptLevel, Target,
+                       Others, shellWord(Stop), Input, Output);
+  };
+  return {Compile(Charge.Pass.StopBefore, "before.mir"),
+          Compile(Charge.Pass.StopAfter, "after.mir"),
+          fmt::format("mirfix check{} after.mir --before before.mir", Target)};
+}
+
+std::vector<std::string> linesAt(const Describer &Places,
+                                 ArrayRef<Site> Sites) {
+  std::map<unsigned, std::string> Lines;
+  for (Site Where : Sites) {
+    Location Place = Places.locate(Where);
+    Lines[Place.Line] =
+        fmt::format("bb.{}: {}", Places.map().block(Where.Block).Id,
+                    StringRef(Place.SourceLine).trim());
+  }
+  auto Texts = make_second_range(Lines);
+  return {Texts.begin(), Texts.end()};
+}
+
+} // namespace
+
+void accuse(const Accusation &Charge, std::vector<Finding> Findings,
+            Liveness &Facts, const Describer &Places, EarlierFunction *Before,
+            const BlameOptions &Options, FileReport &Report) {
+  std::optional<Comparison> Both;
+  if (Before)
+    Both.emplace(Before->Facts, Facts);
+  for (Finding &Found : Findings) {
+    if (Both && !is_contained(Options.Rules.DisabledRules, "changed-producer"))
+      Both->judge(Found);
+    SmallVector<Site> Now{Found.Where}, Then;
+    for (const Note &Each : Found.Notes)
+      (Each.InEarlierDump ? Then : Now).push_back(Each.Where);
+    for (Site Where : Now)
+      if (auto Old = Both ? Both->counterpart(Where) : std::nullopt)
+        Then.push_back(*Old);
+
+    Diagnostic &New = Report.Findings.emplace_back(
+        Places.describe(Found, Before ? &Before->Places : nullptr));
+    New.Fix.clear();
+    New.Blame = {Charge.Pass.Name,
+                 Before ? linesAt(Before->Places, Then)
+                        : std::vector<std::string>(),
+                 linesAt(Places, Now), commandsFor(Charge, Options)};
+    if (!Charge.Doubt.empty())
+      New.Notes.push_back({Places.locate(Site()), Charge.Doubt});
+  }
+}
+
+std::string saveDump(StringRef Function, StringRef Pass, StringRef Suffix,
+                     StringRef Text, const BlameOptions &Options,
+                     FileReport &Report) {
+  auto Harmless = [](StringRef Name) {
+    std::string Result = Name.take_front(80).str();
+    for (char &C : Result)
+      C = isAlnum(C) || C == '-' ? C : '_';
+    return Result;
+  };
+  std::string Stem = Harmless(Function);
+  if (Stem != Function)
+    Stem += fmt::format("-{:08x}", uint32_t(xxh3_64bits(Function)));
+  SmallString<128> Path(Options.DumpFolder);
+  sys::path::append(Path,
+                    fmt::format("{}.{}.{}", Stem, Harmless(Pass), Suffix));
+  if (!Options.DumpFolder.empty())
+    if (Error Failure = writeOutput(Path, Text))
+      Report.Problems.push_back(
+          {{Report.Path, 0, 0, 0, {}}, toString(std::move(Failure))});
+  return Path.str().str();
+}
+
+FileReport blame(StringRef Path, const BlameOptions &Options) {
+  FileReport Report;
+  Report.Path = Path;
+  auto Fail = [&](std::string Message) {
+    Report.Problems.push_back({{Path.str(), 0, 0, 0, {}}, std::move(Message)});
+    return Report;
+  };
+  Expected<Source> Input = Source::read(Path);
+  if (!Input)
+    return Fail(toString(Input.takeError()));
+  if (!Options.DumpFolder.empty())
+    if (std::error_code Code = sys::fs::create_directories(Options.DumpFolder))
+      return Fail(fmt::format("cannot make the folder {}: {}",
+                              Options.DumpFolder, Code.message()));
+  if (!isLog(Input->text()))
+    return blameCompile(*Input, Options);
+
+  WorkerResult Result =
+      runWorker([&] { return packed(blameLog(std::move(*Input), Options)); },
+                Options.Seconds);
+  return Result.Failure.empty() ? unpacked<FileReport>(Result.Value)
+                                : Fail("mirfix " + Result.Failure);
+}
+
+} // namespace mirfix
