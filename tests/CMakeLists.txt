@@ -1,0 +1,29 @@
+find_package(Catch2 2 REQUIRED)
+include(Catch)
+
+add_library(mirfix_test_support STATIC support/Main.cpp support/Shell.cpp)
+target_include_directories(mirfix_test_support PUBLIC support)
+target_compile_definitions(mirfix_test_support PRIVATE
+  MIRFIX_PROGRAM="$<TARGET_FILE:mirfix>"
+  MIRFIX_BLACKFIN_MODULE="$<TARGET_FILE:mirfix_blackfin_module>"
+  MIRFIX_LLC="${LLVM_TOOLS_BINARY_DIR}/llc"
+  MIRFIX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(mirfix_test_support PUBLIC mirfix_headers Catch2::Catch2)
+# Tests spend their time in mirfix and LLVM, so optimising them only costs time.
+target_compile_options(mirfix_test_support PUBLIC -O0)
+
+# Every .cpp file of the folder goes into one program.
+function(mirfix_add_tests folder)
+  set(target mirfix_${folder}_tests)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${target} ${sources})
+  target_link_libraries(${target} PRIVATE mirfix_test_support ${ARGN})
+  target_precompile_headers(${target} PRIVATE <catch2/catch.hpp>
+    <llvm/Support/JSON.h> <fmt/format.h>)
+  add_dependencies(${target} mirfix mirfix_blackfin_module)
+  mirfix_link_program(${target})
+  catch_discover_tests(${target} TEST_PREFIX "${folder}: ")
+endfunction()
+
+mirfix_add_tests(cli LLVMSupport)
+mirfix_add_tests(unit mirfix_library ${MIRFIX_LLVM_LIBRARIES})
