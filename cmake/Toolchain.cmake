@@ -16,5 +16,9 @@ check_linker_flag(CXX "${use_lld}" MIRFIX_HAS_LLD)
 # or loading unused libraries would double it.
 function(mirfix_link_program target)
   target_link_options(${target} PRIVATE -no-pie LINKER:--as-needed
-    LINKER:--gc-sections "$<$<BOOL:${MIRFIX_HAS_LLD}>:${use_lld}>")
+    LINKER:--gc-sections)
+  if(MIRFIX_HAS_LLD)
+    target_link_options(${target} PRIVATE ${use_lld}
+      LINKER:-z,keep-text-section-prefix)
+  endif()
 endfunction()

@@ -8,7 +8,8 @@ endfunction()
 
 add_library(mirfix_headers INTERFACE)
 target_include_directories(mirfix_headers INTERFACE ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(mirfix_headers INTERFACE mirfix_llvm_headers mirfix_warnings fmt::fmt)
+target_link_libraries(mirfix_headers INTERFACE mirfix_llvm_headers mirfix_warnings
+  fmt::fmt-header-only)
 
 # What needs no code generator: text in, text out.
 mirfix_sources(sources support text report)
@@ -28,7 +29,6 @@ set_target_properties(mirfix_text mirfix_codegen PROPERTIES POSITION_INDEPENDENT
 add_library(mirfix_library STATIC $<TARGET_OBJECTS:mirfix_text>
   $<TARGET_OBJECTS:mirfix_codegen> $<TARGET_OBJECTS:mirfix_blackfin>)
 set_target_properties(mirfix_library PROPERTIES OUTPUT_NAME mirfix)
-target_link_libraries(mirfix_library PRIVATE fmt::fmt)
 
 mirfix_sources(sources cli)
 add_executable(mirfix ${sources})
@@ -39,3 +39,8 @@ target_link_libraries(mirfix PRIVATE mirfix_headers mirfix_library
 # It runs once, and optimising CLI11 takes longer than all the rest.
 set_source_files_properties(cli/Arguments.cpp PROPERTIES COMPILE_OPTIONS "-O1;-frtti")
 mirfix_link_program(mirfix)
+# Loading libstdc++.so takes a fifth of the time for a small dump.
+get_target_property(llvm_kind LLVMSupport TYPE)
+if(llvm_kind STREQUAL STATIC_LIBRARY)
+  target_link_options(mirfix PRIVATE -static-libstdc++ -static-libgcc)
+endif()

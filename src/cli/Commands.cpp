@@ -70,11 +70,10 @@ void judgeSkips(const Invocation &Asked, Report &Findings) {
       if (!Each.Unreadable && File.Problems.empty() &&
           (CheckedNothing || Asked.Files.Rules.Strict))
         File.Problems.push_back(
-            {Each.Where,
-             fmt::format("{}: '{}' is skipped, because {}",
-                         CheckedNothing ? "no function was checked"
-                                        : "--strict allows no skips",
-                         Each.Function, Each.Reason)});
+            {Each.Where, formatted("{}: '{}' is skipped, because {}",
+                                   CheckedNothing ? "no function was checked"
+                                                  : "--strict allows no skips",
+                                   Each.Function, Each.Reason)});
 }
 
 ExitCode statusOf(const Report &Findings) {
@@ -213,16 +212,15 @@ Expected<ExitCode> runRules(const Invocation &Asked) {
   std::string Text;
   if (Asked.Input.empty()) {
     for (const Rule *Each : allRules())
-      Text +=
-          fmt::format("{:20} {:9} {:8} {}\n", Each->Name, nameOf(Each->Level),
-                      nameOf(Each->Repair), Each->Summary);
+      Text += formatted("{:20} {:9} {:8} {}\n", Each->Name, nameOf(Each->Level),
+                        nameOf(Each->Repair), Each->Summary);
     Text +=
         "\nThe columns are rule, level, repair and cause. 'mirfix rules NAME' "
         "explains one.\n";
   } else if (const Rule *Found = findRule(Asked.Input)) {
-    Text = fmt::format("{} ({}; repair: {})\n{}\n\n{}", Found->Name,
-                       nameOf(Found->Level), nameOf(Found->Repair),
-                       Found->Summary, explain(*Found));
+    Text = formatted("{} ({}; repair: {})\n{}\n\n{}", Found->Name,
+                     nameOf(Found->Level), nameOf(Found->Repair),
+                     Found->Summary, explain(*Found));
   } else {
     return failure("there is no rule '{}'; 'mirfix rules' lists them",
                    Asked.Input);
@@ -235,7 +233,7 @@ Expected<ExitCode> runRules(const Invocation &Asked) {
 Expected<ExitCode> dispatch(Invocation &Asked) {
   std::vector<std::string> ForLLVM = Asked.LLVMOptions;
   if (std::optional<bool> Tracks = Asked.Files.Target.SubRegLiveness)
-    ForLLVM.push_back(fmt::format("-enable-subreg-liveness={}", *Tracks));
+    ForLLVM.push_back(formatted("-enable-subreg-liveness={}", *Tracks));
   if (Error Failure = setLLVMOptions(ForLLVM))
     return Failure;
   switch (Asked.Command) {

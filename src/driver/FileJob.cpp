@@ -44,10 +44,9 @@ private:
     if (!Document) {
       Report.Notes.push_back(
           {BeforeFile->Text.locate(StringRef()),
-           fmt::format(
-               "there is no function '{}' here, so whether its reads got "
-               "other values cannot be told",
-               Later.Name)});
+           formatted("there is no function '{}' here, so whether its reads got "
+                     "other values cannot be told",
+                     Later.Name)});
       return nullptr;
     }
     LoadedFunction Loaded = BeforeFile->Functions->load(*Document);

@@ -42,9 +42,9 @@ public:
     }
     if (Start.Line && Options.Apply)
       Report.Notes.push_back(
-          {Start, fmt::format("wrote the live-in lists of '{}' and turned "
-                              "tracking on",
-                              Loaded.Name)});
+          {Start, formatted("wrote the live-in lists of '{}' and turned "
+                            "tracking on",
+                            Loaded.Name)});
     return Options.Apply && Changed ? changedLines(Text) : std::vector<Patch>();
   }
 
@@ -129,7 +129,7 @@ private:
     if (Before && (After = verifierComplaints(*Loaded.MF)))
       for (const auto &Each : *After)
         if (Each.second > Before->lookup(Each.first()))
-          return fmt::format("LLVM's verifier then says '{}'", Each.first());
+          return formatted("LLVM's verifier then says '{}'", Each.first());
     return {};
   }
 
@@ -138,11 +138,10 @@ private:
       if (Each.Result == Outcome::Repaired)
         Each.Result = Outcome::Undone;
     (WasInferring ? Report.Problems : Report.Notes)
-        .push_back(
-            {std::move(Where),
-             fmt::format("'{}' is left as it was, because its repairs do "
-                         "not hold: {}",
-                         Loaded.Name, Failure)});
+        .push_back({std::move(Where),
+                    formatted("'{}' is left as it was, because its repairs do "
+                              "not hold: {}",
+                              Loaded.Name, Failure)});
   }
 
   using Key = std::tuple<std::string, std::string, unsigned, bool>;

@@ -2,7 +2,7 @@
 // applies them. Most of them only decide which registers are reserved.
 
 #include "mirfix/mir/Reading.h"
-#include "mirfix/text/Lines.h"
+#include "mirfix/text/HeaderExcerpt.h"
 
 #include "llvm/CodeGen/MIRYamlMapping.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
@@ -27,64 +27,23 @@ constexpr StringLiteral NeededKeys[] = {"name",
                                         "machineFunctionInfo",
                                         "jumpTable"};
 
-/// Some keys of the document as YAML, and the way back to their lines.
-class Excerpt {
-public:
-  void add(const HeaderEntry &Entry) {
-    size_t Indent = Entry.Key.begin() - Entry.Text.begin();
-    std::optional<size_t> SkipDeeperThan;
-    for (StringRef Rest = Entry.Text; !Rest.empty();) {
-      StringRef Line = takeLine(Rest);
-      StringRef Content = skipBlanks(Line);
-      size_t Depth = Line.size() - Content.size() + Content.starts_with("-");
-      if (SkipDeeperThan && Depth > *SkipDeeperThan)
-        continue;
-      SkipDeeperThan.reset();
-      // Their form has changed between releases, and they say nothing here.
-      if (Content.starts_with("savePoint:") ||
-          Content.starts_with("restorePoint:")) {
-        SkipDeeperThan = Depth;
-      } else if (!Content.empty() && Content[0] != '#' && Content[0] != ';') {
-        Starts.emplace_back(Text.size(), Content);
-        Text += Line.substr(std::min(Indent, Line.size() - Content.size()));
-        Text += '\n';
-      }
-    }
-  }
-
-  bool parse(Reading &R, yaml::MachineFunction &Into) {
-    Reader = &R;
-    yaml::Input Input(Text, nullptr, onDiagnostic, this);
-    Input.setContext(&Input);
-    Input.setAllowUnknownKeys(true);
-    Input >> Into;
-    if (Input.error() && R.Result.Problems.empty())
-      R.fail(R.Text.Name, "cannot read the function's header");
-    return R.Result.Problems.empty();
-  }
-
-  StringRef lineOf(SMLoc Where) const {
-    size_t Offset = Where.isValid() ? Where.getPointer() - Text.data() : 0;
-    return partition_point(
-               Starts,
-               [&](const auto &Start) { return Start.first <= Offset; })[-1]
-        .second;
-  }
-
-private:
-  static void onDiagnostic(const SMDiagnostic &Diagnostic, void *Context) {
-    auto &Self = *static_cast<Excerpt *>(Context);
+bool parse(Reading &R, const HeaderExcerpt &Keys, yaml::MachineFunction &Into) {
+  std::pair Context(&R, &Keys);
+  auto OnDiagnostic = [](const SMDiagnostic &Diagnostic, void *Opaque) {
+    auto [Reader, Excerpt] = *static_cast<decltype(Context) *>(Opaque);
     if (Diagnostic.getKind() == SourceMgr::DK_Error &&
-        Self.Reader->Result.Problems.empty())
-      Self.Reader->fail(Self.lineOf(Diagnostic.getLoc()),
-                        "in the function's header: {}",
-                        Diagnostic.getMessage());
-  }
-
-  std::string Text;
-  std::vector<std::pair<size_t, StringRef>> Starts;
-  Reading *Reader = nullptr;
-};
+        Reader->Result.Problems.empty())
+      Reader->fail(Excerpt->lineOf(Diagnostic.getLoc().getPointer()),
+                   "in the function's header: {}", Diagnostic.getMessage());
+  };
+  yaml::Input Input(Keys.text(), nullptr, OnDiagnostic, &Context);
+  Input.setContext(&Input);
+  Input.setAllowUnknownKeys(true);
+  Input >> Into;
+  if (Input.error() && R.Result.Problems.empty())
+    R.fail(R.Text.Name, "cannot read the function's header");
+  return R.Result.Problems.empty();
+}
 
 bool lacksClass(const VRegInfo *Info) {
   return Info->Kind == VRegInfo::UNKNOWN;
@@ -124,7 +83,8 @@ struct Header::Fields {
     StringRef Rest = Name.Value;
     if (R.readRegisterName(Rest, Reg))
       return true;
-    R.Result.Problems.back().Where = Keys.lineOf(Name.SourceRange.Start);
+    R.Result.Problems.back().Where =
+        Keys.lineOf(Name.SourceRange.Start.getPointer());
     return false;
   }
 
@@ -180,6 +140,11 @@ struct Header::Fields {
       if (!noteObject(Slot, Index, R.Parser.StackObjectSlots))
         return false;
     }
+    for (auto [Id, IsFixed] : Keys.plainSlots())
+      (IsFixed ? R.Parser.FixedStackObjectSlots
+               : R.Parser.StackObjectSlots)[Id] =
+          IsFixed ? Frame.CreateFixedObject(1, 0, false)
+                  : Frame.CreateStackObject(1, Align(1), false);
     Frame.setCalleeSavedInfoValid(Yaml.FrameInfo.IsCalleeSavedInfoValid ||
                                   !CalleeSaved.empty());
     Frame.setCalleeSavedInfo(std::move(CalleeSaved));
@@ -235,11 +200,10 @@ struct Header::Fields {
 
   bool readKeys() {
     for (const HeaderEntry &Entry : R.Text.Header)
-      if (is_contained(NeededKeys, Entry.Key) && Entry.Value != "[]" &&
-          Entry.Value != "{}")
+      if (is_contained(NeededKeys, Entry.Key))
         Keys.add(Entry);
     Yaml.MachineFuncInfo.reset(R.File.TM->createDefaultFuncInfoYAML());
-    if (!Keys.parse(R, Yaml) || !readRegisters())
+    if (!parse(R, Keys, Yaml) || !readRegisters())
       return false;
     readFrameInfo();
     readJumpTables();
@@ -251,18 +215,18 @@ struct Header::Fields {
     const HeaderEntry *Entry = R.Text.find("registers");
     if (!Entry || none_of(make_second_range(R.Parser.VRegInfos), lacksClass))
       return true;
-    Excerpt List;
+    HeaderExcerpt List;
     List.add(*R.Text.find("name"));
     List.add(*Entry);
     yaml::MachineFunction Listed;
-    if (!List.parse(R, Listed))
+    if (!parse(R, List, Listed))
       return false;
     for (const yaml::VirtualRegisterDefinition &Each : Listed.VirtualRegisters)
       if (VRegInfo *Info =
               R.Parser.VRegInfos.lookup(Each.ID.Value % (1U << 30));
           Info && lacksClass(Info) &&
           !R.setClass(*Info, Each.Class.Value,
-                      List.lineOf(Each.Class.SourceRange.Start)))
+                      List.lineOf(Each.Class.SourceRange.Start.getPointer())))
         return false;
     return true;
   }
@@ -312,13 +276,13 @@ struct Header::Fields {
     return !Yaml.MachineFuncInfo ||
            !R.File.TM->parseMachineFunctionInfo(*Yaml.MachineFuncInfo, R.Parser,
                                                 Complaint, Where) ||
-           R.fail(Keys.lineOf(Where.Start), "in machineFunctionInfo: {}",
-                  Complaint.getMessage());
+           R.fail(Keys.lineOf(Where.Start.getPointer()),
+                  "in machineFunctionInfo: {}", Complaint.getMessage());
   }
 
   Reading &R;
   MachineFrameInfo &Frame;
-  Excerpt Keys;
+  HeaderExcerpt Keys;
   yaml::MachineFunction Yaml;
   std::vector<CalleeSavedInfo> CalleeSaved;
 };

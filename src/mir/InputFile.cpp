@@ -46,8 +46,8 @@ std::optional<LoadedFunction> InputFile::load(const FunctionDocument &Document,
         !IsNew)
       Loaded.Problems = {
           {Loaded.NameText,
-           fmt::format("duplicate function '{}'; the first is at line {}",
-                       Loaded.Name, Text.locate(First->second).Line)}};
+           formatted("duplicate function '{}'; the first is at line {}",
+                     Loaded.Name, Text.locate(First->second).Line)}};
 
   for (const TextProblem &Each : Loaded.Problems)
     Report.Problems.push_back(Text.locate(Each));

@@ -35,11 +35,11 @@ bool parseModule(Loader::State &File, TextProblem &Problem) {
 std::string targetHint(const Loader::State &File, StringRef TripleOfIR) {
   const Triple &Used = File.TM->getTargetTriple();
   if (!TripleOfIR.empty() && Triple(TripleOfIR).getArch() != Used.getArch())
-    return fmt::format("for {}; the embedded IR is for {}", Used.getArchName(),
-                       TripleOfIR);
-  return fmt::format("for {} in LLVM {}; check the target, and the release "
-                     "that made the dump",
-                     Used.getArchName(), LLVM_VERSION_MAJOR);
+    return formatted("for {}; the embedded IR is for {}", Used.getArchName(),
+                     TripleOfIR);
+  return formatted("for {} in LLVM {}; check the target, and the release "
+                   "that made the dump",
+                   Used.getArchName(), LLVM_VERSION_MAJOR);
 }
 
 std::string unquotedName(const FunctionText &Text, bool IsLog) {
@@ -109,7 +109,7 @@ void readFunction(Loader::State &File, const FunctionText &Text,
   if (!F) {
     Result.Problems.push_back(
         {Text.Name,
-         fmt::format("the embedded IR has no function '{}'", Result.Name)});
+         formatted("the embedded IR has no function '{}'", Result.Name)});
     return;
   }
   if (!File.Prepared.contains(F)) {
@@ -199,11 +199,10 @@ LoadedFunction Loader::load(const FunctionDocument &Document) {
     Result.MF.reset();
   if (!Result.Name.empty() &&
       isCutShort(*Own->Docs, Document, Text, Result.MF.get())) {
-    TextProblem Cut{
-        Document.Text.rtrim().take_back(1),
-        fmt::format("the {} ends inside the function '{}'; it seems "
-                    "to be cut short",
-                    isLog() ? "dump" : "file", Result.Name)};
+    TextProblem Cut{Document.Text.rtrim().take_back(1),
+                    formatted("the {} ends inside the function '{}'; it seems "
+                              "to be cut short",
+                              isLog() ? "dump" : "file", Result.Name)};
     // What a cut breaks, such as a jump to a later block, is not worth a word.
     if (isLog() || Text.find("failedISel"))
       Result.Problems.clear();

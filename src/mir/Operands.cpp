@@ -95,8 +95,8 @@ private:
     MachineRegisterInfo &MRI = R.MF.getRegInfo();
     LLT &Known = R.File.Types[Type];
     if (!Known.isValid()) {
-      if (!askMIParser(fmt::format("undef %mirfix-type-{}:_{}",
-                                   MRI.getNumVirtRegs(), Type)))
+      if (!askMIParser(formatted("undef %mirfix-type-{}:_{}",
+                                 MRI.getNumVirtRegs(), Type)))
         return false;
       Known = MRI.getType(Result.getReg());
     }
@@ -245,7 +245,7 @@ private:
     MachineBasicBlock *Scratch = R.MF.CreateMachineBasicBlock();
     R.Parser.MBBSlots[MaxNumber] = Scratch;
     std::string Block =
-        fmt::format("bb.{}:\nsuccessors:\nKILL {}\n", MaxNumber, Operand);
+        formatted("bb.{}:\nsuccessors:\nKILL {}\n", MaxNumber, Operand);
     SMDiagnostic Complaint;
     bool Failed = parseMachineInstructions(R.Parser, Block, Complaint) ||
                   Scratch->empty() || Scratch->front().getNumOperands() != 1;

@@ -60,10 +60,10 @@ std::string checkShape(const MachineInstr &MI, const TargetInstrInfo &TII,
                  : !MO.isValidExcessOperand() && !(MO.isReg() && !MO.getReg());
   if (Given < Desc.getNumOperands() ||
       (Given > Desc.getNumOperands() && !Desc.isVariadic()))
-    return fmt::format("{} takes {}{}, results included, but has {}",
-                       TII.getName(MI.getOpcode()),
-                       Desc.isVariadic() ? "at least " : "",
-                       counted(Desc.getNumOperands(), "operand"), Given);
+    return formatted("{} takes {}{}, results included, but has {}",
+                     TII.getName(MI.getOpcode()),
+                     Desc.isVariadic() ? "at least " : "",
+                     counted(Desc.getNumOperands(), "operand"), Given);
 
   // These may be written without their optional results.
   bool HasOptionalDefs = MI.getOpcode() == TargetOpcode::PATCHPOINT ||
@@ -71,10 +71,10 @@ std::string checkShape(const MachineInstr &MI, const TargetInstrInfo &TII,
   for (unsigned Index = 0; Index != Desc.getNumDefs(); ++Index)
     if (!HasOptionalDefs && !Desc.operands()[Index].isOptionalDef() &&
         !(MI.getOperand(Index).isReg() && MI.getOperand(Index).isDef()))
-      return fmt::format("{} needs {} before '='", TII.getName(MI.getOpcode()),
-                         counted(Desc.getNumDefs(), "result"));
+      return formatted("{} needs {} before '='", TII.getName(MI.getOpcode()),
+                       counted(Desc.getNumDefs(), "result"));
   StringRef Form = expectedForm(MI);
-  return Form.empty() ? "" : fmt::format("expected '{}'", Form);
+  return Form.empty() ? "" : formatted("expected '{}'", Form);
 }
 
 } // namespace mirfix

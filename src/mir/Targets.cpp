@@ -146,10 +146,9 @@ std::vector<std::string> TargetSpec::arguments() const {
   std::vector<std::string> Result;
   for (auto [Option, Field] : StringOptions)
     if (!(this->*Field).empty())
-      Result.push_back(fmt::format("-{}={}", StringRef(Option), this->*Field));
+      Result.push_back(formatted("-{}={}", StringRef(Option), this->*Field));
   if (SubRegLiveness)
-    Result.push_back(
-        fmt::format("-enable-subreg-liveness={}", *SubRegLiveness));
+    Result.push_back(formatted("-enable-subreg-liveness={}", *SubRegLiveness));
   return Result;
 }
 

@@ -8,8 +8,8 @@ namespace mirfix {
 static std::string escape(StringRef Text, StringRef Special) {
   std::string Result;
   for (char C : Text)
-    Result += Special.contains(C) ? fmt::format("%{:02X}", int(C))
-                                  : std::string(1, C);
+    Result +=
+        Special.contains(C) ? formatted("%{:02X}", int(C)) : std::string(1, C);
   return printable(Result);
 }
 
@@ -29,18 +29,18 @@ void writeGitHub(raw_ostream &Out, const Report &Findings) {
       annotate(Out, "error", Problem.Where, "mirfix", Problem.Message);
     for (const Diagnostic &Found : File.Findings) {
       std::string Text =
-          fmt::format("in '{}': {}", Found.Function, Found.Message);
+          formatted("in '{}': {}", Found.Function, Found.Message);
       for (const Remark &Note : Found.Notes)
-        Text += fmt::format("\n{}:{}: {}", Note.Where.Path, Note.Where.Line,
-                            Note.Message);
+        Text += formatted("\n{}:{}: {}", Note.Where.Path, Note.Where.Line,
+                          Note.Message);
       if (!Found.Blame.Pass.empty())
-        Text += fmt::format("\nintroduced by the pass '{}'", Found.Blame.Pass);
+        Text += formatted("\nintroduced by the pass '{}'", Found.Blame.Pass);
       annotate(Out, nameOf(Found.Level), Found.Where, Found.Rule,
                Text + "\n" + describeRepair(Found));
     }
     for (const Skip &Each : File.Skipped)
       annotate(Out, "notice", Each.Where, "mirfix",
-               fmt::format("skipped '{}': {}", Each.Function, Each.Reason));
+               formatted("skipped '{}': {}", Each.Function, Each.Reason));
     for (const Remark &Note : File.Notes)
       annotate(Out, "notice", Note.Where, "mirfix", Note.Message);
   }

@@ -71,9 +71,9 @@ void writeFileStatus(OStream &Out, const FileReport &File) {
     const auto &[Where, Message] = File.Problems.front();
     Out.attribute("error",
                   validText(Where.Line
-                                ? fmt::format("{}:{}:{}: {}", Where.Path,
-                                              Where.Line, Where.Column, Message)
-                                : fmt::format("{}: {}", Where.Path, Message)));
+                                ? formatted("{}:{}:{}: {}", Where.Path,
+                                            Where.Line, Where.Column, Message)
+                                : formatted("{}: {}", Where.Path, Message)));
   }
   Out.attribute("checked", File.Checked);
   Out.attributeArray("skipped", [&] {

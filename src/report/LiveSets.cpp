@@ -34,11 +34,11 @@ std::vector<Row> rowsOf(const LiveBlock &Block) {
   if (!Block.Unneeded.empty())
     Rows.push_back({"  - not needed:   " + listOf(Block.Unneeded)});
   for (const LiveStep &Step : Block.Steps) {
-    Rows.push_back({fmt::format("{:6} | {}", Step.Line, Step.Text)});
+    Rows.push_back({formatted("{:6} | {}", Step.Line, Step.Text)});
     Rows.push_back(
-        {fmt::format("       |   {}live: {}",
-                     Step.Events.empty() ? "" : listOf(Step.Events) + "; ",
-                     listOf(Step.LiveAfter))});
+        {formatted("       |   {}live: {}",
+                   Step.Events.empty() ? "" : listOf(Step.Events) + "; ",
+                   listOf(Step.LiveAfter))});
   }
   Rows.push_back({"live-out: " + listOf(Block.LiveOut)});
   for (const std::string &Found : Block.Findings)
@@ -130,22 +130,22 @@ void writeLiveDot(raw_ostream &Out, const LiveReport &Sets) {
          "  node [shape=box, fontname=\"Courier\", fontsize=11, "
          "margin=0.15];\n";
   for (const auto &[Index, Function] : llvm::enumerate(Sets.Functions)) {
-    Out << fmt::format(
+    Out << formatted(
         "  subgraph cluster_{} {{\n    label=\"{}\";\n    color=gray;\n", Index,
         dotText(titleOf(Function)));
     for (const LiveBlock &Block : Function.Blocks) {
-      Out << fmt::format("    f{0}_{1} [label=\"bb.{1}\\l", Index, Block.Id);
+      Out << formatted("    f{0}_{1} [label=\"bb.{1}\\l", Index, Block.Id);
       for (const Row &Each : rowsOf(Block))
         Out << dotText(Each.Text) << "\\l";
       Out << (Block.OnFaultyPath ? "\", color=red3, penwidth=2, style=filled, "
                                    "fillcolor=mistyrose];\n"
                                  : "\"];\n");
       for (unsigned Succ : Block.Successors)
-        Out << fmt::format("    f{0}_{1} -> f{0}_{2}{3};\n", Index, Block.Id,
-                           Succ,
-                           llvm::is_contained(Block.FaultySuccessors, Succ)
-                               ? " [color=red3, penwidth=2.5]"
-                               : "");
+        Out << formatted("    f{0}_{1} -> f{0}_{2}{3};\n", Index, Block.Id,
+                         Succ,
+                         llvm::is_contained(Block.FaultySuccessors, Succ)
+                             ? " [color=red3, penwidth=2.5]"
+                             : "");
     }
     Out << "  }\n";
   }

@@ -29,7 +29,7 @@ Object artifact(StringRef Path) {
     if (llvm::isAlnum(C) || StringRef("/-._~").contains(C))
       Uri += C;
     else
-      Uri += fmt::format("%{:02X}", uint8_t(C));
+      Uri += formatted("%{:02X}", uint8_t(C));
   }
   return Object{{"uri", Uri}};
 }
@@ -121,7 +121,7 @@ Object invocation(const Report &Findings) {
       Add("error", Problem.Where, Problem.Message);
     for (const Skip &Each : File.Skipped)
       Add("note", Each.Where,
-          fmt::format("skipped '{}': {}", Each.Function, Each.Reason));
+          formatted("skipped '{}': {}", Each.Function, Each.Reason));
     for (const Remark &Note : File.Notes)
       Add("note", Note.Where, Note.Message);
   }

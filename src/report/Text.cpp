@@ -38,10 +38,10 @@ void writeSnippet(raw_ostream &Out, const Location &Where) {
   std::string Lead =
       (Begin ? "..." : "") + printable(Shown.take_front(Column - Begin));
   StringRef Marked = Shown.substr(Column - Begin, Where.Length);
-  Out << fmt::format("{:5} | {}{}{}\n", Where.Line, Lead,
-                     printable(Shown.substr(Column - Begin)),
-                     Shown.end() == Line.end() ? "" : "...");
-  Out << fmt::format("{:{}} | ", "", fmt::formatted_size("{:5}", Where.Line))
+  Out << formatted("{:5} | {}{}{}\n", Where.Line, Lead,
+                   printable(Shown.substr(Column - Begin)),
+                   Shown.end() == Line.end() ? "" : "...");
+  Out << formatted("{:{}} | ", "", formatted("{:5}", Where.Line).size())
       << blanksFor(Lead);
   Out.changeColor(Colors::GREEN, /*Bold=*/true)
       << '^'
@@ -71,7 +71,7 @@ void writeLine(raw_ostream &Out, const Location &Where, StringRef Kind,
 void writeCulprit(raw_ostream &Out, const Diagnostic &Found) {
   const Culprit &Blame = Found.Blame;
   writeLine(Out, Found.Where, "note",
-            fmt::format("introduced by the pass '{}'", Blame.Pass));
+            formatted("introduced by the pass '{}'", Blame.Pass));
   auto Section = [&](StringRef Title, ArrayRef<std::string> Lines) {
     if (!Lines.empty())
       Out << "  " << Title << ":\n";
@@ -85,7 +85,7 @@ void writeCulprit(raw_ostream &Out, const Diagnostic &Found) {
 
 void writeFinding(raw_ostream &Out, const Diagnostic &Found) {
   writeLine(Out, Found.Where, nameOf(Found.Level),
-            fmt::format("{} [{}]", Found.Message, Found.Rule));
+            formatted("{} [{}]", Found.Message, Found.Rule));
   writeSnippet(Out, Found.Where);
   for (const Remark &Note : Found.Notes) {
     writeLine(Out, Note.Where, "note", Note.Message);
@@ -116,10 +116,9 @@ void writeText(raw_ostream &Out, const Report &Findings) {
       writeFinding(Out, Found);
     }
     for (const Skip &Each : File.Skipped)
-      writeLine(
-          Out, Each.Where, "note",
-          fmt::format("skipped '{}': {}", Each.Function,
-                      Each.Unreadable ? "it cannot be read" : Each.Reason));
+      writeLine(Out, Each.Where, "note",
+                formatted("skipped '{}': {}", Each.Function,
+                          Each.Unreadable ? "it cannot be read" : Each.Reason));
     for (const Remark &Note : File.Notes)
       writeLine(Out, Note.Where, "note", Note.Message);
   }

@@ -42,40 +42,40 @@ std::string describeRepair(const Diagnostic &Found) {
                        ? ", not made under --safe-only"
                    : Found.Result == Outcome::Undone ? ", not made"
                                                      : "";
-  return fmt::format("{} ({}){}: {}",
-                     Found.Result == Outcome::Repaired ? "repaired" : "repair",
-                     nameOf(Found.Trust), Fate, Found.RepairSummary);
+  return formatted("{} ({}){}: {}",
+                   Found.Result == Outcome::Repaired ? "repaired" : "repair",
+                   nameOf(Found.Trust), Fate, Found.RepairSummary);
 }
 
 std::string describeStale(const BaselineEntry &Entry) {
-  return fmt::format("the baseline's {} of {} in '{}' no longer occurs",
-                     Entry.Rule, Entry.Register, Entry.Function);
+  return formatted("the baseline's {} of {} in '{}' no longer occurs",
+                   Entry.Rule, Entry.Register, Entry.Function);
 }
 
 std::string summaryOf(const Report &Findings) {
   Totals Sum(Findings);
-  std::string Text = fmt::format(
+  std::string Text = formatted(
       "{}, {} checked, {} skipped: {}, {}", counted(Sum.Files, "file"),
       counted(Sum.Functions, "function"), Sum.Skipped,
       counted(Sum.Errors, "error"), counted(Sum.Warnings, "warning"));
   SmallVector<std::string> Rules;
   for (const auto &[Name, Count] : Sum.ByRule)
-    Rules.push_back(fmt::format("{} {}", Count, Name));
+    Rules.push_back(formatted("{} {}", Count, Name));
   if (!Rules.empty())
-    Text += fmt::format(" ({})", llvm::join(Rules, ", "));
+    Text += formatted(" ({})", llvm::join(Rules, ", "));
   if (Sum.Repaired)
-    Text += fmt::format("; {} repaired", Sum.Repaired);
+    Text += formatted("; {} repaired", Sum.Repaired);
   if (Sum.Assumed)
-    Text += fmt::format(", {} of them on an assumption", Sum.Assumed);
+    Text += formatted(", {} of them on an assumption", Sum.Assumed);
   if (Findings.HasBaseline)
-    Text += fmt::format("; {} known from the baseline, {} of its entries stale",
-                        Findings.Known, Findings.Stale.size());
+    Text += formatted("; {} known from the baseline, {} of its entries stale",
+                      Findings.Known, Findings.Stale.size());
   if (size_t Incomplete =
           llvm::count_if(Findings.Files, [](const FileReport &File) {
             return !File.Problems.empty();
           }))
-    Text += fmt::format("; {} could not be checked in full",
-                        counted(Incomplete, "file"));
+    Text += formatted("; {} could not be checked in full",
+                      counted(Incomplete, "file"));
   return Text;
 }
 
@@ -84,19 +84,19 @@ std::string explain(const Rule &Explained) {
     return "    " + llvm::join(llvm::split(Text, '\n'), "\n    ");
   };
   const RuleExample &Example = Explained.Example;
-  std::string Text = fmt::format("{}\n\nWrong, on {}:\n\n",
-                                 Explained.Explanation, Example.Triple);
+  std::string Text = formatted("{}\n\nWrong, on {}:\n\n", Explained.Explanation,
+                               Example.Triple);
   if (!Example.IR.empty())
     Text += Indented(Example.IR) + "\n\n";
-  return Text + fmt::format("{}\n\nRight:\n\n{}\n", Indented(Example.Wrong),
-                            Indented(Example.Right));
+  return Text + formatted("{}\n\nRight:\n\n{}\n", Indented(Example.Wrong),
+                          Indented(Example.Right));
 }
 
 std::string printable(StringRef Text) {
   std::string Result;
   for (char C : validText(Text)) {
     if ((uint8_t(C) < ' ' && C != '\t') || C == 0x7F)
-      Result += fmt::format("\\x{:02X}", int(C));
+      Result += formatted("\\x{:02X}", int(C));
     else
       Result += C;
   }

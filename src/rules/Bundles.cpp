@@ -109,11 +109,11 @@ private:
       return;
     Added.push_back(Text);
     Finding &New = C.report(C.Fx.siteOf(First), MO.getReg());
-    New.Message = fmt::format("the header does not say that the bundle {} {}",
-                              MO.isDef() ? "writes" : "reads", New.Register);
+    New.Message = formatted("the header does not say that the bundle {} {}",
+                            MO.isDef() ? "writes" : "reads", New.Register);
     New.Notes.push_back({site(Member), "it does here"});
     New.Fix = {Grade::Safe,
-               fmt::format("add '{}'", Text),
+               formatted("add '{}'", Text),
                {{Edit::AddOperand, C.Fx.siteOf(First), Text}}};
   }
 
@@ -136,8 +136,8 @@ private:
         }))
       return;
     Finding &New = C.report(Where, MO.getReg());
-    New.Message = fmt::format("the header marks {} dead, but it is read later",
-                              New.Register);
+    New.Message = formatted("the header marks {} dead, but it is read later",
+                            New.Register);
     New.Notes.push_back({site(*Writer), "defined here"});
     New.Fix = {
         Grade::Safe, "remove 'dead'", {{Edit::RemoveFlag, Where, "dead"}}};
@@ -155,9 +155,9 @@ void checkMissingInternal(RuleContext &C) {
     const Event &Use = C.Fx[Each.Reads.front()];
     Site Where = C.Fx.siteOf(Use);
     Finding &New = C.report(Where, Each);
-    New.Message = fmt::format("{} is written earlier in this bundle, but the "
-                              "read is not marked 'internal'",
-                              New.Register);
+    New.Message = formatted("{} is written earlier in this bundle, but the "
+                            "read is not marked 'internal'",
+                            New.Register);
     New.Fix = {
         Grade::Safe, "add 'internal'", {{Edit::AddFlag, Where, "internal"}}};
     Bundle(C, Use.Instr)

@@ -11,7 +11,7 @@ static void reportFlags(RuleContext &C, Fault::Kind Cause, StringRef Claim) {
     const Event &Flag = C.Fx[Each.Mend.Flags.front()];
     Finding &New = C.report(C.Fx.siteOf(Flag), Each);
     New.Message =
-        fmt::format("{} is {} here but read later", New.Register, Claim);
+        formatted("{} is {} here but read later", New.Register, Claim);
     New.Fix = C.mend(Each);
   }
 }
@@ -84,11 +84,11 @@ static void checkMissingUndef(RuleContext &C) {
     Finding &New = C.report(Where, Each);
     New.Message =
         C.Fx.instr(Use).getOperand(Use.Operand).isDef()
-            ? fmt::format("this def of a part of {} reads the rest, which is "
-                          "not live",
-                          New.Register)
-            : fmt::format("this operand reads {}, of which nothing is live",
-                          New.Register);
+            ? formatted("this def of a part of {} reads the rest, which is "
+                        "not live",
+                        New.Register)
+            : formatted("this operand reads {}, of which nothing is live",
+                        New.Register);
     New.Fix = {Grade::Safe, "add 'undef'", {{Edit::AddFlag, Where, "undef"}}};
     markHeaderUndef(C, Use, New.Fix);
   }

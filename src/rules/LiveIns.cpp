@@ -11,11 +11,11 @@ static void checkMissingLiveIn(RuleContext &C) {
     unsigned Block = Each.Mend.Unlisted.begin()->first;
     size_t Others = Each.Mend.Unlisted.size() - 1;
     Finding &New = C.report({Block}, Each);
-    New.Message = fmt::format("{} is live into {}, which does not list it",
-                              New.Register, C.blockName(Block));
+    New.Message = formatted("{} is live into {}, which does not list it",
+                            New.Register, C.blockName(Block));
     if (Others)
-      New.Message += fmt::format(", nor {} {}", Others == 1 ? "does" : "do",
-                                 counted(Others, "other block"));
+      New.Message += formatted(", nor {} {}", Others == 1 ? "does" : "do",
+                               counted(Others, "other block"));
     if (Each.Producer)
       New.Notes.insert(New.Notes.begin(),
                        {C.Fx.siteOf(C.Fx[*Each.Producer]), "defined here"});
@@ -64,9 +64,9 @@ static void checkStaleLiveIn(RuleContext &C) {
         continue;
       Site Where{Block, Site::None, unsigned(Index)};
       Finding &New = C.report(Where, LiveIn.PhysReg);
-      New.Message = fmt::format("{} lists {}, which nothing reads and not "
-                                "every predecessor provides",
-                                C.blockName(Block), New.Register);
+      New.Message = formatted("{} lists {}, which nothing reads and not "
+                              "every predecessor provides",
+                              C.blockName(Block), New.Register);
       New.Fix = {Grade::Safe,
                  "remove it from the list",
                  {{Edit::ReplaceLiveIn, Where, ""}}};

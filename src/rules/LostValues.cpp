@@ -24,8 +24,8 @@ static Finding &reportClobber(RuleContext &C, const Fault &Cause) {
   Site Where = C.Fx.siteOf(Clobber);
   Finding &New = C.report(Where, Cause);
   bool IsCall = MI.isCall(MachineInstr::IgnoreBundle);
-  New.Message = fmt::format("{} is {} here but read later", New.Register,
-                            IsCall ? "clobbered by the call" : "overwritten");
+  New.Message = formatted("{} is {} here but read later", New.Register,
+                          IsCall ? "clobbered by the call" : "overwritten");
   std::optional<unsigned> Lost = Cause.Producer;
   if (Clobber.Does != Event::Clobber && !Lost)
     Lost = C.Facts.values().unreadDefBefore(Clobber.Unit, *Cause.Culprit);
@@ -36,10 +36,9 @@ static Finding &reportClobber(RuleContext &C, const Fault &Cause) {
   if (Callee && returnsAnArgument(*Callee) &&
       C.Regs.contains(thisReturnRegister(C.Fx.function()), Cause.Units[0]))
     New.Notes.push_back(
-        {Where,
-         fmt::format("@{} has a 'returned' argument, but only the "
-                     "this-return mask or an implicit-def brings it back",
-                     Callee->getName())});
+        {Where, formatted("@{} has a 'returned' argument, but only the "
+                          "this-return mask or an implicit-def brings it back",
+                          Callee->getName())});
   New.Fix.Summary = "the value is lost, and a flag would only hide that";
   return New;
 }
@@ -57,7 +56,7 @@ static void checkClobberedValue(RuleContext &C) {
   for (const Fault &Each : C.faults(Fault::Unrestored)) {
     Site Return = C.Fx.siteOf(C.Fx[Each.Reads.front()]);
     Finding &New = C.report(Return, Each);
-    New.Message = fmt::format(
+    New.Message = formatted(
         "the callee-saved {} is not restored before this return", New.Register);
     if (Each.Culprit)
       New.Notes.push_back({C.Fx.siteOf(C.Fx[*Each.Culprit]),
@@ -127,9 +126,9 @@ static void checkUndefinedExtension(RuleContext &C) {
       C.Fx.function().getFunction().hasRetAttribute(Attribute::SExt);
   for (const Fault &Each : C.faults(Fault::Unextended)) {
     Finding &New = C.report(C.Fx.siteOf(C.Fx[Each.Reads.front()]), Each);
-    New.Message = fmt::format("{} is undefined, but callers rely on the upper "
-                              "bits of a '{}' result",
-                              New.Register, IsSigned ? "signext" : "zeroext");
+    New.Message = formatted("{} is undefined, but callers rely on the upper "
+                            "bits of a '{}' result",
+                            New.Register, IsSigned ? "signext" : "zeroext");
     if (Each.Culprit)
       New.Notes.push_back({C.Fx.siteOf(C.Fx[*Each.Culprit]),
                            C.Fx[*Each.Culprit].Does == Event::Placeholder
@@ -171,9 +170,9 @@ static void checkThisReturn(RuleContext &C) {
       continue;
     Finding &New =
         C.report(C.Fx.siteOf(E), thisReturnRegister(C.Fx.function()));
-    New.Message = fmt::format("this mask preserves {}, but @{} has no "
-                              "'returned' argument",
-                              New.Register, Callee->getName());
+    New.Message = formatted("this mask preserves {}, but @{} has no "
+                            "'returned' argument",
+                            New.Register, Callee->getName());
     New.Fix.Summary = "either the mask or the callee's declaration is wrong";
   }
 }

@@ -148,16 +148,15 @@ private:
     std::string Name =
         Op.Def ? Regs.nameWithClass(Op.Reg, Op.SubReg) : Regs.name(Op.Reg);
     if (!Op.Def && Op.SubReg)
-      Name += fmt::format(".{}", TRI.getSubRegIndexName(Op.SubReg));
+      Name += formatted(".{}", TRI.getSubRegIndexName(Op.SubReg));
     StringRef Role = !Op.Implicit ? "" : Op.Def ? "implicit-def " : "implicit ";
-    return fmt::format("{}{}{}{}{}{}", Role, Op.Dead ? "dead " : "",
-                       Op.Killed ? "killed " : "", Op.Undef ? "undef " : "",
-                       Op.Renamable ? "renamable " : "", Name);
+    return formatted("{}{}{}{}{}{}", Role, Op.Dead ? "dead " : "",
+                     Op.Killed ? "killed " : "", Op.Undef ? "undef " : "",
+                     Op.Renamable ? "renamable " : "", Name);
   }
 
   std::string spell(const Instruction &New) const {
-    std::string Text =
-        fmt::format("{} = {}", spell(New.Operands[0]), New.Opcode);
+    std::string Text = formatted("{} = {}", spell(New.Operands[0]), New.Opcode);
     for (auto [Position, Op] : enumerate(drop_begin(New.Operands)))
       Text += (Position ? ", " : " ") + spell(Op);
     return Text;

@@ -43,7 +43,7 @@ void RuleContext::listLiveIns(unsigned Block, UnitList Missing,
       continue;
     std::string Text = Regs.name(LiveIn.PhysReg);
     if (Regs.of(Wider) != Regs.of(Register(LiveIn.PhysReg)))
-      Text += fmt::format(":0x{:016X}", Wider.LaneMask.getAsInteger());
+      Text += formatted(":0x{:016X}", Wider.LaneMask.getAsInteger());
     Fix.Edits.push_back(
         {Edit::ReplaceLiveIn, {Block, Site::None, unsigned(Index)}, Text});
   }
@@ -111,8 +111,8 @@ Repair RuleContext::mend(const Fault &Cause) const {
     Listing.push_back(blockName(Block));
   }
   if (!Listing.empty())
-    Describe(fmt::format("list {} as live-in of {}",
-                         Regs.name(registerOf(Cause)), InBlocks(Listing)));
+    Describe(formatted("list {} as live-in of {}", Regs.name(registerOf(Cause)),
+                       InBlocks(Listing)));
 
   std::map<Site, UnitList> Places;
   for (const auto &[Gap, Missing] : Found.Gaps)
@@ -128,7 +128,7 @@ Repair RuleContext::mend(const Fault &Cause) const {
     }
   }
   for (const auto &[Text, Blocks] : BlocksByText)
-    Describe(fmt::format("insert '{}' in {}", Text, InBlocks(Blocks)));
+    Describe(formatted("insert '{}' in {}", Text, InBlocks(Blocks)));
 
   Fix.Summary = join(Steps, "; ");
   if (Fix.Trust == Grade::Assumed)

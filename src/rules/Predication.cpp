@@ -66,16 +66,16 @@ static void checkPredicatedDef(RuleContext &C) {
 
     Reported = &E;
     Finding &New = C.report(C.Fx.siteOf(E), Reg);
-    New.Message = fmt::format("this predicated def hides the old value of {}, "
-                              "which is still needed",
-                              New.Register);
+    New.Message = formatted("this predicated def hides the old value of {}, "
+                            "which is still needed",
+                            New.Register);
     New.Notes.push_back(
         {C.Fx.siteOf(C.Fx[*Old]), "the old value is defined here"});
     if (Reader->Instr != Site::None)
       New.Notes.push_back({*Reader, "read here"});
     std::string Use = "implicit " + New.Register;
     New.Fix = {Grade::Safe,
-               fmt::format("add '{}'", Use),
+               formatted("add '{}'", Use),
                {{Edit::AddOperand, C.Fx.siteOf(E.Instr), Use}}};
     if (C.Fx[*Old].Dead) {
       C.clearFlag(C.Fx[*Old], New.Fix);

@@ -89,7 +89,7 @@ Register RuleContext::registerOf(const Fault &Cause) const {
 }
 
 std::string RuleContext::blockName(unsigned Block) const {
-  return fmt::format("bb.{}", Fx.blockId(Block));
+  return formatted("bb.{}", Fx.blockId(Block));
 }
 
 std::vector<Finding> checkFunction(const MachineFunction &MF,

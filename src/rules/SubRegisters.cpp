@@ -49,9 +49,9 @@ std::string whyMalformed(const RuleContext &C, const MachineInstr &MI) {
   int64_t Index = subRegisterIndex(MI);
   std::string Name = C.Regs.name(Whole.getReg());
   if (Index <= 0 || Index >= TRI.getNumSubRegIndices())
-    return fmt::format("{} is no sub-register index", Index);
+    return formatted("{} is no sub-register index", Index);
   std::string NoPart =
-      fmt::format("{} has no part {}", Name, TRI.getSubRegIndexName(Index));
+      formatted("{} has no part {}", Name, TRI.getSubRegIndexName(Index));
   std::optional<uint64_t> Given = widthOf(C, Other.getReg(), Other.getSubReg());
 
   if (Whole.getReg().isVirtual()) {
@@ -62,9 +62,9 @@ std::string whyMalformed(const RuleContext &C, const MachineInstr &MI) {
     if (!MI.isInsertSubreg() ||
         Given.value_or(0) <= TRI.getSubRegIdxSize(Index))
       return {};
-    return fmt::format("{} is wider than the part {} of {}",
-                       C.Regs.name(Other.getReg()),
-                       TRI.getSubRegIndexName(Index), Name);
+    return formatted("{} is wider than the part {} of {}",
+                     C.Regs.name(Other.getReg()), TRI.getSubRegIndexName(Index),
+                     Name);
   }
 
   MCRegister Part =
@@ -74,9 +74,8 @@ std::string whyMalformed(const RuleContext &C, const MachineInstr &MI) {
   std::optional<uint64_t> Wanted = widthOf(C, Part);
   if (Other.getReg() && (!Given || !Wanted || Given == Wanted))
     return {};
-  return fmt::format("{} has {} bits, but {} has {}",
-                     C.Regs.name(Other.getReg()), Given.value_or(0),
-                     C.Regs.name(Part), Wanted.value_or(0));
+  return formatted("{} has {} bits, but {} has {}", C.Regs.name(Other.getReg()),
+                   Given.value_or(0), C.Regs.name(Part), Wanted.value_or(0));
 }
 
 void checkMalformedSubreg(RuleContext &C) {
@@ -107,7 +106,7 @@ Repair lower(RuleContext &C, unsigned Instr,
   if (!Lines)
     return {Grade::None, toString(Lines.takeError()), {}};
   Fix.Summary = Fix.Edits.empty()
-                    ? fmt::format("lower it to '{}'", join(*Lines, "' and '"))
+                    ? formatted("lower it to '{}'", join(*Lines, "' and '"))
                     : "lower it, once its flags are right";
   Fix.Edits.push_back(
       {Edit::ReplaceInstr, C.Fx.siteOf(Instr), join(*Lines, "\n")});
@@ -135,9 +134,9 @@ void checkUnloweredSubreg(RuleContext &C) {
     Register Whole = MI.getOperand(wholeOperand(MI)).getReg();
     Finding &New = C.report(C.Fx.siteOf(Instr), Whole);
     New.Message =
-        fmt::format("{} on the {} register {} is not lowered",
-                    MI.isInsertSubreg() ? "INSERT_SUBREG" : "EXTRACT_SUBREG",
-                    Whole.isVirtual() ? "virtual" : "physical", New.Register);
+        formatted("{} on the {} register {} is not lowered",
+                  MI.isInsertSubreg() ? "INSERT_SUBREG" : "EXTRACT_SUBREG",
+                  Whole.isVirtual() ? "virtual" : "physical", New.Register);
     New.Fix = std::move(Fix);
   }
 }

@@ -32,13 +32,13 @@ static void checkMissingDef(RuleContext &C) {
       continue;
     Finding &New = reportGap(C, Each);
     if (New.Where != New.Reads.front())
-      New.Message = fmt::format("{} is read later, but nothing has written it "
-                                "on the way through {}",
-                                New.Register, C.blockName(New.Where.Block));
+      New.Message = formatted("{} is read later, but nothing has written it "
+                              "on the way through {}",
+                              New.Register, C.blockName(New.Where.Block));
     else
-      New.Message = fmt::format("{} is read here, but {}", New.Register,
-                                Each.Producer ? "on some path nothing writes it"
-                                              : "nothing has written it");
+      New.Message = formatted("{} is read here, but {}", New.Register,
+                              Each.Producer ? "on some path nothing writes it"
+                                            : "nothing has written it");
   }
 }
 
@@ -81,10 +81,10 @@ static void checkPartialDef(RuleContext &C) {
   auto Report = [&](const Fault &Each) -> Finding & {
     Finding &New = reportGap(C, Each);
     New.Message =
-        fmt::format("{} is read, but its part {} {}",
-                    C.Regs.name(C.Fx.registerOf(C.Fx[Each.Reads.front()])),
-                    C.Regs.names(C.Regs.cover(Each.Units, C.registerOf(Each))),
-                    Each.Mend.Gaps.empty() ? "is not live" : "is not written");
+        formatted("{} is read, but its part {} {}",
+                  C.Regs.name(C.Fx.registerOf(C.Fx[Each.Reads.front()])),
+                  C.Regs.names(C.Regs.cover(Each.Units, C.registerOf(Each))),
+                  Each.Mend.Gaps.empty() ? "is not live" : "is not written");
     return New;
   };
   for (const Fault &Each : C.faults(Fault::Unwritten))

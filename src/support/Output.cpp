@@ -67,7 +67,7 @@ std::string shellWord(StringRef Word) {
   };
   if (!Word.empty() && llvm::all_of(Word, IsPlain))
     return Word.str();
-  return fmt::format("'{}'", llvm::join(llvm::split(Word, '\''), "'\\''"));
+  return formatted("'{}'", llvm::join(llvm::split(Word, '\''), "'\\''"));
 }
 
 } // namespace mirfix

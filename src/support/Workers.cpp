@@ -96,13 +96,13 @@ std::string describeFailure(const LastWords &Words, int Status,
                             unsigned Seconds) {
   std::string Text = "stopped";
   if (Words.FatalError[0])
-    Text = fmt::format("stopped with LLVM's error '{}'", Words.FatalError);
+    Text = formatted("stopped with LLVM's error '{}'", Words.FatalError);
   else if (WIFSIGNALED(Status) && WTERMSIG(Status) == SIGALRM)
     Text = "did not finish in " + counted(Seconds, "second");
   else if (WIFSIGNALED(Status))
-    Text = fmt::format("crashed ({})", strsignal(WTERMSIG(Status)));
+    Text = formatted("crashed ({})", strsignal(WTERMSIG(Status)));
   if (Words.Activity[0])
-    Text += fmt::format(" while {}", Words.Activity);
+    Text += formatted(" while {}", Words.Activity);
   return Text;
 }
 

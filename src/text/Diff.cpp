@@ -23,7 +23,7 @@ size_t linesForward(StringRef Text, size_t At, unsigned Count) {
 std::string headerName(StringRef Prefix, StringRef Path) {
   std::string Plain = (Prefix + Path).str(), Quoted;
   for (unsigned char C : Plain)
-    Quoted += C < ' ' || C == '"' || C == '\\' ? fmt::format("\\{:03o}", C)
+    Quoted += C < ' ' || C == '"' || C == '\\' ? formatted("\\{:03o}", C)
                                                : std::string(1, C);
   if (Quoted != Plain)
     return '"' + Quoted + '"';
@@ -55,8 +55,8 @@ std::string unifiedDiff(StringRef Path, StringRef Original,
                         ArrayRef<Patch> Lines) {
   if (Lines.empty())
     return {};
-  std::string Diff = fmt::format("--- {}\n+++ {}\n", headerName("a/", Path),
-                                 headerName("b/", Path));
+  std::string Diff = formatted("--- {}\n+++ {}\n", headerName("a/", Path),
+                               headerName("b/", Path));
   size_t Done = 0, OldLine = 1, NewLine = 1;
   while (!Lines.empty()) {
     size_t Begin = linesBack(Original, Lines[0].Begin, ContextLines);
@@ -76,8 +76,8 @@ std::string unifiedDiff(StringRef Path, StringRef Original,
     Done = End;
 
     Diff +=
-        fmt::format("@@ -{},{} +{},{} @@\n{}", OldLine + Skipped, Next.OldLines,
-                    NewLine + Skipped, Next.NewLines, Next.Body);
+        formatted("@@ -{},{} +{},{} @@\n{}", OldLine + Skipped, Next.OldLines,
+                  NewLine + Skipped, Next.NewLines, Next.Body);
     OldLine += Skipped + Next.OldLines;
     NewLine += Skipped + Next.NewLines;
   }

@@ -170,9 +170,9 @@ FunctionText scanMirFunction(StringRef Document) {
         break;
       }
       if (Result.find(Key)) {
-        Fail(Key, fmt::format("duplicate key '{}'; '---' must come between "
-                              "two functions",
-                              Key));
+        Fail(Key, formatted("duplicate key '{}'; '---' must come between "
+                            "two functions",
+                            Key));
         break;
       }
       KeyIndent = Indent;

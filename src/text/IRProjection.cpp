@@ -14,7 +14,7 @@ size_t findOutside(StringRef Text, StringRef Stops, size_t From = 0) {
   int Depth = 0;
   for (size_t At = From; At < Text.size(); ++At) {
     char C = Text[At];
-    if (Depth == 0 && Stops.contains(C))
+    if (Depth == 0 && !llvm::isAlnum(C) && llvm::is_contained(Stops, C))
       return At;
     if (C == '"' && (At = Text.find('"', At + 1)) == NotFound)
       break;
@@ -86,7 +86,10 @@ public:
 
 private:
   void keep(StringRef Original, StringRef Text) {
-    SourceLine += between(Counted, Original.begin()).count('\n');
+    for (StringRef Skipped = between(Counted, Original.begin());
+         !(Skipped = Skipped.substr(Skipped.find('\n'))).empty();
+         Skipped = Skipped.drop_front())
+      ++SourceLine;
     Counted = Original.begin();
     Consumed = Original.end();
     if (SourceLine > ResultLine)

@@ -25,12 +25,12 @@ std::vector<std::string> commandsFor(const Accusation &Charge,
   std::string Input = shellWord(
       (StringRef(Charge.Input).starts_with("-") ? "./" : "") + Charge.Input);
   auto Compile = [&](const std::string &Stop, StringRef Output) {
-    return fmt::format("llc -O{}{}{} {} {} -o {}", Options.OptLevel, Target,
-                       Others, shellWord(Stop), Input, Output);
+    return formatted("llc -O{}{}{} {} {} -o {}", Options.OptLevel, Target,
+                     Others, shellWord(Stop), Input, Output);
   };
   return {Compile(Charge.Pass.StopBefore, "before.mir"),
           Compile(Charge.Pass.StopAfter, "after.mir"),
-          fmt::format("mirfix check{} after.mir --before before.mir", Target)};
+          formatted("mirfix check{} after.mir --before before.mir", Target)};
 }
 
 std::vector<std::string> linesAt(const Describer &Places,
@@ -39,8 +39,8 @@ std::vector<std::string> linesAt(const Describer &Places,
   for (Site Where : Sites) {
     Location Place = Places.locate(Where);
     Lines[Place.Line] =
-        fmt::format("bb.{}: {}", Places.map().block(Where.Block).Id,
-                    StringRef(Place.SourceLine).trim());
+        formatted("bb.{}: {}", Places.map().block(Where.Block).Id,
+                  StringRef(Place.SourceLine).trim());
   }
   auto Texts = make_second_range(Lines);
   return {Texts.begin(), Texts.end()};
@@ -87,10 +87,9 @@ std::string saveDump(StringRef Function, StringRef Pass, StringRef Suffix,
   };
   std::string Stem = Harmless(Function);
   if (Stem != Function)
-    Stem += fmt::format("-{:08x}", uint32_t(xxh3_64bits(Function)));
+    Stem += formatted("-{:08x}", uint32_t(xxh3_64bits(Function)));
   SmallString<128> Path(Options.DumpFolder);
-  sys::path::append(Path,
-                    fmt::format("{}.{}.{}", Stem, Harmless(Pass), Suffix));
+  sys::path::append(Path, formatted("{}.{}.{}", Stem, Harmless(Pass), Suffix));
   if (!Options.DumpFolder.empty())
     if (Error Failure = writeOutput(Path, Text))
       Report.Problems.push_back(
@@ -110,8 +109,8 @@ FileReport blame(StringRef Path, const BlameOptions &Options) {
     return Fail(toString(Input.takeError()));
   if (!Options.DumpFolder.empty())
     if (std::error_code Code = sys::fs::create_directories(Options.DumpFolder))
-      return Fail(fmt::format("cannot make the folder {}: {}",
-                              Options.DumpFolder, Code.message()));
+      return Fail(formatted("cannot make the folder {}: {}", Options.DumpFolder,
+                            Code.message()));
   if (!isLog(Input->text()))
     return blameCompile(*Input, Options);
 

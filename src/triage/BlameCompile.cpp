@@ -193,9 +193,9 @@ void explain(const Hit &Found, const BlameOptions &Options,
   if (All.size() != Found.NumFindings) {
     Report.Problems.push_back(
         {Places.locate(Site()),
-         fmt::format("'{}' has {} after the pass '{}', but its dump has {}",
-                     Found.Function, counted(Found.NumFindings, "finding"),
-                     Found.Pass.Name, All.size())});
+         formatted("'{}' has {} after the pass '{}', but its dump has {}",
+                   Found.Function, counted(Found.NumFindings, "finding"),
+                   Found.Pass.Name, All.size())});
     return;
   }
   for (size_t Index : Found.NewFindings)
@@ -243,9 +243,9 @@ FileReport blameCompile(const Source &IR, const BlameOptions &Options) {
                 Options.Seconds);
   if (Third.Failure.empty())
     return unpacked<FileReport>(Third.Value);
-  Fail(fmt::format("the pass '{}' breaks '{}', but the run that explains it {}",
-                   Found.Hits[0].Pass.Name, Found.Hits[0].Function,
-                   Third.Failure));
+  Fail(formatted("the pass '{}' breaks '{}', but the run that explains it {}",
+                 Found.Hits[0].Pass.Name, Found.Hits[0].Function,
+                 Third.Failure));
   return Report;
 }
 

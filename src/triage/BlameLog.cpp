@@ -62,7 +62,7 @@ private:
                               unsigned Earlier) {
     std::string Pass = Dump.Pass.str(), Doubt;
     if (Earlier && !Pass.empty())
-      Pass += fmt::format(",{}", Earlier);
+      Pass += formatted(",{}", Earlier);
     if (!History.Last) {
       Doubt =
           "this is the function's first dump in the log, so an earlier pass "
@@ -73,10 +73,9 @@ private:
     } else if (Dump.ModulePass == "machine-outliner" &&
                Dump.ModulePass.data() != History.Last->ModulePass.data() &&
                Dump.Text.contains("OUTLINED_FUNCTION")) {
-      Doubt =
-          fmt::format("the outliner prints no dump; this is the first after "
-                      "it, from '{}'",
-                      Pass);
+      Doubt = formatted("the outliner prints no dump; this is the first after "
+                        "it, from '{}'",
+                        Pass);
       Pass = Dump.ModulePass;
     }
     // The verifier's banner gives a title, which llc does not take.
@@ -92,8 +91,8 @@ private:
     Accusation Charge = chargeFor(Dump, History, Earlier);
     auto Save = [&](const FunctionDocument &Which, StringRef Suffix) {
       saveDump(Loaded.Name, Charge.Pass.Name, Suffix,
-               fmt::format("{}# End machine code for function {}.\n",
-                           Which.Text, Loaded.Name),
+               formatted("{}# End machine code for function {}.\n", Which.Text,
+                         Loaded.Name),
                Options, Report);
     };
     std::optional<EarlierFunction> Before;

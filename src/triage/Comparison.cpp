@@ -200,9 +200,9 @@ void Comparison::markChanged(Finding &Found, Site Read,
     Found.Notes.push_back({Found.Where, "it shows as " + Found.Rule + " here"});
   Found.Rule = "changed-producer";
   Found.Where = Read;
-  Found.Message = fmt::format("this read of {} gets another value than before "
-                              "the pass: a likely miscompile",
-                              Found.Register);
+  Found.Message = formatted("this read of {} gets another value than before "
+                            "the pass: a likely miscompile",
+                            Found.Register);
   Found.Fix = {
       Grade::None, "the pass changed the program, not just a flag", {}};
 }

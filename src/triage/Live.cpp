@@ -162,8 +162,8 @@ private:
 
   void markPath(const Finding &Found, std::vector<LiveBlock> &Blocks) const {
     Blocks[Found.Where.Block].Findings.push_back(
-        fmt::format("{} of {} at line {}", Found.Rule, Found.Register,
-                    Places.locate(Found.Where).Line));
+        formatted("{} of {} at line {}", Found.Rule, Found.Register,
+                  Places.locate(Found.Where).Line));
     Blocks[Found.Where.Block].OnFaultyPath = true;
     if (!Found.Reads.empty())
       Blocks[Found.Reads.front().Block].OnFaultyPath = true;
@@ -199,8 +199,7 @@ LiveReport findLiveSets(StringRef Path, const TargetSpec &Target,
     return Result;
   File->noteLimits(Report);
 
-  std::string Absent =
-      fmt::format("there is no function '{}'", Options.Function);
+  std::string Absent = formatted("there is no function '{}'", Options.Function);
   for (const FunctionDocument &Document : File->Docs.Functions) {
     if (!Options.Function.empty() &&
         File->Functions->nameOf(Document) != Options.Function)
@@ -214,7 +213,7 @@ LiveReport findLiveSets(StringRef Path, const TargetSpec &Target,
                             ? Register()
                             : findRegister(Facts.units(), Options.Register);
     if (!Options.Register.empty() && Facts.units().of(Followed).empty()) {
-      Absent = fmt::format(
+      Absent = formatted(
           fmt::runtime(Followed
                            ? "'{}' is reserved, so its liveness is not tracked"
                            : "there is no register '{}'"),

@@ -93,7 +93,7 @@ public:
       unsigned Earlier = Runs[Info->getPassArgument()]++;
       Named.Argument = Info->getPassArgument();
       if (Earlier)
-        Named.Argument += fmt::format(",{}", Earlier);
+        Named.Argument += formatted(",{}", Earlier);
     }
     AnalysisUsage Usage;
     P->getAnalysisUsage(Usage);

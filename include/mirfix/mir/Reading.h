@@ -47,7 +47,7 @@ public:
   template <typename... Ts>
   bool fail(StringRef Where, fmt::format_string<Ts...> Format, Ts &&...Values) {
     Result.Problems.push_back(
-        {Where, fmt::format(Format, std::forward<Ts>(Values)...)});
+        {Where, formatted(Format, std::forward<Ts>(Values)...)});
     return false;
   }
 

@@ -17,15 +17,25 @@ struct fmt::formatter<llvm::StringRef> : fmt::formatter<fmt::string_view> {
 
 namespace mirfix {
 
+std::string formatArguments(fmt::string_view Format,
+                            fmt::format_args Arguments);
+
+/// As fmt::format. fmt is used header-only, because its shared library slows
+/// start-up, and this way only one file compiles it.
+template <typename... Ts>
+std::string formatted(fmt::format_string<Ts...> Format, Ts &&...Arguments) {
+  return formatArguments(Format, fmt::make_format_args(Arguments...));
+}
+
 template <typename... Ts>
 llvm::Error failure(fmt::format_string<Ts...> Format, Ts &&...Arguments) {
   return llvm::createStringError(
-      fmt::format(Format, std::forward<Ts>(Arguments)...));
+      formatted(Format, std::forward<Ts>(Arguments)...));
 }
 
 /// "1 file", "2 files".
 inline std::string counted(size_t Count, llvm::StringRef Noun) {
-  return fmt::format("{} {}{}", Count, Noun, Count == 1 ? "" : "s");
+  return formatted("{} {}{}", Count, Noun, Count == 1 ? "" : "s");
 }
 
 } // namespace mirfix
