@@ -20,6 +20,8 @@ find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
 
 add_subdirectory(src)
+include(cmake/Install.cmake)
+include(cmake/Package.cmake)
 if(MIRFIX_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,0 +1,33 @@
+# What `cmake --install` installs.
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+# An LLVM of the user's own may be made of shared libraries outside the search path.
+set_target_properties(mirfix PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS mirfix)
+install(TARGETS mirfix_blackfin_module DESTINATION ${CMAKE_INSTALL_LIBDIR}/mirfix)
+
+configure_file(docs/mirfix.1.in mirfix.1 @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/mirfix.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+file(GLOB front_pages CONFIGURE_DEPENDS LICENSE README.md)
+install(FILES ${front_pages} TYPE DOC)
+install(DIRECTORY docs TYPE DOC PATTERN *.in EXCLUDE)
+
+# The library names no LLVM library: its user links one copy, static or shared.
+set_target_properties(mirfix_library PROPERTIES EXPORT_NAME mirfix)
+target_compile_features(mirfix_library INTERFACE cxx_std_20)
+target_sources(mirfix_library INTERFACE FILE_SET HEADERS
+  BASE_DIRS ${PROJECT_SOURCE_DIR}/include
+  FILES ${PROJECT_SOURCE_DIR}/include/mirfix/Check.h
+        ${PROJECT_SOURCE_DIR}/include/mirfix/model/Finding.h
+        ${PROJECT_SOURCE_DIR}/include/mirfix/targets/Blackfin.h)
+install(TARGETS mirfix_library EXPORT mirfixTargets
+  FILE_SET HEADERS INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+
+set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/mirfix)
+configure_file(cmake/mirfixConfig.cmake.in package/mirfixConfig.cmake @ONLY)
+write_basic_package_version_file(package/mirfixConfigVersion.cmake
+  COMPATIBILITY SameMinorVersion)
+install(EXPORT mirfixTargets NAMESPACE mirfix:: DESTINATION ${config_dir})
+install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${config_dir})
