@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# usage: repair.sh MIRFIX SAMPLE
+# shellcheck source=tests/install/common.sh
+source "$(dirname "$0")/common.sh"
+mirfix=$1 sample=$2
+
+expect 0 "$mirfix" --version
+holds out '(LLVM 22.'
+cp "$sample" broken.mir
+expect 1 "$mirfix" check broken.mir
+expect 0 "$mirfix" broken.mir -o repaired.mir
+expect 0 "$mirfix" check repaired.mir
+expect 0 diff -u "${sample%.mir}.fixed.mir" repaired.mir
