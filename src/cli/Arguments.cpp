@@ -235,7 +235,12 @@ parseArguments(std::vector<std::string> Words) {
     App.exit(Request);
     return Clean;
   } catch (const CLI::ParseError &Complaint) {
-    llvm::errs() << "mirfix: error: " << printable(Complaint.what())
+    std::string Text = Complaint.what();
+    if (Complaint.get_name() == "ExtrasError" &&
+        Asked.Command == Invocation::Repair && !Asked.Input.empty() &&
+        !StringRef(Asked.Input).contains('.') && Asked.Input != "-")
+      Text = "'" + Asked.Input + "' is no command";
+    llvm::errs() << "mirfix: error: " << printable(Text)
                  << "\nRun 'mirfix --help' for the commands and options.\n";
     return CouldNotCheck;
   }

@@ -67,13 +67,11 @@ void judgeSkips(const Invocation &Asked, Report &Findings) {
   bool CheckedNothing = Totals(Findings).Functions == 0;
   for (FileReport &File : Findings.Files)
     for (const Skip &Each : File.Skipped)
-      if (!Each.Unreadable && File.Problems.empty() &&
-          (CheckedNothing || Asked.Files.Rules.Strict))
+      if (File.Problems.empty() && (CheckedNothing || Asked.Files.Rules.Strict))
         File.Problems.push_back(
-            {Each.Where, formatted("{}: '{}' is skipped, because {}",
-                                   CheckedNothing ? "no function was checked"
-                                                  : "--strict allows no skips",
-                                   Each.Function, Each.Reason)});
+            {Each.Where, CheckedNothing
+                             ? "no function was checked: all are skipped"
+                             : "--strict allows no skipped function"});
 }
 
 ExitCode statusOf(const Report &Findings) {
@@ -113,6 +111,13 @@ Expected<ExitCode> report(const Invocation &Asked,
   judgeSkips(Asked, Findings);
   if (!Asked.Baseline.empty())
     applyBaseline(Findings, *Known, Asked.Baseline);
+  // A rule that did not run says nothing about its entries.
+  llvm::erase_if(Findings.Stale, [&](const BaselineEntry &Entry) {
+    const CheckOptions &Rules = Asked.Files.Rules;
+    const Rule *Own = findRule(Entry.Rule);
+    return llvm::is_contained(Rules.DisabledRules, Entry.Rule) ||
+           (Own && Own->Level == Severity::Pedantic && !Rules.Pedantic);
+  });
   if (Error Failure = printReport(Asked, Findings))
     return Failure;
   if (Asked.NewBaseline.empty())

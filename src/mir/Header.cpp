@@ -45,6 +45,16 @@ bool parse(Reading &R, const HeaderExcerpt &Keys, yaml::MachineFunction &Into) {
   return R.Result.Problems.empty();
 }
 
+/// Unknown keys are allowed, because releases differ, but a slip in one of
+/// these would silently change the result.
+StringRef misspelledKey(StringRef Key) {
+  for (StringRef Known : {"tracksRegLiveness", "liveins", "body"})
+    if (Key != Known && toLower(Key[0]) == Known[0] &&
+        Known.edit_distance_insensitive(Key, true, 2) <= 2)
+      return Known;
+  return {};
+}
+
 bool lacksClass(const VRegInfo *Info) {
   return Info->Kind == VRegInfo::UNKNOWN;
 }
@@ -202,6 +212,9 @@ struct Header::Fields {
     for (const HeaderEntry &Entry : R.Text.Header)
       if (is_contained(NeededKeys, Entry.Key))
         Keys.add(Entry);
+      else if (StringRef Meant = misspelledKey(Entry.Key); !Meant.empty())
+        return R.fail(Entry.Key, "unknown key '{}'; did you mean '{}'?",
+                      Entry.Key, Meant);
     Yaml.MachineFuncInfo.reset(R.File.TM->createDefaultFuncInfoYAML());
     if (!parse(R, Keys, Yaml) || !readRegisters())
       return false;

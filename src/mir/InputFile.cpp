@@ -53,8 +53,9 @@ std::optional<LoadedFunction> InputFile::load(const FunctionDocument &Document,
     Report.Problems.push_back(Text.locate(Each));
   if (!Loaded.Problems.empty()) {
     const TextProblem &First = Loaded.Problems.front();
-    Report.Skipped.push_back(
-        {Loaded.Name, First.Message, Text.locate(First.Where), true});
+    if (!Loaded.Name.empty())
+      Report.Skipped.push_back(
+          {Loaded.Name, First.Message, Text.locate(First.Where), true});
     return std::nullopt;
   }
   if (!TakeUntracked && !Loaded.MF->getRegInfo().tracksLiveness()) {

@@ -42,6 +42,20 @@ std::string targetHint(const Loader::State &File, StringRef TripleOfIR) {
                    Used.getArchName(), LLVM_VERSION_MAJOR);
 }
 
+/// Null if the command line is to blame.
+StringRef whereTargetIsNamed(const Documents &Docs, const TargetSpec &Flags,
+                             const TargetSpec &Chosen) {
+  StringRef First = Docs.Functions.front().Text.ltrim();
+  if (!Chosen.namesTarget())
+    return takeLine(First);
+  if (!Flags.arguments().empty())
+    return {};
+  for (const RunLine &Line : Docs.RunLines)
+    if (chooseTarget({}, Line.Command, "").namesTarget())
+      return Line.Where;
+  return tripleOf(Docs.IR);
+}
+
 std::string unquotedName(const FunctionText &Text, bool IsLog) {
   if (IsLog || !(Text.Name.starts_with("'") || Text.Name.starts_with("\"")))
     return Text.Name.str();
@@ -94,12 +108,14 @@ bool isCutShort(const Documents &Docs, const FunctionDocument &Document,
                 const FunctionText &Text, const MachineFunction *MF) {
   if (Document.Closed)
     return false;
-  if (Docs.IsLog || !Text.Body.data())
+  if (Docs.IsLog || !Text.Body.data() || (MF && !MF->getInstructionCount()))
     return true;
   bool IsFromLLC = Text.find("failedISel") && Docs.RunLines.empty();
-  if (IsFromLLC && !Document.Text.ends_with("\n"))
+  bool EndsInsideLine = !Document.Text.ends_with("\n");
+  if (IsFromLLC && EndsInsideLine)
     return true;
-  return (IsFromLLC || (Docs.UsesEndMarkers && Docs.RunLines.empty())) &&
+  return (IsFromLLC || EndsInsideLine ||
+          (Docs.UsesEndMarkers && Docs.RunLines.empty())) &&
          (!MF || endsAbruptly(*MF));
 }
 
@@ -161,13 +177,16 @@ std::unique_ptr<Loader> Loader::create(const Documents &Docs,
   auto File = std::make_unique<State>();
   File->Docs = &Docs;
   StringRef TripleOfIR = tripleOf(Docs.IR);
-  File->Spec = chooseTarget(Flags, Docs.RunLines, TripleOfIR);
+  File->Spec = chooseTarget(
+      Flags,
+      to_vector(map_range(Docs.RunLines, std::mem_fn(&RunLine::Command))),
+      TripleOfIR);
   auto TM = createTargetMachine(File->Spec);
   if (!TM) {
-    bool IsFromIR = !TripleOfIR.empty() && File->Spec.Triple == TripleOfIR;
-    StringRef First = Docs.Functions.front().Text.ltrim();
-    Problem = {IsFromIR ? TripleOfIR : takeLine(First),
+    Problem = {whereTargetIsNamed(Docs, Flags, File->Spec),
                toString(TM.takeError())};
+    if (Docs.IsLog && !File->Spec.namesTarget())
+      Problem.Message = "no target: a log does not name one, so pass --mtriple";
     return nullptr;
   }
   File->TM = std::move(*TM);

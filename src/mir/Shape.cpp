@@ -73,6 +73,11 @@ std::string checkShape(const MachineInstr &MI, const TargetInstrInfo &TII,
         !(MI.getOperand(Index).isReg() && MI.getOperand(Index).isDef()))
       return formatted("{} needs {} before '='", TII.getName(MI.getOpcode()),
                        counted(Desc.getNumDefs(), "result"));
+  for (auto [Index, Info] : enumerate(Desc.operands()))
+    if (!IsLog && Info.OperandType == MCOI::OPERAND_REGISTER &&
+        MI.getOperand(Index).isImm())
+      return formatted("operand {} of {}, results included, must be a register",
+                       Index + 1, TII.getName(MI.getOpcode()));
   StringRef Form = expectedForm(MI);
   return Form.empty() ? "" : formatted("expected '{}'", Form);
 }

@@ -71,7 +71,9 @@ void writeLine(raw_ostream &Out, const Location &Where, StringRef Kind,
 void writeCulprit(raw_ostream &Out, const Diagnostic &Found) {
   const Culprit &Blame = Found.Blame;
   writeLine(Out, Found.Where, "note",
-            formatted("introduced by the pass '{}'", Blame.Pass));
+            Blame.Pass == "unknown"
+                ? "the log does not name the pass"
+                : formatted("introduced by the pass '{}'", Blame.Pass));
   auto Section = [&](StringRef Title, ArrayRef<std::string> Lines) {
     if (!Lines.empty())
       Out << "  " << Title << ":\n";

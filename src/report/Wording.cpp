@@ -74,8 +74,7 @@ std::string summaryOf(const Report &Findings) {
           llvm::count_if(Findings.Files, [](const FileReport &File) {
             return !File.Problems.empty();
           }))
-    Text += formatted("; {} could not be checked in full",
-                      counted(Incomplete, "file"));
+    Text += formatted("; {} with problems", counted(Incomplete, "file"));
   return Text;
 }
 

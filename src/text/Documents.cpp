@@ -105,10 +105,10 @@ private:
     if (!Line.consume_front("RUN:"))
       return;
     if (!RunContinues)
-      Result.RunLines.emplace_back();
+      Result.RunLines.push_back({Line.trim(), {}});
     Line = Line.rtrim();
     RunContinues = Line.consume_back("\\");
-    Result.RunLines.back() += Line;
+    Result.RunLines.back().Command += Line;
   }
 
   Documents Result;

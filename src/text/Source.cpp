@@ -47,6 +47,8 @@ Expected<Bytes> readOpenFile(fs::file_t File) {
 }
 
 Expected<Bytes> readPath(StringRef Path) {
+  if (Path != "-" && fs::is_directory(Path))
+    return failure("it is a folder, which only 'mirfix check' takes");
   if (Path == "-")
     return readOpenFile(fs::getStdinHandle());
   Expected<fs::file_t> File = fs::openNativeFileForRead(Path);

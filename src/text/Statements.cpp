@@ -150,6 +150,11 @@ void StatementScanner::skipTail(Statement &Result) {
   At = Line.end();
   if (!Line.contains('{'))
     return;
+  // A log prints it after the comment that gives the source line.
+  if (IsLog) {
+    Result.OpensBundle = Line.rtrim().ends_with(" {") || Line.trim() == "{";
+    return;
+  }
   bool InString = false;
   int Depth = 0;
   for (StringRef Rest = skipTrivia(Line); !Rest.empty();

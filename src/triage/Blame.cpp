@@ -111,7 +111,13 @@ FileReport blame(StringRef Path, const BlameOptions &Options) {
     if (std::error_code Code = sys::fs::create_directories(Options.DumpFolder))
       return Fail(formatted("cannot make the folder {}: {}", Options.DumpFolder,
                             Code.message()));
-  if (!isLog(Input->text()))
+  if (Input->text().trim().empty())
+    return Fail("the file is empty");
+  bool IsLog = isLog(Input->text());
+  if (!IsLog && !scanDocuments(Input->text()).Problem)
+    return Fail("this is MIR, the state after one pass; run 'mirfix check' on "
+                "it, or give 'blame' the IR");
+  if (!IsLog)
     return blameCompile(*Input, Options);
 
   WorkerResult Result =

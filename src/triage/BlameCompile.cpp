@@ -238,6 +238,10 @@ FileReport blameCompile(const Source &IR, const BlameOptions &Options) {
                   });
                   for (const Hit &Each : Hits)
                     explain(Each, Options, Report);
+                  if (Options.DumpFolder.empty())
+                    Report.Notes.push_back({IR.locate(StringRef()),
+                                            "the lines above are in dumps that "
+                                            "--save-dumps DIR writes"});
                   return packed(Report);
                 },
                 Options.Seconds);

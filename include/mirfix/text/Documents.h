@@ -16,10 +16,15 @@ struct FunctionDocument {
   StringRef ModulePass; ///< The last pass before it that printed only IR.
 };
 
+struct RunLine {
+  StringRef Where;
+  std::string Command; ///< With its continuation lines.
+};
+
 struct Documents {
   bool IsLog = false;
   StringRef IR; ///< The embedded module. Of a log, its `target triple` line.
-  std::vector<std::string> RunLines;
+  std::vector<RunLine> RunLines;
   std::vector<FunctionDocument> Functions;
   bool UsesEndMarkers = false;
   std::optional<TextProblem> Problem; ///< Why it is neither MIR nor a log.
