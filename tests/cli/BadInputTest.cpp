@@ -3,7 +3,6 @@
 #include "Findings.h"
 
 using namespace mirfix::test;
-using Catch::Contains;
 using namespace std::string_literals;
 
 namespace {
@@ -70,7 +69,7 @@ TEST_CASE("A file that is not MIR is refused as what it is") {
       {"BC\xC0\xDE\x35\x14\0\0"s, "bitcode, not MIR; run 'mirfix blame'"},
       {"define void @f() {\n  ret void\n}\n", "IR, not MIR; run 'mirfix blame"},
       {"int main() { return 0; }\n", "bad.mir:1:1: error:"},
-      {"# only a comment\n", "bad.mir:1:1: error:"},
+      {"# only a comment\n", "without a machine function"},
       {"--- |\n  target triple = \"hexagon\"\n...\n", "machine function"},
   }));
   checkRefusedEverywhere(Text, Reason);
@@ -114,7 +113,7 @@ TEST_CASE("Bad usage is refused with the cause") {
   Workplace Here;
   Here.write("a.mir", Broken);
   auto [Arguments, Reason] = GENERATE(table<Words, std::string>({
-      {{}, "give a .mir file"},
+      {Words{}, "give a .mir file"},
       {{"check"}, "give files or folders"},
       {{"chek", "a.mir"}, "chek"},
       {{"gone.mir"}, "gone.mir: error: cannot read it: No such file"},

@@ -40,14 +40,14 @@ body: |
 )";
 
 const Words Faults = {"early-kill $r1", "missing-def $r3",
-                             "missing-live-in $r2"};
+                      "missing-live-in $r2"};
 
 const std::string SafelyFixed =
     replaced(replaced(Broken, "killed $r1", "$r1"), "liveins: $r0, $r3",
              "liveins: $r0, $r3, $r2");
 
-const std::string Fixed = replaced(
-    SafelyFixed, "    J2_jumpt", "    $r3 = IMPLICIT_DEF\n    J2_jumpt");
+const std::string Fixed = replaced(SafelyFixed, "    J2_jumpt",
+                                   "    $r3 = IMPLICIT_DEF\n    J2_jumpt");
 
 /// A scratch folder that is the current one while it lasts.
 class Workplace : public Scratch {

@@ -74,6 +74,15 @@ TEST_CASE("blame does not trust the first dump of a log to name the pass") {
   CHECK_THAT(Result.Out, Contains("an earlier pass may be the cause"));
 }
 
+TEST_CASE("blame warns that a log of chosen passes may lack the guilty one") {
+  Run Compile = runLLC({"-print-after=machine-cp,block-placement"},
+                       readFile(projectPath("tests/data/ifcvt-kill.ll")));
+  Run Result =
+      runMirfix({"blame", "-", "--mtriple=thumbv8.1m.main"}, Compile.Err);
+  CHECK(Result.Status == 1);
+  CHECK_THAT(Result.Out, Contains("-print-after-all"));
+}
+
 TEST_CASE("The logs of a sound compile raise no error") {
   std::string Triple = GENERATE("hexagon", "thumbv7em-none-eabihf");
   std::string Debug = GENERATE("-g0", "-g");

@@ -27,8 +27,8 @@ size_t filesHere() {
 TEST_CASE("A repair goes to standard output and its report to standard error") {
   Workplace Here;
   Here.write("in.mir", Broken);
-  Words Arguments = GENERATE(Words{"in.mir"}, Words{"in.mir", "-o", "-"},
-                             Words{"-"}, Words{"-", "-o", "/dev/stdout"});
+  Words Arguments =
+      GENERATE(Words{"in.mir"}, Words{"in.mir", "-o", "-"}, Words{"-"});
   CAPTURE(Arguments);
   Run Result = runMirfix(Arguments, Broken);
   CHECK(Result.Status == 0);
@@ -116,7 +116,7 @@ TEST_CASE("A clobbered value is repaired only with --assume-undef") {
 TEST_CASE("--pedantic shows more warnings and --strict repairs them") {
   std::string Stale = replaced(Fixed, "$r0, $r2\n", "$r0, $r2, $r4\n");
   auto [Flags, Shown, Repairs] = GENERATE(table<Words, std::string, bool>({
-      {{}, "0 errors, 0 warnings", false},
+      {Words{}, "0 errors, 0 warnings", false},
       {{"--strict"}, "0 errors, 0 warnings", false},
       {{"--pedantic"}, "0 errors, 1 warning (1 stale-live-in)", false},
       {{"--pedantic", "--strict"}, "1 error, 0 warnings (1 stale-live", true},

@@ -87,7 +87,8 @@ TEST_CASE("The JSON report has the documented fields") {
   Here.write("a.mir", Broken);
   llvm::json::Value Json = checkAsJson({"a.mir"}).json();
   CHECK(field(Json, "version") == "1");
-  for (auto [Path, Expected] : std::vector<std::pair<std::string, std::string>>{
+  for (const auto &[Path, Expected] :
+       std::vector<std::pair<std::string, std::string>>{
            {"path", "a.mir"},
            {"error", "null"},
            {"checked", "1"},

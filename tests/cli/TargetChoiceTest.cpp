@@ -27,14 +27,15 @@ TEST_CASE("The target is taken from the first source that names one") {
       {{"--march", "hexagon"}, moduleFor("armv7")},
       {{"--mtriple=hexagon"}, "# RUN: llc -mtriple=armv7 -mcpu=cortex-a9 %s\n"},
       {{"--mcpu=hexagonv66"}, "# RUN: llc -mtriple=hexagon -mcpu=zork %s\n"},
-      {{}, "# RUN: llc -march=hexagon %s\n"},
-      {{}, "#RUN: not llc --mtriple hexagon %s 2>&1 | FileCheck %s\n"},
-      {{}, "# RUN: llc %s \\\n# RUN:   -mtriple=hexagon\n"},
-      {{}, "# RUN: rm -f %t\n# RUN: llc -mtriple=hexagon %s\n"},
-      {{}, "# RUN: llc -mtriple=hexagon %s\n# RUN: llc -mtriple=armv7 %s\n"},
-      {{}, "# RUN: llc -mtriple=hexagon %s\n" + moduleFor("armv7")},
-      {{}, "# RUN: llc %s\n" + moduleFor("hexagon")},
-      {{}, moduleFor("hexagon")},
+      {Words{}, "# RUN: llc -march=hexagon %s\n"},
+      {Words{}, "#RUN: not llc --mtriple hexagon %s 2>&1 | FileCheck %s\n"},
+      {Words{}, "# RUN: llc %s \\\n# RUN:   -mtriple=hexagon\n"},
+      {Words{}, "# RUN: rm -f %t\n# RUN: llc -mtriple=hexagon %s\n"},
+      {Words{},
+       "# RUN: llc -mtriple=hexagon %s\n# RUN: llc -mtriple=armv7 %s\n"},
+      {Words{}, "# RUN: llc -mtriple=hexagon %s\n" + moduleFor("armv7")},
+      {Words{}, "# RUN: llc %s\n" + moduleFor("hexagon")},
+      {Words{}, moduleFor("hexagon")},
   }));
   CAPTURE(Flags, Head);
   Run Result = checkAsJson(joined({"-"}, Flags), withHead(Head));
@@ -44,7 +45,7 @@ TEST_CASE("The target is taken from the first source that names one") {
 
 TEST_CASE("A target that is missing or unknown is never guessed") {
   auto [Flags, Reason] = GENERATE(table<Words, std::string>({
-      {{}, "no target: pass --mtriple"},
+      {Words{}, "no target: pass --mtriple"},
       {{"--mcpu=hexagonv66"}, "no target: pass --mtriple"},
       {{"--mtriple=zork"}, "unknown target 'zork'"},
       {{"--march=zork"}, "unknown target 'zork'"},
