@@ -1,0 +1,1 @@
+"""Checks repairs by running the programs. See scripts/execution-test."""
