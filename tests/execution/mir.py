@@ -82,7 +82,7 @@ class Block:
 
     @property
     def name(self) -> str:
-        return "bb." + re.findall(r"\d+", self.label)[0]
+        return "bb." + re.split(r"\W", self.label)[1]
 
     def precedes(self, other: "Block") -> bool:
         return other.name in re.findall(r"bb\.\d+", self.successors)

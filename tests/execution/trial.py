@@ -10,7 +10,7 @@ from .mir import Module
 from .scramble import scramble
 from .toolchain import Result, Subject, Toolchain, execute
 
-HALF_PAIR_WARNING = re.compile(r"warning: .*\[partial-def\]")
+HALF_PAIR_WARNING = re.compile(r"warning: .*\[(partial-def|partly-clobbered)\]")
 
 
 @dataclass(frozen=True)
