@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .cases import seeded_case, silent_cases, undamaged_cases
 from .faults import KINDS
-from .targets import TARGETS, Target
+from .targets import ARM, TARGETS, THUMB, Target
 from .toolchain import PROGRAMS, TOOLS, Result, Toolchain, ToolError
 from .trial import Case, Outcome, Verdict, run_trial
 
@@ -121,7 +121,8 @@ def main() -> int:
         try:
             if arguments.runs is None:
                 campaign.run_undamaged(["halves"] if arguments.quick else PROGRAMS)
-                for target in TARGETS:
+                # On Hexagon, llc exploits none of these faults.
+                for target in (ARM, THUMB):
                     campaign.show_miscompile(target)
             default = QUICK_RUNS if arguments.quick else LONG_RUNS
             campaign.run_seeded(arguments.seed, arguments.runs or default)
