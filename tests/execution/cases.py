@@ -28,7 +28,7 @@ def seeded_case(tools: Toolchain, seed: int) -> Case:
 
 
 def undamaged_cases(tools: Toolchain, programs: list[str]) -> Iterator[Case]:
-    """Under --strict, mirfix also mends the half-defined pairs of Hexagon."""
+    """The control: what llc made must survive --strict and scrambling."""
     for program, target, stage in itertools.product(programs, TARGETS, STAGES):
         subject = Subject(program, target, stage)
         yield Case(subject, tools.dump(subject), [], strict=True)
