@@ -212,9 +212,9 @@ void checkMatrix(const Machine &M) {
                 lowerAll(M, Expand ? Words{"--expand-copies"} : Words{})};
   CHECK(Lowered.Text.find("INSERT_SUBREG") == std::string::npos);
   CHECK((Lowered.Text.find("COPY") == std::string::npos) == Expand);
-  CHECK(Lowered.findings() == Words{});
+  CHECK_THAT(Lowered.findings(), Catch::Equals(Words{}));
   CHECK_THAT(Lowered.complaints(), Catch::Equals(""));
-  CHECK(losingAValue(M, Lowered.Text) == Words{});
+  CHECK_THAT(losingAValue(M, Lowered.Text), Catch::Equals(Words{}));
 }
 
 /// Replaces \p Pattern in the functions \p Names.

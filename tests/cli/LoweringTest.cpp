@@ -232,7 +232,7 @@ TEST_CASE("a pseudo that cannot be lowered safely is refused") {
 
 TEST_CASE("virtual pseudos are left alone by default") {
   Input File{"hexagon", mirFile(PackVirtual)};
-  CHECK(File.findings({"--pedantic"}) == Words{});
+  CHECK_THAT(File.findings({"--pedantic"}), Catch::Equals(Words{}));
   CHECK(File.repair({"--expand-copies"}).Out == File.Text);
 }
 
@@ -282,7 +282,10 @@ TEST_CASE("a lowered virtual EXTRACT_SUBREG is still SSA") {
 }
 
 TEST_CASE("a copy that takes two moves does not kill what the first wrote") {
-  Block{ARM, "$q0_q1_q2_q3, $q8_q9", "$q0_q1_q2_q3", {"--expand-copies"}}
+  Block{ARM,
+        "$q0_q1_q2_q3, $q8_q9",
+        "$q0_q1_q2_q3",
+        {"--expand-copies", "--mattr=+neon"}}
       .lowers("$q0_q1_q2_q3 = INSERT_SUBREG killed $q0_q1_q2_q3, $q8_q9, "
               "%subreg.qqsub_1",
               "$q2 = VORRq $q8, $q8, 14, $noreg\n"

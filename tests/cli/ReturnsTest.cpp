@@ -45,7 +45,7 @@ void checkRefused(const Input &File, const std::string &Finding,
 
 void checkClean(const Input &File) {
   INFO(File.Text);
-  CHECK(File.findings({"--pedantic"}) == Words{});
+  CHECK_THAT(File.findings({"--pedantic"}), Catch::Equals(Words{}));
 }
 
 const char *const HighHalfOnOnePath = R"(  $r0l = ONES $r1
@@ -124,7 +124,7 @@ TEST_CASE("the attribute 'returned' is named only where it explains the loss") {
 
 TEST_CASE("this-return is pedantic and has no repair") {
   Input File = calling("ptr", "csr_aapcs_thisreturn");
-  CHECK(File.findings() == Words{});
+  CHECK_THAT(File.findings(), Catch::Equals(Words{}));
   checkRefused(File, "this-return $r0", {"--pedantic", "--strict"});
 }
 
