@@ -3,9 +3,11 @@
 add_library(mirfix_warnings INTERFACE)
 target_compile_options(mirfix_warnings INTERFACE -Wall -Wextra
   $<$<BOOL:${MIRFIX_WERROR}>:-Werror>)
-# Clang blames the caller for a deprecated call inside libstdc++ 12's stable_sort.
+# Both are false alarms from inside libstdc++ 12: for Clang in stable_sort, and
+# for GCC 12 in the constructor of std::string.
 target_compile_options(mirfix_warnings INTERFACE
-  $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+  $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
+  $<$<AND:$<CXX_COMPILER_ID:GNU>,$<VERSION_LESS:$<CXX_COMPILER_VERSION>,13>>:-Wno-array-bounds>)
 
 # lld links LLVM's static libraries many times faster than GNU ld.
 include(CheckLinkerFlag)

@@ -27,3 +27,4 @@ endfunction()
 
 mirfix_add_tests(cli LLVMSupport)
 mirfix_add_tests(unit mirfix_library ${MIRFIX_LLVM_LIBRARIES})
+add_subdirectory(install)

@@ -17,7 +17,7 @@ struct CheckOptions {
   bool Pedantic = false;    ///< Report the pedantic rules, as warnings.
   bool Strict = false;      ///< Warnings become errors.
   bool AssumeUndef = false; ///< Offer IMPLICIT_DEF for a clobbered value.
-  std::vector<std::string> DisabledRules;
+  std::vector<std::string> DisabledRules = {};
 };
 
 /// Changes nothing. The findings are in the order of the function; there are

@@ -12,7 +12,7 @@ Declared::Declared(const Effects &Fx)
     : Fx(Fx), Broken(Fx.events().size()), Undeclared(Fx.events().size()) {
   solve();
   if (Fx.units().size() != Fx.units().numPhysical())
-    findBrokenVirtualUses(Fx, Broken);
+    findBrokenVirtualUses(Fx, Broken, BrokenEntries);
 }
 
 void Declared::step(unsigned Index, BitVector &Intact, BitVector &Live) {

@@ -6,7 +6,6 @@
 #include "mirfix/analysis/Declared.h"
 
 #include "llvm/ADT/SCCIterator.h"
-#include "llvm/CodeGen/MachineDominators.h"
 
 using namespace llvm;
 
@@ -18,9 +17,8 @@ namespace {
 class Shortcut {
 public:
   explicit Shortcut(const Effects &Fx)
-      : Fx(Fx), Dominators(const_cast<MachineFunction &>(Fx.function())),
-        Rank(Fx.blocks().size()), InCycle(Fx.blocks().size(), true) {
-    Dominators.updateDFSNumbers();
+      : Fx(Fx), Rank(Fx.blocks().size()), InCycle(Fx.blocks().size(), true) {
+
     unsigned Next = Fx.blocks().size();
     for (auto Group = scc_begin(&Fx.function()); !Group.isAtEnd();
          ++Group, --Next) {
@@ -37,9 +35,7 @@ public:
               ArrayRef<unsigned> Readers) const {
     unsigned LastReader = 0;
     for (unsigned Reader : Readers) {
-      if (!Fx.block(Reader).Reachable ||
-          !Dominators.properlyDominates(Fx.block(Starter).MBB,
-                                        Fx.block(Reader).MBB))
+      if (!Fx.properlyDominates(Starter, Reader))
         return false;
       LastReader = std::max(LastReader, Rank[Reader]);
     }
@@ -50,15 +46,16 @@ public:
 
 private:
   const Effects &Fx;
-  MachineDominatorTree Dominators;
+
   std::vector<unsigned> Rank; ///< A path never leads to a lower one.
   BitVector InCycle;
 };
 
 class Follower {
 public:
-  Follower(const Effects &Fx, BitVector &Broken)
-      : Fx(Fx), Broken(Broken), Blocks(Fx.blocks().size()),
+  Follower(const Effects &Fx, BitVector &Broken, BlockUnitSet &BrokenEntries)
+      : Fx(Fx), Broken(Broken), BrokenEntries(BrokenEntries),
+        Blocks(Fx.blocks().size()),
         Budget(4 * (Fx.events().size() + Fx.blocks().size())) {}
 
   void follow(unsigned Unit, ArrayRef<unsigned> History) {
@@ -147,6 +144,7 @@ private:
   void spread(SmallVector<unsigned> Work) {
     while (!Work.empty()) {
       unsigned Block = Work.pop_back_val();
+      BrokenEntries.insert({Block, Current});
       if (state(Block).Exit != BlockState::Passes)
         continue;
       for (unsigned Succ : Fx.block(Block).Succs)
@@ -157,6 +155,7 @@ private:
 
   const Effects &Fx;
   BitVector &Broken;
+  BlockUnitSet &BrokenEntries;
   std::vector<BlockState> Blocks;
   size_t Budget; ///< The shortcut is worth its set-up after this many steps.
   size_t Searched = 0;
@@ -169,9 +168,10 @@ private:
 
 } // namespace
 
-void findBrokenVirtualUses(const Effects &Fx, BitVector &Broken) {
+void findBrokenVirtualUses(const Effects &Fx, BitVector &Broken,
+                           BlockUnitSet &BrokenEntries) {
   Histories History(Fx);
-  Follower Each(Fx, Broken);
+  Follower Each(Fx, Broken, BrokenEntries);
   for (unsigned Unit = Fx.units().numPhysical(); Unit != Fx.units().size();
        ++Unit)
     Each.follow(Unit, History.of(Unit));

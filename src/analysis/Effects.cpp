@@ -3,6 +3,7 @@
 #include "mirfix/analysis/Effects.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
@@ -18,6 +19,8 @@ Effects::Effects(const MachineFunction &MF, const Provenance &Origin)
   orderBlocks();
   readSteps();
 }
+
+Effects::~Effects() = default;
 
 void Effects::findWhatComesFromOutside() {
   Pristine = Saved = Arguments = FromUnwinder =
@@ -110,6 +113,29 @@ Point Effects::before(unsigned EventIndex) const {
     return {Place.Block, EventIndex};
   unsigned Operand = Events[EventIndex].Operand;
   return {indexOf(*Place.MI->getOperand(Operand + 1).getMBB()), EventIndex};
+}
+
+const MachineDominatorTree &Effects::dominators() const {
+  if (!Dominators) {
+    Dominators = std::make_unique<MachineDominatorTree>(
+        const_cast<MachineFunction &>(MF));
+    Dominators->updateDFSNumbers();
+  }
+  return *Dominators;
+}
+
+bool Effects::properlyDominates(unsigned Above, unsigned Below) const {
+  return Blocks[Below].Reachable &&
+         dominators().properlyDominates(Blocks[Above].MBB, Blocks[Below].MBB);
+}
+
+unsigned Effects::commonDominator(unsigned A, unsigned B) const {
+  if (A == B || !Blocks[B].Reachable || properlyDominates(A, B))
+    return A;
+  if (!Blocks[A].Reachable)
+    return B;
+  return indexOf(
+      *dominators().findNearestCommonDominator(Blocks[A].MBB, Blocks[B].MBB));
 }
 
 unsigned Effects::exit(unsigned Pred, unsigned Succ, bool IsVirtual) const {

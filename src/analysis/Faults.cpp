@@ -6,8 +6,6 @@
 #include "mirfix/analysis/Tracer.h"
 #include "mirfix/analysis/Uses.h"
 
-#include "llvm/CodeGen/MachineDominators.h"
-
 using namespace llvm;
 
 namespace mirfix {
@@ -65,6 +63,9 @@ public:
 
     for (const Verdict &Each : OfKind(Verdict::NotInternal, Verdict::Read))
       Walks.expect(Each.Uses);
+    for (const Verdict &Each :
+         OfKind(Verdict::EmptyMention, Verdict::EmptyMention))
+      Walks.noteEmpty(Each.Uses);
     for (const Verdict &Each : OfKind(Verdict::NotInternal, Verdict::Read))
       explainError(Each);
     for (const Verdict &Each : OfKind(Verdict::Mention, Verdict::EmptyMention))
@@ -299,15 +300,7 @@ private:
         (isNeverDefined(Fx[Use].Unit) &&
          ByKey.contains({Fault::Unwritten, Site::None, Fx[Use].Unit})))
       return true;
-    auto MeetsRead = [&](auto Events) {
-      auto Stop = find_if(Events, [&](unsigned Index) {
-        return Walks.isExpected(Index) || !Fx[Index].isUse();
-      });
-      return Stop != Events.end() && Walks.isExpected(*Stop);
-    };
-    Point At = Fx.before(Use);
-    return MeetsRead(reverse(Facts.histories().before(Fx[Use].Unit, At))) ||
-           MeetsRead(Facts.histories().after(Fx[Use].Unit, At));
+    return Walks.liesWithExpectedRead(Use);
   }
 
   void explainMention(const Verdict &Judged) {
@@ -323,11 +316,24 @@ private:
     record(Judged, Walked);
   }
 
-  /// Whether a call destroyed a value that was still live.
-  bool lostInCall(unsigned Use) {
+  /// Whether a clobber destroyed a value that nothing had read or, if every
+  /// doubt counts, one that no flag had given up.
+  bool lostAValue(unsigned Use) {
     std::optional<unsigned> Clobber = valueOf(Use).Clobbered;
-    return Clobber && Fx[*Clobber].Does == Event::Clobber &&
-           Facts.values().unreadDefBefore(Fx[Use].Unit, *Clobber);
+    unsigned Unit = Fx[Use].Unit;
+    if (!Clobber)
+      return false;
+    if (Facts.values().unreadDefBefore(Unit, *Clobber))
+      return true;
+    return Options.AllPartialReads &&
+           any_of(Facts.values().producers(Unit, Fx.before(*Clobber)),
+                  [&](const Producer &Each) {
+                    return !Each.Killed &&
+                           (Each.Supplied ||
+                            (Each.Event &&
+                             Fx[*Each.Event].Does == Event::Write &&
+                             !Fx[*Each.Event].Dead));
+                  });
   }
 
   void explainPartialReads(ArrayRef<Verdict *> Partial) {
@@ -338,7 +344,7 @@ private:
     for (Verdict *Each : Partial) {
       unsigned First = Each->Uses.front();
       erase_if(Each->Uses, [&](unsigned Use) {
-        if (lostInCall(Use))
+        if (lostAValue(Use))
           return explainClobber(Fault::PartlyClobbered, Use, First);
         return !Options.AllPartialReads && !IsOnEdge(Use);
       });
@@ -359,21 +365,13 @@ private:
 
   /// One def must serve every read of a virtual register that has none.
   void placeNeverDefined() {
-    std::optional<MachineDominatorTree> Dominators;
     for (Fault &Each : Faults) {
       if (Each.Cause != Fault::Unwritten || !isNeverDefined(Each.Units[0]))
         continue;
       ArrayRef<unsigned> Uses = Facts.histories().of(Each.Units[0]);
       unsigned Block = Fx.before(Each.Reads.front()).Block;
-      for (unsigned Use : Uses) {
-        const BlockEffects &Other = Fx.block(Fx.before(Use).Block);
-        if (&Other == &Fx.block(Block) || !Other.Reachable)
-          continue;
-        if (!Dominators)
-          Dominators.emplace(const_cast<MachineFunction &>(Fx.function()));
-        Block = Fx.indexOf(*Dominators->findNearestCommonDominator(
-            Fx.block(Block).MBB, Other.MBB));
-      }
+      for (unsigned Use : Uses)
+        Block = Fx.commonDominator(Block, Fx.before(Use).Block);
       ArrayRef<unsigned> Inside =
           Histories::slice(Uses, Fx.block(Block).Begin, Fx.block(Block).End);
       Each.Mend.Gaps[{Block, Inside.empty() ? Fx.block(Block).End

@@ -6,12 +6,60 @@ namespace mirfix {
 
 Tracer::Tracer(Liveness &Facts)
     : Facts(Facts), Fx(Facts.effects()), Expected(Fx.events().size()),
-      Passed(Fx.events().size()) {}
+      Passed(Fx.events().size()), Empty(Fx.events().size()) {}
 
 void Tracer::expect(ArrayRef<unsigned> Uses) {
   for (unsigned Use : Uses)
     Expected.set(Use);
   AfterReads.clear();
+}
+
+void Tracer::noteEmpty(ArrayRef<unsigned> Uses) {
+  for (unsigned Use : Uses)
+    Empty.set(Use);
+}
+
+bool Tracer::liesWithExpectedRead(unsigned Use) {
+  unsigned Unit = Fx[Use].Unit;
+  auto Earlier = reverse(Facts.histories().before(Unit, Fx.before(Use)));
+  auto Stop = find_if(Earlier, [&](unsigned Index) {
+    return Expected.test(Index) || !Fx[Index].isUse();
+  });
+  if (Stop != Earlier.end() && Expected.test(*Stop))
+    return true;
+
+  // Past a carry the read may be far away. It must not be missed: 'undef' here
+  // would turn the carry into a placeholder, and hide the read's own fault.
+  SmallVector<Point> Work{Fx.before(Use)};
+  SmallDenseSet<unsigned> Seen;
+  for (bool IsCarried = false; !Work.empty();) {
+    Point Here = Work.pop_back_val();
+    ArrayRef<unsigned> Later = Facts.histories().after(Unit, Here);
+    const unsigned *Next = find_if(Later, [&](unsigned Index) {
+      IsCarried |= Fx[Index].Does == Event::Carry;
+      return Expected.test(Index) ||
+             !(Fx[Index].isUse() || Fx[Index].Does == Event::Carry ||
+               (IsCarried && Fx[Index].Does == Event::Kill));
+    });
+    if (Next != Later.end() && Expected.test(*Next))
+      return true;
+    if (Next == Later.end() && IsCarried)
+      for (unsigned Succ : Fx.block(Here.Block).Succs)
+        if (Seen.insert(Succ).second)
+          Work.push_back({Succ, Fx.block(Succ).Begin});
+  }
+  return false;
+}
+
+Point Tracer::beforeEmptyMentions(unsigned Unit, Point At) {
+  for (unsigned Index : reverse(Facts.histories().before(Unit, At))) {
+    if (endsLife(Fx[Index]) ||
+        !(Fx[Index].isUse() || Fx[Index].Does == Event::Carry))
+      break;
+    if (Empty.test(Index))
+      At.Position = Index;
+  }
+  return At;
 }
 
 /// The blocks that list the unit all the way from a read that will be mended.
@@ -79,7 +127,7 @@ void Tracer::walk(unsigned Use, bool Demands, Trace &Result) {
   unsigned Unit = Fx[Use].Unit;
   Point Start = Fx.before(Use);
   auto AddGap = [&](Point At) {
-    UnitList &Gap = Result.Found.Gaps[At];
+    UnitList &Gap = Result.Found.Gaps[beforeEmptyMentions(Unit, At)];
     if (!is_contained(Gap, Unit))
       Gap.push_back(Unit);
   };
@@ -98,8 +146,7 @@ void Tracer::walk(unsigned Use, bool Demands, Trace &Result) {
     unsigned Block = Here.Block;
     bool Listed = Fx.isListed(Block, Unit);
     if (!scanBack(Unit, Here, Result) ||
-        (!Fx.units().isVirtual(Unit) &&
-         (Facts.declared().arrives(Block, Unit) || (Listed && !Demands))))
+        Facts.declared().arrives(Block, Unit) || (Listed && !Demands))
       continue;
     if (!PassedTops.insert({Block, Unit}).second)
       continue;

@@ -11,15 +11,10 @@ namespace {
 
 constexpr auto Alone = MachineInstr::IgnoreBundle;
 
-/// The narrowest low part of \p Reg that holds the value before extension.
-Register unextendedPart(const Effects &Fx, Register Reg) {
-  const TargetRegisterInfo &TRI = Fx.units().registerInfo();
-  unsigned Bits =
-      Fx.function().getFunction().getReturnType()->getScalarSizeInBits();
+Register lowestPart(const TargetRegisterInfo &TRI, Register Reg) {
   Register Best = Reg;
   for (MCSubRegIndexIterator Part(Reg, &TRI); Part.isValid(); ++Part)
     if (TRI.getSubRegIdxOffset(Part.getSubRegIndex()) == 0 &&
-        TRI.getSubRegIdxSize(Part.getSubRegIndex()) >= Bits &&
         TRI.isSubRegister(Best, Part.getSubReg()))
       Best = Part.getSubReg();
   return Best;
@@ -88,7 +83,7 @@ private:
   }
 
   Verdict judgeExtension() {
-    Register Low = unextendedPart(Fx, Fx.registerOf(First));
+    Register Low = lowestPart(Fx.units().registerInfo(), Fx.registerOf(First));
     auto IsLow = [&](unsigned Use) {
       return Fx.units().contains(Low, Fx[Use].Unit);
     };
@@ -99,7 +94,7 @@ private:
     Verdict Result;
     for (unsigned Use : Reads) {
       Value Held = valueOf(Use);
-      bool HasUpperBits = !IsLow(Use) || Low == Fx.registerOf(First);
+      bool HasUpperBits = !IsLow(Use) || all_of(Reads, IsLow);
       bool IsHollow = !IsLow(Use) && !LowIsPlaceholder && Held.Placeholder;
       if (!HasUpperBits || (Held.existsOnEveryPath() && !IsHollow))
         continue;

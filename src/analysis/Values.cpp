@@ -87,7 +87,8 @@ bool Values::destroys(unsigned Unit, unsigned DeadDef) {
   bool IsAsmClobber =
       MI.isInlineAsm() && MO.isImplicit() && MO.isEarlyClobber();
   return Known->second = IsLinkRegister || IsAsmClobber ||
-                         (!isPredicated(MI) && unreadDefBefore(Unit, DeadDef));
+                         (flow(Unit).Changes.size() > 1 && !isPredicated(MI) &&
+                          unreadDefBefore(Unit, DeadDef));
 }
 
 bool Values::changesBefore(unsigned Unit, Point At) {
@@ -162,6 +163,15 @@ void Values::solve(unsigned Unit, unsigned Start) {
 }
 
 Value Values::at(unsigned Unit, Point At) {
+  // Virtual registers are many, and nearly all have one def at most.
+  if (Fx.units().isVirtual(Unit)) {
+    ArrayRef<unsigned> Defs = flow(Unit).Changes;
+    if (Defs.empty())
+      return {.Unwritten = true};
+    if (unsigned Home = Fx.before(Defs[0]).Block;
+        Defs.size() == 1 && Fx.properlyDominates(Home, At.Block))
+      return transfer(Unit, {Home, Fx.block(Home).End});
+  }
   if (!changesBefore(Unit, At))
     solve(Unit, At.Block);
   return transfer(Unit, At);

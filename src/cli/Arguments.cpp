@@ -236,7 +236,7 @@ parseArguments(std::vector<std::string> Words) {
     return Clean;
   } catch (const CLI::ParseError &Complaint) {
     std::string Text = Complaint.what();
-    if (Complaint.get_name() == "ExtrasError" &&
+    if (dynamic_cast<const CLI::ExtrasError *>(&Complaint) &&
         Asked.Command == Invocation::Repair && !Asked.Input.empty() &&
         !StringRef(Asked.Input).contains('.') && Asked.Input != "-")
       Text = "'" + Asked.Input + "' is no command";

@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 namespace mirfix {
 
@@ -39,7 +40,7 @@ std::vector<FileReport> checkPaths(ArrayRef<std::string> Paths,
   std::vector<std::pair<uint64_t, size_t>> Queue; // A size, and a report.
   llvm::StringSet<> Seen;
   auto Add = [&](const std::string &Path) {
-    if (!Seen.insert(Path).second)
+    if (!Seen.insert(llvm::sys::path::remove_leading_dotslash(Path)).second)
       return;
     uint64_t Size = 0;
     Queue.emplace_back(llvm::sys::fs::file_size(Path, Size) ? 0 : Size,

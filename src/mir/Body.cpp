@@ -16,7 +16,7 @@ public:
   explicit BodyReader(Reading &R) : R(R) {}
 
   void read() {
-    StatementScanner Scanner(R.Text.Body, R.IsLog);
+    StatementScanner Scanner(R.Text.Body, R.Text.Margin);
     for (Statement Next; Scanner.next(Next);) {
       readStatement(Next);
       if (R.Result.Problems.size() >= MostProblems)

@@ -122,6 +122,7 @@ private:
     auto Written = [&](const Operand &Each) {
       return Each.MO->isDef() && !Each.MO->isDead() &&
              Each.MO->getReg() == MO.getReg() &&
+             !isDefinedIn(MO, Each.Instr + 1, End) &&
              !leavesFunction(C.Fx.instr(Each.Instr));
     };
     const Operand *Writer = find_if(Operands, Written);

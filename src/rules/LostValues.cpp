@@ -107,8 +107,9 @@ extern const Rule PartlyClobbered{
     .Explanation =
         R"(With sub-register liveness a register may be read although a part of it is
 undefined, as when half a pair is spilled. Here that part was written, never
-read, and then clobbered by a call. It may be a lost value, and it looks
-exactly like a legal spill, so it is only a warning.)",
+read, and then clobbered by a call or a dead def. It may be a lost value, and it
+looks exactly like a legal spill, so it is only a warning. With --pedantic, a
+part that was read but not killed counts too.)",
     .Example = {.Triple = "hexagon",
                 .IR = "declare void @g()\ndefine void @f() { unreachable }",
                 .Wrong = R"(bb.0:

@@ -90,8 +90,12 @@ static void checkPartialDef(RuleContext &C) {
   for (const Fault &Each : C.faults(Fault::Unwritten))
     if (Each.InPart)
       Report(Each);
-  for (const Fault &Each : C.faults(Fault::Partial))
-    Report(Each).Level = Each.OnEdge ? Severity::Warning : Severity::Pedantic;
+  for (const Fault &Each : C.faults(Fault::Partial)) {
+    Finding &New = Report(Each);
+    New.Level = Each.OnEdge ? Severity::Warning : Severity::Pedantic;
+    for (unsigned Flag : Each.Mend.Flags)
+      New.Notes.push_back({C.Fx.siteOf(C.Fx[Flag]), "this flag ends its life"});
+  }
 }
 
 extern const Rule PartialDef{

@@ -10,11 +10,9 @@ namespace mirfix {
 
 std::string relativePath(StringRef Path, StringRef Base) {
   std::error_code Code;
-  fs::path Relative =
-      fs::proximate(fs::absolute(Path.str(), Code).parent_path(),
-                    fs::absolute(Base.str(), Code), Code) /
-      fs::path(Path.str()).filename();
-  return Code ? Path.str() : Relative.lexically_normal().generic_string();
+  fs::path Relative = fs::proximate(fs::absolute(Path.str(), Code),
+                                    fs::absolute(Base.str(), Code), Code);
+  return Code ? Path.str() : Relative.generic_string();
 }
 
 Expected<std::vector<std::string>> mirFilesBelow(StringRef Folder) {

@@ -138,6 +138,10 @@ Documents scanDocuments(StringRef Text) {
     return unreadable({Text.substr(Zero, 1),
                        "this is a binary file, not MIR: it has a NUL byte; "
                        "MIR must be saved as UTF-8"});
+  if (!Text.contains('\n') && Text.contains('\r'))
+    return unreadable(
+        {Text.take_front(0),
+         "the lines end in a bare CR; save the file with LF or CRLF"});
   return isLog(Text) ? scanLog(Text) : DocumentScanner().scan(Text);
 }
 

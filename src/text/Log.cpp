@@ -21,6 +21,11 @@ StringRef passOf(StringRef Title) {
   return Argument.empty() ? Name.rtrim() : Argument;
 }
 
+/// Test runners and CI put a margin before each line, such as a time.
+size_t findDumpStart(StringRef Line) {
+  return Line.contains('#') ? Line.find(DumpStart) : StringRef::npos;
+}
+
 bool isLabel(StringRef Line) {
   Line = skipBlanks(Line.drop_while(llvm::isDigit));
   Line.consume_front("B");
@@ -31,15 +36,18 @@ class LogScanner {
 public:
   Documents scan(StringRef Text) {
     Result.IsLog = true;
+    Margin = findDumpStart(
+        lineAround(Text, Text.substr(Text.find(DumpStart)).begin()));
     for (StringRef Rest = Text; !Rest.empty();) {
       StringRef Line = takeLine(Rest);
-      if (Line.starts_with(DumpStart)) {
+      if (Begin && Line.substr(Margin).starts_with(DumpEnd)) {
+        close(Line.begin(), /*Closed=*/true);
+      } else if (size_t At = findDumpStart(Line); At != StringRef::npos) {
         close(Line.begin(), /*Closed=*/false);
         Begin = Line.begin();
-      } else if (Line.starts_with(DumpEnd)) {
-        close(Line.begin(), /*Closed=*/true);
+        Margin = At;
       } else if (!Begin) {
-        readOtherText(Line);
+        readOtherText(Line.substr(Margin));
       }
     }
     close(Text.end(), /*Closed=*/false);
@@ -73,6 +81,7 @@ private:
 
   Documents Result;
   const char *Begin = nullptr;
+  size_t Margin = 0;
   StringRef Pass;
   StringRef RunningPass;
   StringRef ModulePass;
@@ -81,17 +90,18 @@ private:
 } // namespace
 
 bool isLog(StringRef Text) {
-  bool SawText = false;
+  bool SawText = false, SawDump = false;
   for (StringRef Rest = withoutBOM(Text); !Rest.empty();) {
     StringRef Line = takeLine(Rest);
     if (Line.starts_with(DumpStart))
       return true;
-    if (Line.starts_with("name:") || Line.starts_with("--- |"))
-      if (!SawText)
-        return false;
+    // With a margin, it may be a CHECK line among the comments of a .mir file.
+    if ((Line.starts_with("name:") || Line.starts_with("--- |")) && !SawText)
+      return false;
+    SawDump |= findDumpStart(Line) != StringRef::npos;
     SawText |= !Line.trim().empty() && Line[0] != '#' && Line.rtrim() != "---";
   }
-  return false;
+  return SawDump;
 }
 
 Documents scanLog(StringRef Text) { return LogScanner().scan(Text); }
@@ -99,12 +109,14 @@ Documents scanLog(StringRef Text) { return LogScanner().scan(Text); }
 FunctionText scanLogFunction(StringRef Dump) {
   FunctionText Result;
   StringRef Rest = Dump;
-  StringRef Title = takeLine(Rest).substr(DumpStart.size());
+  StringRef Title = takeLine(Rest);
+  Result.Margin = findDumpStart(Title);
+  Title = Title.substr(*Result.Margin + DumpStart.size());
   size_t Colon = Title.rfind(':');
   Result.Name = Title.substr(0, Colon);
   Result.Properties = Title.substr(Result.Name.size() + 1);
   for (Result.Body = Rest; !Rest.empty(); Result.Body = Rest) {
-    StringRef Line = takeLine(Rest);
+    StringRef Line = takeLine(Rest).substr(*Result.Margin);
     if (isLabel(Line))
       break;
     if (Line.consume_front("Function Live Ins:"))

@@ -17,7 +17,7 @@ bool isExplicit(StringRef Operand) {
 
 SourceMap::SourceMap(StringRef Document, bool IsLog)
     : Document(Document), Function(scanFunction(Document, IsLog)) {
-  StatementScanner Scanner(Function.Body, IsLog);
+  StatementScanner Scanner(Function.Body, Function.Margin);
   for (Statement Next; Scanner.next(Next);) {
     if (Next.Is == Statement::Label) {
       Blocks.push_back({Next.BlockId, Next.Text, {}, Next.Text, {}, Next.Text});

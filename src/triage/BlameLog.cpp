@@ -15,6 +15,7 @@ struct FunctionHistory {
   StringMap<unsigned> Runs;
   bool SkippedAny = false;
   bool WasChecked = false;
+  bool StartsAtSelection = false;
 };
 
 class LogBlamer {
@@ -34,6 +35,9 @@ public:
 
 private:
   void follow(const FunctionDocument &Dump, FunctionHistory &History) {
+    if (History.Runs.empty())
+      History.StartsAtSelection =
+          Dump.Pass.contains("isel") || Dump.Pass == "irtranslator";
     unsigned Earlier = History.Runs[Dump.Pass]++;
     if (History.Last && History.Last->Text == Dump.Text && Dump.Closed) {
       History.Last = &Dump;
@@ -63,14 +67,18 @@ private:
     std::string Pass = Dump.Pass.str(), Doubt;
     if (Earlier && !Pass.empty())
       Pass += formatted(",{}", Earlier);
-    if (!History.Last) {
+    if (!History.Last && !History.StartsAtSelection) {
       Doubt =
           "this is the function's first dump in the log, so an earlier pass "
           "may be the cause; -print-after-all shows them all";
+    } else if (!History.StartsAtSelection) {
+      Doubt =
+          "the log does not show every pass, so one between this dump and the "
+          "one before may be the cause; -print-after-all shows them all";
     } else if (History.SkippedAny) {
       Doubt = "some dumps of this function could not be checked, so an earlier "
               "pass may be the cause";
-    } else if (Dump.ModulePass == "machine-outliner" &&
+    } else if (History.Last && Dump.ModulePass == "machine-outliner" &&
                Dump.ModulePass.data() != History.Last->ModulePass.data() &&
                Dump.Text.contains("OUTLINED_FUNCTION")) {
       Doubt = formatted("the outliner prints no dump; this is the first after "

@@ -10,7 +10,11 @@
 
 #include "mirfix/analysis/Histories.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace mirfix {
+
+using BlockUnitSet = llvm::DenseSet<std::pair<unsigned, unsigned>>;
 
 /// Whether the event ends its unit's life.
 inline bool endsLife(const Event &E) {
@@ -30,9 +34,11 @@ public:
   const BitVector &broken() const { return Broken; }
   bool isUndeclared(unsigned Use) const { return Undeclared.test(Use); }
 
-  /// Whether the block lists the physical unit and every path provides it.
+  /// Whether the block lists the unit and every path provides it. A virtual
+  /// register must be needed there.
   bool arrives(unsigned Block, unsigned Unit) const {
-    return Arriving[Block].test(Unit);
+    return Fx.units().isVirtual(Unit) ? !BrokenEntries.contains({Block, Unit})
+                                      : Arriving[Block].test(Unit);
   }
 
   /// LLVM's verifier follows registers, not units, so it lets some operands
@@ -47,11 +53,13 @@ private:
   std::vector<BitVector> Arriving;
   BitVector Broken;
   BitVector Undeclared;
+  BlockUnitSet BrokenEntries;
 };
 
-/// The same for virtual registers, which no block lists: sets the bits of their
-/// broken uses. Its cost is the size of their live ranges.
-void findBrokenVirtualUses(const Effects &Fx, BitVector &Broken);
+/// The same for virtual registers, which no block lists: adds their broken
+/// uses, and the blocks that need one that has a def and do not get it.
+void findBrokenVirtualUses(const Effects &Fx, BitVector &Broken,
+                           BlockUnitSet &BrokenEntries);
 
 /// Whether on some one path all the physical units of \p Wanted are broken.
 bool noneArrivesOnSomePath(const Effects &Fx, Histories &History, Point At,

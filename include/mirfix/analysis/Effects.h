@@ -12,6 +12,10 @@
 
 #include "llvm/ADT/DenseMap.h"
 
+namespace llvm {
+class MachineDominatorTree;
+} // namespace llvm
+
 namespace mirfix {
 
 struct Event {
@@ -75,6 +79,7 @@ bool isPredicated(const MachineInstr &MI);
 class Effects {
 public:
   Effects(const MachineFunction &MF, const Provenance &Origin);
+  ~Effects();
 
   const MachineFunction &function() const { return MF; }
   const Provenance &provenance() const { return Origin; }
@@ -96,6 +101,9 @@ public:
   unsigned blockId(unsigned Index) const;
   ArrayRef<unsigned> reversePostOrder() const { return Order; }
   Point before(unsigned EventIndex) const;
+  /// False for an unreachable block.
+  bool properlyDominates(unsigned Above, unsigned Below) const;
+  unsigned commonDominator(unsigned A, unsigned B) const;
 
   /// Calls \p Visit with the point from which each predecessor hands \p Unit
   /// to \p Block.
@@ -154,6 +162,7 @@ private:
   void numberInstructions();
   void orderBlocks();
   void readSteps();
+  const llvm::MachineDominatorTree &dominators() const;
 
   const MachineFunction &MF;
   const Provenance &Origin;
@@ -165,6 +174,7 @@ private:
   std::vector<unsigned> Order;
   std::vector<InstrPlace> Instrs;
   BitVector Pristine, Saved, Arguments, FromUnwinder;
+  mutable std::unique_ptr<llvm::MachineDominatorTree> Dominators;
 };
 
 } // namespace mirfix

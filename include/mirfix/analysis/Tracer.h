@@ -23,7 +23,11 @@ public:
 
   /// Announces the uses that will be traced or refused.
   void expect(ArrayRef<unsigned> Uses);
-  bool isExpected(unsigned Use) const { return Expected.test(Use); }
+  /// Announces bookkeeping that finds nothing live. A placeholder that a read
+  /// needs anyway goes before it, and mends both.
+  void noteEmpty(ArrayRef<unsigned> Uses);
+  /// Whether an expected read takes the same value as this use.
+  bool liesWithExpectedRead(unsigned Use);
   bool wasPassed(unsigned Use) const { return Passed.test(Use); }
 
   /// A real read needs something on every path.
@@ -34,14 +38,15 @@ public:
 private:
   void walk(unsigned Use, bool Demands, Trace &Result);
   bool scanBack(unsigned Unit, Point From, Trace &Result);
+  Point beforeEmptyMentions(unsigned Unit, Point At);
   bool hasSomething(unsigned Unit, Point At);
   bool isProvidedByEarlierRead(unsigned Unit, Point At);
   const llvm::DenseSet<unsigned> &blocksAfterReads(unsigned Unit);
 
   Liveness &Facts;
   const Effects &Fx;
-  BitVector Expected, Passed;
-  llvm::DenseSet<std::pair<unsigned, unsigned>> PassedTops;
+  BitVector Expected, Passed, Empty;
+  BlockUnitSet PassedTops;
   std::map<unsigned, llvm::DenseSet<unsigned>> AfterReads;
 };
 

@@ -10,9 +10,9 @@ namespace mirfix {
 
 /// Each possibility has one witness, an event.
 struct Value {
-  std::optional<unsigned> Written;
-  std::optional<unsigned> Placeholder;
-  std::optional<unsigned> Clobbered;
+  std::optional<unsigned> Written = {};
+  std::optional<unsigned> Placeholder = {};
+  std::optional<unsigned> Clobbered = {};
   bool Incoming = false;  ///< From the caller or the unwinder.
   bool OnlySaved = false; ///< The caller's, and not yet stored away.
   bool Unwritten = false;

@@ -4,7 +4,7 @@
 
 namespace mirfix {
 
-/// \p Path as seen from the folder \p Base.
+/// \p Path as seen from the folder \p Base, with links followed.
 std::string relativePath(StringRef Path, StringRef Base);
 
 /// Every .mir file below the folder, in order of their names.

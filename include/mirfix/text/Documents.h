@@ -50,6 +50,7 @@ struct FunctionText {
   std::optional<TextProblem> Problem;
 
   // Only in logs.
+  std::optional<size_t> Margin; ///< The bytes before each line.
   StringRef Properties;
   StringRef Arguments;
 

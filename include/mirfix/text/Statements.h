@@ -36,8 +36,13 @@ struct Statement {
 
 class StatementScanner {
 public:
-  explicit StatementScanner(StringRef Body, bool IsLog = false)
-      : At(Body.begin()), End(Body.end()), IsLog(IsLog) {}
+  /// Only a log has a margin.
+  explicit StatementScanner(StringRef Body,
+                            std::optional<size_t> Margin = std::nullopt)
+      : At(Body.begin()), End(Body.end()), IsLog(Margin),
+        Margin(Margin.value_or(0)) {
+    skipMargin();
+  }
 
   /// Returns false at the end. After an invalid statement it goes on with the
   /// next line.
@@ -49,6 +54,7 @@ private:
   void skipSpace();
   bool skipToStatement();
   void skipLine();
+  void skipMargin();
   void skipTail(Statement &Result);
   bool takeItem(StringRef &Item);
   bool takeItems(Statement &Result);
@@ -60,6 +66,7 @@ private:
   const char *At;
   const char *End;
   bool IsLog;
+  size_t Margin;
   TextProblem Problem;
 };
 
