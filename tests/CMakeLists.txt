@@ -28,3 +28,8 @@ endfunction()
 mirfix_add_tests(cli LLVMSupport)
 mirfix_add_tests(unit mirfix_library ${MIRFIX_LLVM_LIBRARIES})
 add_subdirectory(install)
+add_subdirectory(fuzz)
+
+add_test(NAME "execution: repaired programs give the right result"
+  COMMAND ${PROJECT_SOURCE_DIR}/scripts/execution-test --quick
+    --mirfix $<TARGET_FILE:mirfix>)

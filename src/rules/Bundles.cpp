@@ -24,6 +24,9 @@ public:
   void check() {
     if (!hasParallelBundles(C.Fx.function()))
       checkKillOrder();
+    for (const Operand &Each : Operands)
+      if (Each.MO->isUse() && Each.MO->isInternalRead())
+        checkIsFed(Each);
     if (!HasHeader)
       return;
     for (const Operand &Each : Operands)
@@ -85,6 +88,19 @@ private:
                  "remove 'killed'",
                  {{Edit::RemoveFlag, site(Kill), "killed"}}};
     }
+  }
+
+  void checkIsFed(const Operand &Read) {
+    if (Read.MO->isUndef() || isDefinedIn(*Read.MO, First, Read.Instr) ||
+        (hasParallelBundles(C.Fx.function()) &&
+         isDefinedIn(*Read.MO, Read.Instr + 1, End)))
+      return;
+    Finding &New = C.report(site(Read), Read.MO->getReg());
+    New.Message = formatted(
+        "this read is 'internal', but no other member writes {}", New.Register);
+    New.Fix = {Grade::Safe,
+               "remove 'internal'",
+               {{Edit::RemoveFlag, site(Read), "internal"}}};
   }
 
   void checkIsInHeader(const Operand &Member) {
@@ -209,8 +225,8 @@ extern const Rule BundleFlags{
         R"(Some passes look only at a bundle's header, so it should name all that the
 members read from outside and write, and mark nothing dead that is read later.
 The members of an IT block run in order, so a kill before a later member's read
-becomes a plain early-kill once the bundle is unpacked. LLVM's verifier accepts
-both while the bundle lasts.)",
+becomes a plain early-kill once the bundle is unpacked. A read marked 'internal'
+must have a writer in the bundle. LLVM's verifier checks none of this.)",
     .Example = {.Triple = "hexagon",
                 .Wrong = R"(bb.0:
   liveins: $r1

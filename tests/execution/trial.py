@@ -57,10 +57,12 @@ def run_trial(mirfix: Path, tools: Toolchain, case: Case, folder: Path) -> Outco
     damaged.write_text(case.damaged)
     options = ["--strict", "--pedantic"] if case.strict else []
     process = execute(mirfix, damaged, "-o", repaired, *options)
-    if case.subject.target.lanes and HALF_PAIR_WARNING.search(process.stderr):
-        # A half-defined pair is legal on Hexagon, and repaired only on request.
-        outcome.needed_strict = True
-        process = execute(mirfix, damaged, "-o", repaired, *options, "--strict")
+    if case.subject.target.lanes and not case.strict:
+        # A half-defined pair is legal on Hexagon: shown and repaired only on request.
+        shown = execute(mirfix, "check", "--pedantic", damaged).stdout
+        if HALF_PAIR_WARNING.search(shown):
+            outcome.needed_strict = True
+            process = execute(mirfix, damaged, "-o", repaired, "--strict", "--pedantic")
     (folder / "mirfix.log").write_text(process.stderr)
 
     if process.returncode == 1:

@@ -16,7 +16,8 @@ public:
   explicit Comparer(MachineFunction &MF)
       : MF(MF), Facts(MF, InMemory), Fx(Facts.effects()),
         TRI(Facts.units().registerInfo()),
-        Allocatable(TRI.getAllocatableSet(MF)) {}
+        Allocatable(TRI.getAllocatableSet(MF)),
+        RealReads(Fx, nullptr, Need::PhysicalOnly) {}
 
   ScavengerVerdict compare() {
     for (MachineBasicBlock &MBB : MF) {
@@ -76,9 +77,11 @@ private:
     for (unsigned Reg : Allocatable.set_bits()) {
       UnitList Own = Facts.units().of(Reg);
       auto IsNeeded = [&](unsigned Unit) { return Needed.test(Unit); };
-      // A part that holds nothing is free, even if the whole is read.
+      // What only bookkeeping names is free, and so is a part that holds
+      // nothing.
       auto HoldsNeededValue = [&](unsigned Unit) {
         return IsNeeded(Unit) &&
+               RealReads.isNeeded(Unit, At, Facts.histories()) &&
                (!Facts.units().tracksSubRegisters() ||
                 Facts.values().at(Unit, At).existsOnEveryPath());
       };
@@ -104,6 +107,7 @@ private:
   const Effects &Fx;
   const TargetRegisterInfo &TRI;
   BitVector Allocatable;
+  Need RealReads;
   ScavengerVerdict Verdict;
 };
 

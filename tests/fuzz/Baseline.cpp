@@ -1,0 +1,23 @@
+#include "Fuzz.h"
+
+#include "mirfix/report/Baseline.h"
+
+void mirfix::test::fuzz(StringRef Input) {
+  auto Entries = readBaseline(Input);
+  if (!Entries)
+    return require(!toString(Entries.takeError()).empty());
+
+  // Whatever the names, what is written hides exactly what was found.
+  Report Findings;
+  Findings.Files.emplace_back().Path = "-";
+  for (const BaselineEntry &Entry : *Entries) {
+    Diagnostic &Found = Findings.Files[0].Findings.emplace_back();
+    Found.Function = Entry.Function;
+    Found.Rule = Entry.Rule;
+    Found.Register = Entry.Register;
+    Found.Context = Entry.Context;
+  }
+  applyBaseline(Findings, cantFail(readBaseline(writeBaseline(Findings, "b"))),
+                "b");
+  require(Findings.Known == Entries->size() && Findings.Stale.empty());
+}

@@ -1,0 +1,10 @@
+# Built on request only; scripts/fuzz does that.
+add_custom_target(mirfix_fuzzers)
+foreach(name Scanner Projection Log Baseline Patcher Repair)
+  add_executable(fuzz${name} EXCLUDE_FROM_ALL ${name}.cpp Entry.cpp)
+  target_link_libraries(fuzz${name} PRIVATE mirfix_headers mirfix_library
+    ${MIRFIX_LLVM_LIBRARIES})
+  target_link_options(fuzz${name} PRIVATE -fsanitize=fuzzer)
+  mirfix_link_program(fuzz${name})
+  add_dependencies(mirfix_fuzzers fuzz${name})
+endforeach()

@@ -1,0 +1,46 @@
+// What the fuzz targets share. scripts/fuzz runs them.
+
+#pragma once
+
+#include "mirfix/text/SourceMap.h"
+
+#include <cstdlib>
+
+namespace mirfix::test {
+
+inline void require(bool Holds) {
+  if (!Holds)
+    std::abort();
+}
+
+inline void requireInside(StringRef Piece, StringRef Whole) {
+  require(!Piece.data() ||
+          (Whole.begin() <= Piece.begin() && Piece.end() <= Whole.end()));
+}
+
+/// Every piece that the scanners give must be one that a report can point at.
+inline void scanEverything(const Source &File, const Documents &Docs) {
+  auto Locate = [&](StringRef Piece) {
+    requireInside(Piece, File.text());
+    require(!Piece.data() || File.locate(Piece).Line != 0);
+  };
+  if (Docs.Problem)
+    return Locate(Docs.Problem->Where);
+  for (const FunctionDocument &Document : Docs.Functions) {
+    FunctionText Function = scanFunction(Document.Text, Docs.IsLog);
+    Locate(Function.Name);
+    if (Function.Problem)
+      Locate(Function.Problem->Where);
+    StatementScanner Scanner(Function.Body, Function.Margin);
+    for (Statement Next; Scanner.next(Next);) {
+      Locate(Next.Is == Statement::Invalid ? Next.Problem.Where : Next.Text);
+      for (StringRef Item : Next.Items)
+        requireInside(Item, Document.Text);
+    }
+  }
+}
+
+/// Takes one input.
+void fuzz(StringRef Input);
+
+} // namespace mirfix::test

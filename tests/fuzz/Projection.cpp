@@ -1,0 +1,17 @@
+#include "Fuzz.h"
+
+#include "mirfix/text/HeaderExcerpt.h"
+#include "mirfix/text/IRProjection.h"
+
+void mirfix::test::fuzz(StringRef Input) {
+  projectIR(Input);
+  requireInside(tripleOf(Input), Input);
+  withoutOtherFunctions(Input, "@f", "@g");
+
+  for (const FunctionDocument &Document : scanDocuments(Input).Functions) {
+    HeaderExcerpt Keys;
+    for (const HeaderEntry &Entry : scanMirFunction(Document.Text).Header)
+      Keys.add(Entry);
+    requireInside(Keys.lineOf(Keys.text().end()), Input);
+  }
+}
