@@ -48,7 +48,20 @@ bool returnNeeds(const MachineInstr &Return, MCRegister Saved,
   // that pops pc does not need lr, and the others read it without an operand.
   if (isARM(MF) && Saved == TRI.getRARegister())
     return !Return.definesRegister(TRI.getProgramCounter(), nullptr);
+  // With return address signing, r12 is saved like them but holds the
+  // signature.
+  if (isARM(MF) && TRI.getName(Saved) == StringRef("R12"))
+    return MF.getFunction().hasFnAttribute("interrupt");
   return IsRestored;
+}
+
+bool readsOnlyToMerge(const MachineOperand &Tied) {
+  // Mips writes the high half of a pair by way of the whole.
+  const MachineFunction &MF = *Tied.getParent()->getMF();
+  return tripleOf(MF).isMIPS() && MF.getSubtarget()
+                                      .getInstrInfo()
+                                      ->getName(Tied.getParent()->getOpcode())
+                                      .starts_with("MTHC1");
 }
 
 bool continuesGroup(const MachineInstr &MI) {

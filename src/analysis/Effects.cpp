@@ -12,6 +12,13 @@ using namespace llvm;
 
 namespace mirfix {
 
+/// Shrink-wrapping can end a block in a tail call and keep its successor.
+static bool alwaysLeaves(const MachineBasicBlock &MBB) {
+  auto Only = MBB.getFirstTerminator();
+  return Only != MBB.end() && !Only->isBundled() && leavesFunction(*Only) &&
+         Only->isBarrier() && !isPredicated(*Only) && !Only->isEHScopeReturn();
+}
+
 Effects::Effects(const MachineFunction &MF, const Provenance &Origin)
     : MF(MF), Origin(Origin), AllUnits(MF, Origin) {
   findWhatComesFromOutside();
@@ -70,6 +77,7 @@ void Effects::numberInstructions() {
         Instrs.push_back({&MI, Index, Step, 0});
     }
     Block.EndInstr = Instrs.size();
+    Block.AlwaysLeaves = !MBB.succ_empty() && alwaysLeaves(MBB);
   }
 }
 

@@ -45,7 +45,7 @@ void Need::addSuccessors(unsigned Block, unsigned Position,
   for (unsigned Succ : Fx.block(Block).Succs) {
     if (Succ == 0 || !(Fx.block(Succ).MBB->isEHPad() ||
                        Fx.exit(Block, Succ) != Fx.block(Block).End)) {
-      if (Position == Fx.block(Block).End)
+      if (Position == Fx.block(Block).End && !Fx.block(Block).AlwaysLeaves)
         Live |= In[Succ];
       continue;
     }

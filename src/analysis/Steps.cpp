@@ -171,7 +171,7 @@ private:
     if (MO.isDef() || MI.isKill() || MI.isImplicitDef())
       return false;
     if (isInDescriptor(MO))
-      return true;
+      return !MO.isTied() || !readsOnlyToMerge(MO);
     if (MI.isInlineAsm())
       return true;
     // On a predicated call or return, this only carries the old value past it.
@@ -236,8 +236,9 @@ private:
     const MachineInstr &MI = Out.instr(Instr);
     const MachineFrameInfo &Frame = Out.function().getFrameInfo();
     Owed.clear();
-    // A tail call that is part of the epilogue goes to a restoring routine.
-    if (!Frame.isCalleeSavedInfoValid() ||
+    // A funclet returns to the runtime, and a tail call that is part of the
+    // epilogue goes to a restoring routine.
+    if (!Frame.isCalleeSavedInfoValid() || MI.isEHScopeReturn(Alone) ||
         (MI.isCall(Alone) && MI.getFlag(MachineInstr::FrameDestroy)))
       return;
     for (const CalleeSavedInfo &Info : Frame.getCalleeSavedInfo()) {

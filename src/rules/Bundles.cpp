@@ -78,7 +78,7 @@ private:
                !Each.MO->isUndef() && overlap(*Each.MO, *Kill.MO) &&
                !isDefinedIn(*Kill.MO, Kill.Instr, Each.Instr);
       });
-      if (Later == Operands.end() || C.isAlreadyEdited(site(Kill)))
+      if (Later == Operands.end() || C.isAlreadyCovered(site(Kill)))
         continue;
       Finding &New = C.report(site(Kill), Kill.MO->getReg());
       New.Message =
@@ -117,7 +117,7 @@ private:
       });
     };
     if (all_of(C.Regs.of(MO.getReg()), IsNamed) ||
-        C.isAlreadyEdited(site(Member)))
+        C.isAlreadyCovered(site(Member)))
       return;
     std::string Text =
         (MO.isDef() ? "implicit-def " : "implicit ") + C.Regs.name(MO.getReg());
@@ -147,7 +147,7 @@ private:
     const BlockEffects &Block = C.Fx.block(Where.Block);
     Point After{Where.Block,
                 End == Block.EndInstr ? Block.End : C.Fx.positionOf(End)};
-    if (C.isAlreadyEdited(Where) ||
+    if (C.isAlreadyCovered(Where) ||
         none_of(C.Regs.of(MO.getReg()), [&](unsigned Unit) {
           return C.Facts.need().isNeeded(Unit, After, C.Facts.histories());
         }))

@@ -69,11 +69,14 @@ Finding &RuleContext::report(Site Where, const Fault &Cause) {
   return New;
 }
 
-bool RuleContext::isAlreadyEdited(Site Where) {
-  for (; NumSeenForEdits != Findings.size(); ++NumSeenForEdits)
-    for (const Edit &Each : Findings[NumSeenForEdits].Fix.Edits)
-      Edited.insert(Each.Where);
-  return Edited.contains(Where);
+bool RuleContext::isAlreadyCovered(Site Where) {
+  for (; NumCovering != Findings.size(); ++NumCovering) {
+    const Finding &Earlier = Findings[NumCovering];
+    Covered.insert(Earlier.Reads.begin(), Earlier.Reads.end());
+    for (const Edit &Each : Earlier.Fix.Edits)
+      Covered.insert(Each.Where);
+  }
+  return Covered.contains(Where);
 }
 
 RegisterList RuleContext::registersRead(const Fault &Cause) const {

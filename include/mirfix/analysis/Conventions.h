@@ -9,6 +9,7 @@
 namespace llvm {
 class MachineFunction;
 class MachineInstr;
+class MachineOperand;
 } // namespace llvm
 
 namespace mirfix {
@@ -20,6 +21,9 @@ bool hasParallelBundles(const llvm::MachineFunction &MF);
 /// Whether a return needs the caller's value of a register that was saved.
 bool returnNeeds(const llvm::MachineInstr &Return, llvm::MCRegister Saved,
                  bool IsRestored);
+
+/// Whether a tied use may be defined only in part, by its target's design.
+bool readsOnlyToMerge(const llvm::MachineOperand &Tied);
 
 /// Whether an instruction belongs to an IT block that is no longer a bundle.
 bool continuesGroup(const llvm::MachineInstr &MI);

@@ -65,6 +65,7 @@ struct BlockEffects {
   BitVector Listed;   ///< Its live-ins, and the pristine registers.
   unsigned Order = 0; ///< In reverse post-order, unreachable blocks last.
   bool Reachable = false;
+  bool AlwaysLeaves = false;
 };
 
 /// Whether liveness ignores the instruction, and a Site does not count it.
@@ -116,9 +117,11 @@ public:
         Visit(Point{Pred, exit(Pred, Block, AllUnits.isVirtual(Unit))});
   }
   unsigned exit(unsigned Pred, unsigned Succ, bool IsVirtual = false) const;
-  /// Unreachable code owes nothing to reachable code.
+  /// Unreachable code owes nothing to reachable code, nor a return to what
+  /// follows.
   bool hasPhysicalEdge(unsigned Pred, unsigned Succ) const {
-    return Blocks[Pred].Reachable || !Blocks[Succ].Reachable;
+    return (Blocks[Pred].Reachable || !Blocks[Succ].Reachable) &&
+           (!Blocks[Pred].AlwaysLeaves || exit(Pred, Succ) != Blocks[Pred].End);
   }
 
   bool isListed(unsigned Block, unsigned Unit) const {

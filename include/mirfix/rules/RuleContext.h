@@ -31,8 +31,8 @@ public:
         Faults, [Cause](const Fault &Each) { return Each.Cause == Cause; });
   }
   ArrayRef<Finding> findingsSoFar() const { return Findings; }
-  /// Whether an earlier finding's repair touches the operand.
-  bool isAlreadyEdited(Site Where);
+  /// Whether an earlier finding is about the operand, or repairs it.
+  bool isAlreadyCovered(Site Where);
 
   /// Adds a finding of the running rule.
   Finding &report(Site Where, Register Reg);
@@ -62,8 +62,8 @@ private:
   std::vector<Fault> Faults;
   std::vector<Finding> Findings;
   const Rule *Running = nullptr;
-  std::set<Site> Edited;
-  size_t NumSeenForEdits = 0;
+  std::set<Site> Covered;
+  size_t NumCovering = 0;
 };
 
 } // namespace mirfix
