@@ -25,6 +25,14 @@ const TargetRegisterInfo &registersOf(const MachineFunction &MF) {
   return *MF.getSubtarget().getRegisterInfo();
 }
 
+MCRegister registerNamed(const MachineFunction &MF, StringRef Name) {
+  const TargetRegisterInfo &TRI = registersOf(MF);
+  for (unsigned Reg = 1; Reg != TRI.getNumRegs(); ++Reg)
+    if (TRI.getName(Reg) == Name)
+      return Reg;
+  return {};
+}
+
 bool reads(const MachineInstr &MI, StringRef Name) {
   return any_of(MI.all_uses(), [&](const MachineOperand &MO) {
     return MO.getReg().isPhysical() &&
@@ -71,10 +79,16 @@ bool continuesGroup(const MachineInstr &MI) {
 MCRegister thisReturnRegister(const MachineFunction &MF) {
   if (!isARM(MF) && !tripleOf(MF).isAArch64())
     return {};
-  const TargetRegisterInfo &TRI = registersOf(MF);
-  for (unsigned Reg = 1; Reg != TRI.getNumRegs(); ++Reg)
-    if (TRI.getName(Reg) == StringRef(isARM(MF) ? "R0" : "X0"))
-      return Reg;
+  return registerNamed(MF, isARM(MF) ? "R0" : "X0");
+}
+
+MCRegister perhapsReserved(const MachineFunction &MF) {
+  // No dump says whether a function uses the TOC pointer.
+  if (tripleOf(MF).isPPC())
+    return registerNamed(MF, "R2");
+  // It only keeps the ARGUMENT instructions in order.
+  if (tripleOf(MF).isWasm())
+    return registerNamed(MF, "ARGUMENTS");
   return {};
 }
 

@@ -19,42 +19,12 @@ void addUnits(UnitList &To, ArrayRef<unsigned> More) {
       To.push_back(Unit);
 }
 
-/// The operands that need a closer look, each by its first event.
-std::vector<unsigned> findSuspects(const Liveness &Facts) {
-  const Effects &Fx = Facts.effects();
-  const AttributeSet Result =
-      Fx.function().getFunction().getAttributes().getRetAttrs();
-  BitVector Uses = Facts.declared().broken();
-  if (Result.hasAttribute(Attribute::ZExt) ||
-      Result.hasAttribute(Attribute::SExt))
-    for (auto [Index, E] : enumerate(Fx.events()))
-      if (E.Does == Event::Read && isExtendedResult(Fx, E))
-        Uses.set(Index);
-
-  std::vector<unsigned> Suspects;
-  for (int Use = Uses.find_first(); Use >= 0;
-       Use = Uses.find_next(Fx.endOfUse(Use) - 1)) {
-    while (Use && Fx[Use - 1].isUse() && Fx[Use - 1].hasSameOperand(Fx[Use]))
-      --Use;
-    Suspects.push_back(Use);
-  }
-  stable_sort(Suspects, [&](unsigned A, unsigned B) {
-    return Fx.block(Fx.before(A).Block).Order <
-           Fx.block(Fx.before(B).Block).Order;
-  });
-  return Suspects;
-}
-
 class FaultFinder {
 public:
   FaultFinder(Liveness &Facts, FaultOptions Options)
       : Facts(Facts), Fx(Facts.effects()), Options(Options), Walks(Facts) {}
 
-  std::vector<Fault> find(ArrayRef<unsigned> Suspects) {
-    std::vector<Verdict> Verdicts;
-    for (unsigned Begin : Suspects)
-      if (Verdict Next = judgeUse(Facts, Begin); Next.Is != Verdict::Fine)
-        Verdicts.push_back(std::move(Next));
+  std::vector<Fault> find(std::vector<Verdict> Verdicts) {
     auto OfKind = [&](Verdict::Kind First, Verdict::Kind Last) {
       return make_filter_range(Verdicts, [=](const Verdict &Each) {
         return First <= Each.Is && Each.Is <= Last;
@@ -72,6 +42,9 @@ public:
       explainMention(Each);
     explainPartialReads(to_vector(make_pointer_range(
         OfKind(Verdict::PartialRead, Verdict::PartialRead))));
+    for (const Verdict &Each : OfKind(Verdict::OldValue, Verdict::OldValue))
+      if (Options.Pedantic)
+        traceWhole(Fault::OldValue, Each);
     placeNeverDefined();
     return std::move(Faults);
   }
@@ -325,7 +298,7 @@ private:
       return false;
     if (Facts.values().unreadDefBefore(Unit, *Clobber))
       return true;
-    return Options.AllPartialReads &&
+    return Options.Pedantic &&
            any_of(Facts.values().producers(Unit, Fx.before(*Clobber)),
                   [&](const Producer &Each) {
                     return !Each.Killed &&
@@ -346,21 +319,26 @@ private:
       erase_if(Each->Uses, [&](unsigned Use) {
         if (lostAValue(Use))
           return explainClobber(Fault::PartlyClobbered, Use, First);
-        return !Options.AllPartialReads && !IsOnEdge(Use);
+        return !Options.Pedantic && !IsOnEdge(Use);
       });
       Walks.expect(Each->Uses);
     }
-    for (const Verdict *Each : Partial) {
-      Trace Walked;
-      for (unsigned Use : Each->Uses)
-        Walks.traceRead(Use, Walked);
-      const Breaks &Found = Walked.Found;
-      if (Found.Flags.empty() && Found.Unlisted.empty() && Found.Gaps.empty())
-        continue;
-      Fault &New = createWhole(Fault::Partial, *Each);
-      New.Mend = Found;
-      New.OnEdge = any_of(Each->Uses, IsOnEdge);
-    }
+    for (const Verdict *Each : Partial)
+      if (Fault *New = traceWhole(Fault::Partial, *Each))
+        New->OnEdge = any_of(Each->Uses, IsOnEdge);
+  }
+
+  /// One fault for all that breaks the operand, if earlier ones left anything.
+  Fault *traceWhole(Fault::Kind Cause, const Verdict &Judged) {
+    Trace Walked;
+    for (unsigned Use : Judged.Uses)
+      Walks.traceRead(Use, Walked);
+    const Breaks &Found = Walked.Found;
+    if (Found.Flags.empty() && Found.Unlisted.empty() && Found.Gaps.empty())
+      return nullptr;
+    Fault &New = createWhole(Cause, Judged);
+    New.Mend = Found;
+    return &New;
   }
 
   /// One def must serve every read of a virtual register that has none.
@@ -392,10 +370,10 @@ private:
 } // namespace
 
 std::vector<Fault> findFaults(Liveness &Facts, FaultOptions Options) {
-  std::vector<unsigned> Suspects = findSuspects(Facts);
-  if (Suspects.empty())
+  std::vector<Verdict> Verdicts = judgeUses(Facts);
+  if (Verdicts.empty())
     return {};
-  return FaultFinder(Facts, Options).find(Suspects);
+  return FaultFinder(Facts, Options).find(std::move(Verdicts));
 }
 
 } // namespace mirfix

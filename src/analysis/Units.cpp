@@ -16,8 +16,13 @@ Units::Units(const MachineFunction &MF, const Provenance &Origin)
       TracksSubRegisters(Origin.TracksSubRegisters.value_or(
           MRI.subRegLivenessEnabled() ||
           (Origin.FromLog && mayTrackSubRegisters(MF)))) {
-  if (Origin.FromLog)
-    reserveWhatALogMayHide();
+  if (MCRegister Reg = perhapsReserved(MF))
+    reserveUnlessAllocated(Reg);
+  // A log hides frame and base pointers, fixed registers and pristine
+  // registers, which are all callee-saved.
+  for (const MCPhysReg *Saved = MRI.getCalleeSavedRegs();
+       Origin.FromLog && Saved && *Saved; ++Saved)
+    reserveUnlessAllocated(*Saved);
   for (unsigned Unit = 0; Unit != numPhysical(); ++Unit)
     for (MCRegUnitRootIterator Root(static_cast<MCRegUnit>(Unit), &TRI);
          Root.isValid(); ++Root)
@@ -25,23 +30,14 @@ Units::Units(const MachineFunction &MF, const Provenance &Origin)
         Tracked.reset(Unit);
 }
 
-/// Frame and base pointers, fixed registers and pristine registers are all
-/// callee-saved, and the allocator never marks them renamable.
-void Units::reserveWhatALogMayHide() {
-  auto IsAllocated = [&](MCRegister Reg) {
-    for (MCRegAliasIterator Alias(Reg, &TRI, true); Alias.isValid(); ++Alias)
-      for (const MachineOperand &MO : MRI.reg_nodbg_operands(*Alias))
-        if (MO.isRenamable())
-          return true;
-    return false;
-  };
-  for (const MCPhysReg *Saved = MRI.getCalleeSavedRegs(); Saved && *Saved;
-       ++Saved) {
-    if (IsAllocated(*Saved))
-      continue;
-    for (MCRegAliasIterator Alias(*Saved, &TRI, true); Alias.isValid(); ++Alias)
-      Reserved.set(MCRegister(*Alias).id());
-  }
+/// The allocator marks what it assigns renamable, and nothing else is.
+void Units::reserveUnlessAllocated(MCRegister Reg) {
+  for (MCRegAliasIterator Alias(Reg, &TRI, true); Alias.isValid(); ++Alias)
+    for (const MachineOperand &MO : MRI.reg_nodbg_operands(*Alias))
+      if (MO.isRenamable())
+        return;
+  for (MCRegAliasIterator Alias(Reg, &TRI, true); Alias.isValid(); ++Alias)
+    Reserved.set(MCRegister(*Alias).id());
 }
 
 UnitList Units::of(Register Reg) const {

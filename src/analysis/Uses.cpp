@@ -20,6 +20,20 @@ Register lowestPart(const TargetRegisterInfo &TRI, Register Reg) {
   return Best;
 }
 
+/// Whether the operand is a result that `signext` or `zeroext` extends.
+bool isExtendedResult(const Effects &Fx, const Event &Use) {
+  const MachineInstr &MI = Fx.instr(Use);
+  if (!MI.isReturn(Alone) || MI.isCall(Alone) || Use.isOwed() ||
+      Fx.units().isVirtual(Use.Unit) || Fx.isOnlySaved(Use.Unit) ||
+      Fx.isPristine(Use.Unit))
+    return false;
+  const Function &F = Fx.function().getFunction();
+  const MachineOperand &MO = MI.getOperand(Use.Operand);
+  return (F.hasRetAttribute(Attribute::ZExt) ||
+          F.hasRetAttribute(Attribute::SExt)) &&
+         MO.isImplicit() && !MI.getDesc().hasImplicitUseOfPhysReg(MO.getReg());
+}
+
 class Judge {
 public:
   Judge(Liveness &Facts, unsigned Begin)
@@ -190,9 +204,22 @@ private:
            any_of(MI.explicit_operands(), Overlaps);
   }
 
-  Verdict judgeMention() {
-    if (isFed() || !verifierRejects())
+  Verdict judgeOldValue() {
+    if (isVirtual() || !isPredicated(MI) ||
+        !MI.definesRegister(Fx.registerOf(First), nullptr))
       return {};
+    UseList Cut = select([&](unsigned Use) {
+      return Claims.broken().test(Use) && !Claims.isUndeclared(Use) &&
+             valueOf(Use).Written && valueOf(Use).existsOnEveryPath();
+    });
+    return {Cut.empty() ? Verdict::Fine : Verdict::OldValue, Cut, {}, false};
+  }
+
+  Verdict judgeMention() {
+    if (isFed())
+      return {};
+    if (!verifierRejects())
+      return judgeOldValue();
     UseList Carried = select([&](unsigned Use) {
       return valueOf(Use).exists() && !isDecoration(Use);
     });
@@ -211,23 +238,40 @@ private:
   UseList All, Reads, Broken;
 };
 
-} // namespace
+/// The operands that need a closer look, each by its first event.
+std::vector<unsigned> findSuspects(const Liveness &Facts) {
+  const Effects &Fx = Facts.effects();
+  const AttributeSet Result =
+      Fx.function().getFunction().getAttributes().getRetAttrs();
+  BitVector Uses = Facts.declared().broken();
+  if (Result.hasAttribute(Attribute::ZExt) ||
+      Result.hasAttribute(Attribute::SExt))
+    for (auto [Index, E] : enumerate(Fx.events()))
+      if (E.Does == Event::Read && isExtendedResult(Fx, E))
+        Uses.set(Index);
 
-bool isExtendedResult(const Effects &Fx, const Event &Use) {
-  const MachineInstr &MI = Fx.instr(Use);
-  if (!MI.isReturn(Alone) || MI.isCall(Alone) || Use.isOwed() ||
-      Fx.units().isVirtual(Use.Unit) || Fx.isOnlySaved(Use.Unit) ||
-      Fx.isPristine(Use.Unit))
-    return false;
-  const Function &F = Fx.function().getFunction();
-  const MachineOperand &MO = MI.getOperand(Use.Operand);
-  return (F.hasRetAttribute(Attribute::ZExt) ||
-          F.hasRetAttribute(Attribute::SExt)) &&
-         MO.isImplicit() && !MI.getDesc().hasImplicitUseOfPhysReg(MO.getReg());
+  std::vector<unsigned> Suspects;
+  for (int Use = Uses.find_first(); Use >= 0;
+       Use = Uses.find_next(Fx.endOfUse(Use) - 1)) {
+    while (Use && Fx[Use - 1].isUse() && Fx[Use - 1].hasSameOperand(Fx[Use]))
+      --Use;
+    Suspects.push_back(Use);
+  }
+  stable_sort(Suspects, [&](unsigned A, unsigned B) {
+    return Fx.block(Fx.before(A).Block).Order <
+           Fx.block(Fx.before(B).Block).Order;
+  });
+  return Suspects;
 }
 
-Verdict judgeUse(Liveness &Facts, unsigned Begin) {
-  return Judge(Facts, Begin).judge();
+} // namespace
+
+std::vector<Verdict> judgeUses(Liveness &Facts) {
+  std::vector<Verdict> Verdicts;
+  for (unsigned Begin : findSuspects(Facts))
+    if (Verdict Next = Judge(Facts, Begin).judge(); Next.Is != Verdict::Fine)
+      Verdicts.push_back(std::move(Next));
+  return Verdicts;
 }
 
 } // namespace mirfix

@@ -228,7 +228,9 @@ private:
       Result = MachineOperand::CreateRegMask(Mask);
       return true;
     }
-    if (R.IsLog && Rest.starts_with("$")) { // A flag word of inline assembly.
+    // A target's own spelling of a number, or in a log a flag word of inline
+    // assembly.
+    if (Rest.starts_with(".") || (R.IsLog && Rest.starts_with("$"))) {
       Result = MachineOperand::CreateImm(0);
       return true;
     }

@@ -48,7 +48,28 @@ static bool sharesBundleWithOtherDef(RuleContext &C, const Event &Def) {
   return false;
 }
 
+/// The implicit use is there, but an earlier block has given the value up.
+static void checkOldValues(RuleContext &C) {
+  for (const Fault &Each : C.faults(Fault::OldValue)) {
+    const Event &Use = C.Fx[Each.Reads.front()];
+    ArrayRef<unsigned> Later =
+        C.Facts.histories().after(Use.Unit, C.Fx.before(Each.Reads.front()));
+    const unsigned *Def =
+        find_if(Later, [&](unsigned Index) { return C.Fx[Index].isDef(); });
+    if (Def == Later.end() || !unconditionalReader(C, *Def))
+      continue;
+    Finding &New = C.report(C.Fx.siteOf(Use), Each);
+    New.Message = formatted("this predicated def may keep the old value of {}, "
+                            "which is not live on every way here",
+                            New.Register);
+    for (unsigned Flag : Each.Mend.Flags)
+      New.Notes.push_back({C.Fx.siteOf(C.Fx[Flag]), "this flag ends its life"});
+    New.Fix = C.mend(Each);
+  }
+}
+
 static void checkPredicatedDef(RuleContext &C) {
+  checkOldValues(C);
   const Event *Reported = nullptr;
   for (auto [Index, E] : enumerate(C.Fx.events())) {
     const MachineInstr &MI = C.Fx.instr(E);
@@ -94,7 +115,8 @@ extern const Rule PredicatedDef{
 implicit use tells LLVM so. Without it the earlier def looks dead and may be
 deleted. mirfix does not compare predicates, so it cannot tell whether the
 reader runs only when this def does, and the rule is pedantic. The repair adds
-the implicit use and clears a dead flag on the earlier def.)",
+the implicit use and clears a dead flag on the earlier def. Where the use is
+there and an earlier block has given the value up, it mends that instead.)",
     .Example = {.Triple = "armv7-none-eabihf",
                 .Wrong = R"(bb.0:
   liveins: $cpsr

@@ -33,6 +33,9 @@ bool continuesGroup(const llvm::MachineInstr &MI);
 llvm::MCRegister thisReturnRegister(const llvm::MachineFunction &MF);
 bool hasThisReturnMask(const llvm::MachineInstr &Call);
 
+/// A register that counts as reserved unless the allocator has used it.
+llvm::MCRegister perhapsReserved(const llvm::MachineFunction &MF);
+
 /// Whether features that a log does not record may turn on sub-register
 /// liveness.
 bool mayTrackSubRegisters(const llvm::MachineFunction &MF);

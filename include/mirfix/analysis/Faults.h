@@ -32,6 +32,7 @@ struct Fault {
     EmptyMention,    ///< Bookkeeping with nothing behind it.
     Partial,         ///< Legal with sub-register liveness: a part is missing.
     PartlyClobbered, ///< The same, and a call destroyed that part.
+    OldValue, ///< Flags cut off the value that a predicated def may keep.
   };
 
   Kind Cause;
@@ -46,7 +47,7 @@ struct Fault {
 };
 
 struct FaultOptions {
-  bool AllPartialReads = false;
+  bool Pedantic = false;
   bool FillClobbers = false; ///< Also find the gaps that clobbers leave.
 };
 

@@ -72,7 +72,7 @@ public:
   std::string nameWithClass(Register Reg, unsigned SubReg = 0) const;
 
 private:
-  void reserveWhatALogMayHide();
+  void reserveUnlessAllocated(MCRegister Reg);
   void coverWith(ArrayRef<Register> Candidates, UnitList &Missing,
                  RegisterList &Result) const;
 

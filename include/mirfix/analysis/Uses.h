@@ -1,4 +1,4 @@
-// Judges one operand's use: whether it is wrong, and how badly.
+// Judges each operand's use: whether it is wrong, and how badly.
 
 #pragma once
 
@@ -16,6 +16,7 @@ struct Verdict {
     Mention,      ///< Bookkeeping that fails, for a value that matters.
     EmptyMention, ///< Bookkeeping that fails, for nothing.
     PartialRead,  ///< Legal with sub-register liveness.
+    OldValue,     ///< An edge cuts off what a predicated def may keep.
   };
 
   Kind Is = Fine;
@@ -24,10 +25,7 @@ struct Verdict {
   bool InPart = false; ///< Other units of the operand have a value.
 };
 
-/// \p Begin is the first event of the operand.
-Verdict judgeUse(Liveness &Facts, unsigned Begin);
-
-/// Whether the operand is a result that `signext` or `zeroext` extends.
-bool isExtendedResult(const Effects &Fx, const Event &Use);
+/// All that are not fine, in reverse post-order.
+std::vector<Verdict> judgeUses(Liveness &Facts);
 
 } // namespace mirfix
