@@ -17,5 +17,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The program has LLVM linked in. Only the module and the library need these.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-  "llvm-${LLVM_VERSION_MAJOR}, llvm-${LLVM_VERSION_MAJOR}-dev, libfmt-dev")
+  "llvm-${LLVM_VERSION_MAJOR}, llvm-${LLVM_VERSION_MAJOR}-dev")
 include(CPack)

@@ -121,7 +121,7 @@ bool Declared::verifierAccepts(unsigned Use) const {
 }
 
 bool noneArrivesOnSomePath(const Effects &Fx, Histories &History, Point At,
-                           ArrayRef<unsigned> Wanted) {
+                           ArrayRef<unsigned> Wanted, const BitVector &Known) {
   // Each state holds the units whose fate on this path is still open.
   using State = std::pair<Point, UnitList>;
   std::set<State> Seen;
@@ -133,7 +133,8 @@ bool noneArrivesOnSomePath(const Effects &Fx, Histories &History, Point At,
     for (unsigned Unit : Open) {
       auto Earlier = reverse(History.before(Unit, Here));
       auto Last = find_if(Earlier, [&](unsigned Index) {
-        return endsLife(Fx[Index]) || startsLife(Fx[Index]);
+        return Known.test(Index) || endsLife(Fx[Index]) ||
+               startsLife(Fx[Index]);
       });
       if (Last != Earlier.end())
         Arrives |= startsLife(Fx[*Last]);

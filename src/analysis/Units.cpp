@@ -113,6 +113,11 @@ RegisterList Units::cover(ArrayRef<unsigned> Wanted,
     for (MCRegUnitRootIterator Root(static_cast<MCRegUnit>(Unit), &TRI);
          Root.isValid(); ++Root)
       append_range(Candidates, TRI.superregs_inclusive(*Root));
+  // A tuple such as $r0_r1 helps no reader, unless the function uses it.
+  erase_if(Candidates, [&](Register Reg) {
+    return StringRef(TRI.getName(Reg)).contains('_') && of(Reg).size() > 1 &&
+           MRI.reg_nodbg_empty(Reg);
+  });
   auto Rank = [&](Register Reg) {
     int Size = Width(Reg);
     return std::pair(MRI.reg_nodbg_empty(Reg) ? Size : -1 - Size, Reg.id());

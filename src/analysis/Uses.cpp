@@ -36,10 +36,10 @@ bool isExtendedResult(const Effects &Fx, const Event &Use) {
 
 class Judge {
 public:
-  Judge(Liveness &Facts, unsigned Begin)
-      : Facts(Facts), Fx(Facts.effects()), Claims(Facts.declared()),
-        First(Fx[Begin]), MI(Fx.instr(First)), At(Fx.before(Begin)),
-        All(to_vector(seq(Begin, Fx.endOfUse(Begin)))),
+  Judge(Liveness &Facts, BitVector &WhollyLost, unsigned Begin)
+      : Facts(Facts), WhollyLost(WhollyLost), Fx(Facts.effects()),
+        Claims(Facts.declared()), First(Fx[Begin]), MI(Fx.instr(First)),
+        At(Fx.before(Begin)), All(to_vector(seq(Begin, Fx.endOfUse(Begin)))),
         Reads(
             select([&](unsigned Use) { return Fx[Use].Does == Event::Read; })),
         Broken(select([&](unsigned Use) {
@@ -152,8 +152,10 @@ private:
     for (unsigned Use : Broken)
       Wanted.push_back(Fx[Use].Unit);
     if (SeesPacket || Broken.size() != Reads.size() ||
-        !noneArrivesOnSomePath(Fx, Facts.histories(), At, Wanted))
+        !noneArrivesOnSomePath(Fx, Facts.histories(), At, Wanted, WhollyLost))
       return {Verdict::PartialRead, Broken, {}, true};
+    for (unsigned Use : Broken)
+      WhollyLost.set(Use);
     // One part is enough, so the parts that exist are the smallest repair.
     UseList Existing = select([&](unsigned Use) {
       return is_contained(Broken, Use) && valueOf(Use).existsOnEveryPath();
@@ -230,6 +232,7 @@ private:
   }
 
   Liveness &Facts;
+  BitVector &WhollyLost; ///< Uses of several units of which none arrives.
   const Effects &Fx;
   const Declared &Claims;
   const Event &First;
@@ -268,8 +271,10 @@ std::vector<unsigned> findSuspects(const Liveness &Facts) {
 
 std::vector<Verdict> judgeUses(Liveness &Facts) {
   std::vector<Verdict> Verdicts;
+  BitVector WhollyLost(Facts.effects().events().size());
   for (unsigned Begin : findSuspects(Facts))
-    if (Verdict Next = Judge(Facts, Begin).judge(); Next.Is != Verdict::Fine)
+    if (Verdict Next = Judge(Facts, WhollyLost, Begin).judge();
+        Next.Is != Verdict::Fine)
       Verdicts.push_back(std::move(Next));
   return Verdicts;
 }

@@ -62,7 +62,8 @@ void findBrokenVirtualUses(const Effects &Fx, BitVector &Broken,
                            BlockUnitSet &BrokenEntries);
 
 /// Whether on some one path all the physical units of \p Wanted are broken.
+/// The search ends at uses for which that is \p Known.
 bool noneArrivesOnSomePath(const Effects &Fx, Histories &History, Point At,
-                           ArrayRef<unsigned> Wanted);
+                           ArrayRef<unsigned> Wanted, const BitVector &Known);
 
 } // namespace mirfix

@@ -1,0 +1,3 @@
+int flip(int *P, int Kept) {
+  return __atomic_fetch_nand(P, 3, __ATOMIC_SEQ_CST) + Kept;
+}
