@@ -3,11 +3,14 @@
 add_library(mirfix_warnings INTERFACE)
 target_compile_options(mirfix_warnings INTERFACE -Wall -Wextra
   $<$<BOOL:${MIRFIX_WERROR}>:-Werror>)
-# Both are false alarms from inside libstdc++ 12: for Clang in stable_sort, and
-# for GCC 12 in the constructor of std::string.
-target_compile_options(mirfix_warnings INTERFACE
-  $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
-  $<$<AND:$<CXX_COMPILER_ID:GNU>,$<VERSION_LESS:$<CXX_COMPILER_VERSION>,13>>:-Wno-array-bounds>)
+# These are false alarms from inside libstdc++ 12: for Clang in stable_sort, and
+# for GCC 12 wherever a std::string made from a long literal is moved.
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  target_compile_options(mirfix_warnings INTERFACE -Wno-deprecated-declarations)
+elseif(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  target_compile_options(mirfix_warnings INTERFACE
+    -Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread)
+endif()
 
 # lld links LLVM's static libraries many times faster than GNU ld.
 include(CheckLinkerFlag)

@@ -75,7 +75,8 @@ TEST_CASE("The commands that blame prints reproduce the finding") {
         Words{"early-kill $r1"});
 }
 
-TEST_CASE("--save-dumps writes the one function in a form that llc reads") {
+TEST_CASE("The option --save-dumps writes the one function in a form that llc "
+          "reads") {
   Workplace Here;
   Run Result = blame({"-", "--save-dumps=new/dumps"},
                      faultyIR() + "define void @other() { ret void }\n");

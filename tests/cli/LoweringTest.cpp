@@ -236,14 +236,14 @@ TEST_CASE("virtual pseudos are left alone by default") {
   CHECK(File.repair({"--expand-copies"}).Out == File.Text);
 }
 
-TEST_CASE("--lower-virtual agrees with the two-address pass") {
+TEST_CASE("The option --lower-virtual agrees with the two-address pass") {
   Input File{"hexagon", mirFile(PackVirtual)};
   Input Lowered{"hexagon", File.repair({"--lower-virtual"}).Out};
   CHECK(instructionsAfter(Lowered, "machineverifier") ==
         instructionsAfter(File, "twoaddressinstruction"));
 }
 
-TEST_CASE("--lower-virtual leaves the properties true") {
+TEST_CASE("The option --lower-virtual leaves the properties true") {
   std::string Keys = GENERATE("", "isSSA: true\n",
                               "noPhis: true\nisSSA:  true\nnoVRegs: false\n");
   CAPTURE(Keys);
@@ -257,7 +257,7 @@ TEST_CASE("--lower-virtual leaves the properties true") {
   CHECK(Lowered.repair({"--lower-virtual"}).Out == Lowered.Text);
 }
 
-TEST_CASE("--lower-virtual keeps a function with a PHI valid") {
+TEST_CASE("The option --lower-virtual keeps a function with a PHI valid") {
   Run Repaired = Input{"hexagon", mirFile(R"(bb.0:
   liveins: $d0, $r4
   %0:doubleregs = COPY $d0

@@ -22,7 +22,7 @@ TEST_CASE("A folder stands for the .mir files below it in order") {
                              "2 missing-live-in)\n"));
 }
 
-TEST_CASE("--files-from takes a file or standard input") {
+TEST_CASE("The option --files-from takes a file or standard input") {
   Workplace Here;
   Here.write("a b.mir", Broken);
   Here.write("d/c.mir", Fixed);

@@ -113,7 +113,8 @@ TEST_CASE("A clobbered value is repaired only with --assume-undef") {
   CHECK(runMirfix(Arguments, Clobbered).Out == Clobbered);
 }
 
-TEST_CASE("--pedantic shows more warnings and --strict repairs them") {
+TEST_CASE(
+    "The option --pedantic shows more warnings and --strict repairs them") {
   std::string Stale = replaced(Fixed, "$r0, $r2\n", "$r0, $r2, $r4\n");
   auto [Flags, Shown, Repairs] = GENERATE(table<Words, std::string, bool>({
       {Words{}, "0 errors, 0 warnings", false},

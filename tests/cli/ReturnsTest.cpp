@@ -142,7 +142,8 @@ TEST_CASE("AArch64 has a this-return mask too") {
   CHECK(File.findings({"--pedantic"}) == Words{"this-return $x0"});
 }
 
-TEST_CASE("--assume-undef fills a result but no callee-saved register") {
+TEST_CASE(
+    "The option --assume-undef fills a result but no callee-saved register") {
   Input Result = calling("ptr", "csr_aapcs");
   CHECK(Result.repair({"--assume-undef"}).Out ==
         replaced(Result.Text, "BX_RET", "$r0 = IMPLICIT_DEF\n    BX_RET"));
