@@ -3,6 +3,7 @@
 #include "mirfix/analysis/Conventions.h"
 
 #include "llvm/ADT/Sequence.h"
+#include "llvm/IR/Function.h"
 
 using namespace llvm;
 

@@ -190,7 +190,8 @@ std::vector<Producer> Values::producers(unsigned Unit, Point At) {
       if (!changesValue(Fx[Index]))
         continue;
       Result.push_back({Index, false, Path.Killed, Path.BehindPredicate});
-      if (!(ReachesTop = isPredicated(Fx.instr(Fx[Index]))))
+      ReachesTop = isPredicated(Fx.instr(Fx[Index]));
+      if (!ReachesTop)
         break;
       Path.BehindPredicate = true;
     }

@@ -5,6 +5,8 @@
 #include "mirfix/support/Paths.h"
 #include "mirfix/triage/Inspection.h"
 
+#include "llvm/Target/TargetMachine.h"
+
 using namespace llvm;
 
 namespace mirfix {
@@ -108,10 +110,12 @@ FileResult processFile(Expected<Source> Text, StringRef Path,
   if (!File)
     return Result;
   std::unique_ptr<InputFile> Before;
-  if (!Options.Before.empty() &&
-      !(Before = InputFile::open(Options.Before, File->Functions->target(),
-                                 Report.Problems)))
-    return Result;
+  if (!Options.Before.empty()) {
+    Before = InputFile::open(Options.Before, File->Functions->target(),
+                             Report.Problems);
+    if (!Before)
+      return Result;
+  }
   File->noteLimits(Report);
   if (File->Docs.IsLog && Options.Makes != FileOptions::Nothing)
     Report.Problems.push_back(

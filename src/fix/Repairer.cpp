@@ -24,11 +24,10 @@ public:
         FirstFinding(Report.Findings.size()) {}
 
   std::vector<Patch> run() {
-    Location Start = Loaded.MF->getRegInfo().tracksLiveness()
-                         ? Location()
-                         : File.Text.locate(Loaded.NameText);
+    bool Infers = !Loaded.MF->getRegInfo().tracksLiveness();
+    // Reloading points NameText into the patched text.
     StringRef Name = Loaded.NameText;
-    std::string Failure = Start.Line ? infer() : "";
+    std::string Failure = Infers ? infer() : "";
     if (Failure.empty())
       Failure = repeat();
     std::stable_sort(Report.Findings.begin() + FirstFinding,
@@ -37,14 +36,15 @@ public:
                        return A.Where.Line < B.Where.Line;
                      });
     if (!Failure.empty()) {
-      undo(File.Text.locate(Name), Failure, /*WasInferring=*/Start.Line != 0);
+      undo(File.Text.locate(Name), Failure, Infers);
       return {};
     }
-    if (Start.Line && Options.Apply)
+    if (Infers && Options.Apply)
       Report.Notes.push_back(
-          {Start, formatted("wrote the live-in lists of '{}' and turned "
-                            "tracking on",
-                            Loaded.Name)});
+          {File.Text.locate(Name),
+           formatted("wrote the live-in lists of '{}' and turned "
+                     "tracking on",
+                     Loaded.Name)});
     return Options.Apply && Changed ? changedLines(Text) : std::vector<Patch>();
   }
 
@@ -125,8 +125,9 @@ private:
 
   /// LLVM rejects some of llc's own output, so only what is new counts.
   std::string newComplaint(const std::optional<StringMap<unsigned>> &Before) {
-    std::optional<StringMap<unsigned>> After;
-    if (Before && (After = verifierComplaints(*Loaded.MF)))
+    if (!Before)
+      return {};
+    if (auto After = verifierComplaints(*Loaded.MF))
       for (const auto &Each : *After)
         if (Each.second > Before->lookup(Each.first()))
           return formatted("LLVM's verifier then says '{}'", Each.first());

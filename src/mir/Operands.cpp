@@ -72,7 +72,8 @@ private:
     Reg = Info.VReg;
     if (Rest.consume_front(".")) {
       StringRef Index = takeName(Rest);
-      if (!(SubReg = R.Parser.Target.getSubRegIndex(Index)))
+      SubReg = R.Parser.Target.getSubRegIndex(Index);
+      if (!SubReg)
         return R.fail(Index, "unknown sub-register index '{}' {}", Index,
                       R.File.TargetHint);
     }
@@ -175,7 +176,8 @@ private:
         return false;
       Result = MachineOperand::CreateJTI(Id);
     } else if (Rest.consume_front("%subreg.")) {
-      if (!(Id = R.Parser.Target.getSubRegIndex(Rest)))
+      Id = R.Parser.Target.getSubRegIndex(Rest);
+      if (!Id)
         return R.fail(Text, "unknown sub-register index '{}' {}", Rest,
                       R.File.TargetHint);
       Result = MachineOperand::CreateImm(Id);

@@ -190,7 +190,7 @@ void checkBundleFlags(RuleContext &C) {
 
 } // namespace
 
-extern const Rule MissingInternal{
+extern constexpr Rule MissingInternal{
     .Name = "missing-internal",
     .Level = Severity::Error,
     .Repair = Grade::Safe,
@@ -215,7 +215,7 @@ flag, and takes the read out of the header.)",
   })"},
     .Check = checkMissingInternal};
 
-extern const Rule BundleFlags{
+extern constexpr Rule BundleFlags{
     .Name = "bundle-flags",
     .Level = Severity::Warning,
     .Repair = Grade::Safe,

@@ -16,7 +16,7 @@ static void reportFlags(RuleContext &C, Fault::Kind Cause, StringRef Claim) {
   }
 }
 
-extern const Rule EarlyKill{
+extern constexpr Rule EarlyKill{
     .Name = "early-kill",
     .Level = Severity::Error,
     .Repair = Grade::Safe,
@@ -38,7 +38,7 @@ use need not have one.)",
   $r0 = A2_add killed $r0, killed $r1)"},
     .Check = [](RuleContext &C) { reportFlags(C, Fault::Killed, "killed"); }};
 
-extern const Rule FalseDead{
+extern constexpr Rule FalseDead{
     .Name = "false-dead",
     .Level = Severity::Error,
     .Repair = Grade::Safe,
@@ -94,7 +94,7 @@ static void checkMissingUndef(RuleContext &C) {
   }
 }
 
-extern const Rule MissingUndef{
+extern constexpr Rule MissingUndef{
     .Name = "missing-undef",
     .Level = Severity::Error,
     .Repair = Grade::Safe,

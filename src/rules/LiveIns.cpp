@@ -23,7 +23,7 @@ static void checkMissingLiveIn(RuleContext &C) {
   }
 }
 
-extern const Rule MissingLiveIn{
+extern constexpr Rule MissingLiveIn{
     .Name = "missing-live-in",
     .Level = Severity::Error,
     .Repair = Grade::Safe,
@@ -74,7 +74,7 @@ static void checkStaleLiveIn(RuleContext &C) {
   }
 }
 
-extern const Rule StaleLiveIn{
+extern constexpr Rule StaleLiveIn{
     .Name = "stale-live-in",
     .Level = Severity::Pedantic,
     .Repair = Grade::Safe,

@@ -3,6 +3,8 @@
 #include "mirfix/analysis/Conventions.h"
 #include "mirfix/rules/RuleContext.h"
 
+#include "llvm/IR/Function.h"
+
 using namespace llvm;
 
 namespace mirfix {
@@ -65,7 +67,7 @@ static void checkClobberedValue(RuleContext &C) {
   }
 }
 
-extern const Rule ClobberedValue{
+extern constexpr Rule ClobberedValue{
     .Name = "clobbered-value",
     .Level = Severity::Error,
     .Repair = Grade::None,
@@ -99,7 +101,7 @@ static void checkPartlyClobbered(RuleContext &C) {
   }
 }
 
-extern const Rule PartlyClobbered{
+extern constexpr Rule PartlyClobbered{
     .Name = "partly-clobbered",
     .Level = Severity::Warning,
     .Repair = Grade::None,
@@ -139,7 +141,7 @@ static void checkUndefinedExtension(RuleContext &C) {
   }
 }
 
-extern const Rule UndefinedExtension{
+extern constexpr Rule UndefinedExtension{
     .Name = "undefined-extension",
     .Level = Severity::Error,
     .Repair = Grade::None,
@@ -178,7 +180,7 @@ static void checkThisReturn(RuleContext &C) {
   }
 }
 
-extern const Rule ThisReturn{
+extern constexpr Rule ThisReturn{
     .Name = "this-return",
     .Level = Severity::Pedantic,
     .Repair = Grade::None,
@@ -200,7 +202,7 @@ site, which MIR does not show, so the rule is pedantic.)",
     .Check = checkThisReturn};
 
 // triage/Comparison.cpp finds it, because it takes two dumps.
-extern const Rule ChangedProducer{
+extern constexpr Rule ChangedProducer{
     .Name = "changed-producer",
     .Level = Severity::Error,
     .Repair = Grade::None,

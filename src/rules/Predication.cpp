@@ -105,7 +105,7 @@ static void checkPredicatedDef(RuleContext &C) {
   }
 }
 
-extern const Rule PredicatedDef{
+extern constexpr Rule PredicatedDef{
     .Name = "predicated-def",
     .Level = Severity::Pedantic,
     .Repair = Grade::Safe,

@@ -143,7 +143,7 @@ void checkUnloweredSubreg(RuleContext &C) {
 
 } // namespace
 
-extern const Rule UnloweredSubreg{
+extern constexpr Rule UnloweredSubreg{
     .Name = "unlowered-subreg",
     .Level = Severity::Error,
     .Repair = Grade::Safe,
@@ -164,7 +164,7 @@ with --lower-virtual.)",
   $s1 = COPY killed $s4, implicit $d0, implicit-def $d0)"},
     .Check = checkUnloweredSubreg};
 
-extern const Rule MalformedSubreg{
+extern constexpr Rule MalformedSubreg{
     .Name = "malformed-subreg",
     .Level = Severity::Error,
     .Repair = Grade::None,

@@ -42,7 +42,7 @@ static void checkMissingDef(RuleContext &C) {
   }
 }
 
-extern const Rule MissingDef{
+extern constexpr Rule MissingDef{
     .Name = "missing-def",
     .Level = Severity::Error,
     .Repair = Grade::Assumed,
@@ -98,7 +98,7 @@ static void checkPartialDef(RuleContext &C) {
   }
 }
 
-extern const Rule PartialDef{
+extern constexpr Rule PartialDef{
     .Name = "partial-def",
     .Level = Severity::Error,
     .Repair = Grade::Assumed,

@@ -16,8 +16,8 @@ size_t findOutside(StringRef Text, StringRef Stops, size_t From = 0) {
     char C = Text[At];
     if (Depth == 0 && !llvm::isAlnum(C) && llvm::is_contained(Stops, C))
       return At;
-    if (C == '"' && (At = Text.find('"', At + 1)) == NotFound)
-      break;
+    if (C == '"')
+      At = std::min(Text.find('"', At + 1), Text.size());
     if (C == ';')
       At = std::min(Text.find('\n', At), Text.size()) - 1;
     Depth += (C == '(') - (C == ')');
@@ -119,10 +119,12 @@ private:
 
   void keepBraced(StringRef Text) {
     size_t At = 0;
-    for (int Depth = 0; (At = findOutside(Text, "{}\n", At)) != NotFound; ++At)
-      if ((Depth += (Text[At] == '{') - (Text[At] == '}')) <= 0 &&
-          Text[At] == '\n')
+    for (int Depth = 0; (At = findOutside(Text, "{}\n", At)) != NotFound;
+         ++At) {
+      Depth += (Text[At] == '{') - (Text[At] == '}');
+      if (Depth <= 0 && Text[At] == '\n')
         break;
+    }
     keep(Text.substr(0, At), Text.substr(0, At));
   }
 

@@ -54,7 +54,7 @@ Expected<Bytes> readPath(StringRef Path) {
   Expected<fs::file_t> File = fs::openNativeFileForRead(Path);
   if (!File)
     return File.takeError();
-  llvm::scope_exit Close([&] { fs::closeFile(*File); });
+  llvm::scope_exit Close([&] { std::ignore = fs::closeFile(*File); });
   return readOpenFile(*File);
 }
 

@@ -2,7 +2,7 @@
 // wrong lowerings too, so each half gets a constant of its own, llc optimises
 // the result, and a small interpreter finds what reaches the return.
 
-#include "LoweringSupport.h"
+#include "Lowerings.h"
 
 #include <catch2/catch.hpp>
 

@@ -1,6 +1,6 @@
 // INSERT_SUBREG and EXTRACT_SUBREG beyond the two halves of one register.
 
-#include "LoweringSupport.h"
+#include "Lowerings.h"
 
 #include <catch2/catch.hpp>
 

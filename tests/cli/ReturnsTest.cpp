@@ -1,7 +1,7 @@
 // What callers and callees promise each other: extended results, 'returned'
 // arguments and callee-saved registers.
 
-#include "LoweringSupport.h"
+#include "Lowerings.h"
 
 #include <catch2/catch.hpp>
 

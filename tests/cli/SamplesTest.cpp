@@ -1,6 +1,6 @@
 // Runs mir-samples/ by the expectations in each file. See its README.
 
-#include "LoweringSupport.h"
+#include "Lowerings.h"
 
 #include <catch2/catch.hpp>
 

@@ -156,8 +156,9 @@ TEST_CASE("on compiler output the scavenger never offers a needed register") {
       CHECK(checkFunction(Point.MF).empty());
       ScavengerVerdict Verdict =
           askScavenger(const_cast<MachineFunction &>(Point.MF));
-      CHECK(Verdict.Offered == Words());
-      CHECK(Verdict.Unexplained == Words());
+      CAPTURE(Verdict.Offered, Verdict.Unexplained);
+      CHECK(Verdict.Offered.empty());
+      CHECK(Verdict.Unexplained.empty());
       Positions += Verdict.Positions;
       ++States;
     });

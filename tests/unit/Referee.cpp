@@ -105,13 +105,12 @@ StockFunction::reachingDefs() const {
           // rest.
           bool IsAdded = MO.isImplicit() && MI.getNumExplicitDefs();
           for (unsigned Unit : UnitsOf(MO.getReg())) {
-            if (MI.isImplicitDef())
+            bool Voids = IsAdded && !MI.readsRegister(MO.getReg(), nullptr) &&
+                         !Now[Unit].contains(Number);
+            if (MI.isImplicitDef() || Voids)
               Now[Unit].clear();
             else if (!IsAdded)
               Now[Unit] = {Number};
-            else if (!MI.readsRegister(MO.getReg(), nullptr) &&
-                     !Now[Unit].contains(Number))
-              Now[Unit].clear();
           }
         }
       }

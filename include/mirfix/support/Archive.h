@@ -45,7 +45,7 @@ template <typename T> void unpack(StringRef &Bytes, T &Value) {
         unpack(Bytes, Element);
     }
   } else {
-    std::memcpy(&Value, Bytes.data(), sizeof(T));
+    std::memcpy(&Value, Bytes.begin(), sizeof(T));
     Bytes = Bytes.drop_front(sizeof(T));
   }
 }
