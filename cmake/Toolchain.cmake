@@ -24,6 +24,6 @@ function(mirfix_link_program target)
     LINKER:--gc-sections)
   if(MIRFIX_HAS_LLD)
     target_link_options(${target} PRIVATE ${use_lld}
-      LINKER:-z,keep-text-section-prefix)
+      LINKER:-z,keep-text-section-prefix LINKER:-T,${PROJECT_SOURCE_DIR}/cmake/startup.ld)
   endif()
 endfunction()

@@ -3,8 +3,10 @@
 #include "mirfix/fix/Repairer.h"
 #include "mirfix/mir/Oracles.h"
 #include "mirfix/support/Paths.h"
+#include "mirfix/support/Workers.h"
 #include "mirfix/triage/Inspection.h"
 
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -135,6 +137,9 @@ FileResult processFile(Expected<Source> Text, StringRef Path,
     Whole.apply(Patches);
     Result.Output = Whole.text();
   }
+  // The process is about to end, which frees the target's tables faster.
+  if (isInsideTask())
+    BuryPointer(std::move(File));
   return Result;
 }
 

@@ -172,6 +172,8 @@ WorkerResult runWorker(llvm::function_ref<std::string()> Task,
   return Only;
 }
 
+bool isInsideTask() { return OwnWords; }
+
 void setActivity(const llvm::Twine &Activity) {
   llvm::SmallString<128> Buffer;
   if (OwnWords)

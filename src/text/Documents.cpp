@@ -12,7 +12,8 @@ namespace mirfix {
 namespace {
 
 bool isMarker(StringRef Line, StringRef Marker) {
-  return Line.consume_front(Marker) && (Line.empty() || isBlank(Line[0]));
+  return Line.starts_with(Marker[0]) && Line.consume_front(Marker) &&
+         (Line.empty() || isBlank(Line[0]));
 }
 
 bool isEmptyOrComment(StringRef Line) {

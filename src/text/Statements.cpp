@@ -42,13 +42,18 @@ bool isInstructionFlag(StringRef Word) {
 bool isTrailer(StringRef Item) {
   if (Item.size() < 6 || !llvm::isLower(Item[0]))
     return false;
-  for (StringRef Word :
-       {"debug-location", "debug-instr-number", "pre-instr-symbol",
-        "post-instr-symbol", "heap-alloc-marker", "pcsections", "mmra ",
-        "cfi-type", "deactivation-symbol"})
-    if (Item.starts_with(Word))
-      return true;
-  return false;
+  static constexpr llvm::StringLiteral Words[] = {"debug-location",
+                                                  "debug-instr-number",
+                                                  "pre-instr-symbol",
+                                                  "post-instr-symbol",
+                                                  "heap-alloc-marker",
+                                                  "pcsections",
+                                                  "mmra ",
+                                                  "cfi-type",
+                                                  "deactivation-symbol"};
+  return llvm::any_of(Words, [&](StringRef Word) {
+    return Item[0] == Word[0] && Item.starts_with(Word);
+  });
 }
 
 bool isAnnotation(StringRef Opcode) {

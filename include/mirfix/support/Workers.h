@@ -29,6 +29,8 @@ void runWorkers(size_t Count, WorkerLimits Limits,
 WorkerResult runWorker(llvm::function_ref<std::string()> Task,
                        unsigned Seconds = 0);
 
+bool isInsideTask();
+
 /// Inside a task: says what it is doing, for the message if it fails.
 void setActivity(const llvm::Twine &Activity);
 
