@@ -12,20 +12,13 @@ using namespace llvm;
 namespace mirfix {
 namespace {
 
-constexpr StringLiteral NeededKeys[] = {"name",
-                                        "tracksRegLiveness",
-                                        "isSSA",
-                                        "noPhis",
-                                        "callsEHReturn",
-                                        "callsUnwindInit",
-                                        "hasEHFunclets",
-                                        "liveins",
-                                        "calleeSavedRegisters",
-                                        "frameInfo",
-                                        "fixedStack",
-                                        "stack",
-                                        "machineFunctionInfo",
-                                        "jumpTable"};
+// The keys that matter here.
+constexpr StringLiteral ScalarKeys[] = {
+    "name",          "tracksRegLiveness", "isSSA",        "noPhis",
+    "callsEHReturn", "callsUnwindInit",   "hasEHFunclets"};
+constexpr StringLiteral CollectionKeys[] = {
+    "liveins", "calleeSavedRegisters", "frameInfo", "fixedStack",
+    "stack",   "machineFunctionInfo",  "jumpTable"};
 
 bool parse(Reading &R, const HeaderExcerpt &Keys, yaml::MachineFunction &Into) {
   std::pair Context(&R, &Keys);
@@ -209,12 +202,17 @@ struct Header::Fields {
   }
 
   bool readKeys() {
-    for (const HeaderEntry &Entry : R.Text.Header)
-      if (is_contained(NeededKeys, Entry.Key))
+    for (const HeaderEntry &Entry : R.Text.Header) {
+      bool IsScalar = is_contained(ScalarKeys, Entry.Key);
+      // LLVM's YAML parser would blame the next key.
+      if (IsScalar && Entry.Text.rtrim().ends_with(":") && Entry.Value.empty())
+        return R.fail(Entry.Key, "'{}' has no value", Entry.Key);
+      if (IsScalar || is_contained(CollectionKeys, Entry.Key))
         Keys.add(Entry);
       else if (StringRef Meant = misspelledKey(Entry.Key); !Meant.empty())
         return R.fail(Entry.Key, "unknown key '{}'; did you mean '{}'?",
                       Entry.Key, Meant);
+    }
     Yaml.MachineFuncInfo.reset(R.File.TM->createDefaultFuncInfoYAML());
     if (!parse(R, Keys, Yaml) || !readRegisters())
       return false;

@@ -46,6 +46,9 @@ TEST_CASE("A damaged file is refused") {
   auto [Old, New, Reason] =
       GENERATE(table<std::string, std::string, std::string>({
           {"name: f\n", "", "it has no 'name'"},
+          {"name: f", "name: ", "bad.mir:3:1: error: 'name' has no value"},
+          {": true", ":", "bad.mir:4:1: error: 'tracksRegLiveness' has no"},
+          {"tracksRegLiveness", "trackRegLiveness", "did you mean"},
           {": true", ": ture", "bad.mir:4:1: error: in the function's header"},
           {"  bb.1:", "<<<<<<< HEAD\n  bb.1:", "bad.mir:14:1: error: expected"},
           {"bb.1:", "bb.0:", "bad.mir:14:"},
