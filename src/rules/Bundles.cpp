@@ -105,8 +105,10 @@ private:
 
   void checkIsInHeader(const Operand &Member) {
     const MachineOperand &MO = *Member.MO;
-    bool IsFromOutside =
-        MO.isUse() && MO.readsReg() && !isDefinedIn(MO, First, Member.Instr);
+    // In a packet, a read that is not 'internal' takes the old value.
+    bool IsFromOutside = MO.isUse() && MO.readsReg() &&
+                         (hasParallelBundles(C.Fx.function()) ||
+                          !isDefinedIn(MO, First, Member.Instr));
     if (!MO.isDef() && !IsFromOutside)
       return;
     auto IsNamed = [&](unsigned Unit) {

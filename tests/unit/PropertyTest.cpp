@@ -134,13 +134,23 @@ std::string reduce(const Trial &Run, std::string Text,
   return Text;
 }
 
+/// Catch would wrap the lines of the file.
+void fail(const std::string &Failure, unsigned Seed, const Trial &Run,
+          const std::string &Text) {
+  FAIL_CHECK(Failure << "; MIRFIX_SEED=" << Seed);
+  std::cout << formatted("# RUN: mirfix --mtriple={}{}{} %s\n{}",
+                         Run.Target.Triple,
+                         Run.Rules.Strict ? " --strict --pedantic" : "",
+                         Run.Rules.AssumeUndef ? " --assume-undef" : "", Text);
+}
+
 void tryOne(const Machine &Target, unsigned Seed, Tally &Count) {
   Dice Random(Seed);
   Trial Run{Target,
             Seed % 4 == 0 ? Registers(1 + Seed / 4 % 2) : Registers::Physical};
   std::string Text = makeFunction(Target, Run.Kind, Random);
   if (std::string Failure = judgeValid(Run, Text); !Failure.empty()) {
-    FAIL_CHECK(Failure << "; MIRFIX_SEED=" << Seed << "\n" << Text);
+    fail(Failure, Seed, Run, Text);
     return;
   }
   ++Count.Functions;
@@ -152,11 +162,7 @@ void tryOne(const Machine &Target, unsigned Seed, Tally &Count) {
   for (unsigned Faults = 1 + Random.below(5); Faults; --Faults, ++Count.Faults)
     damage(Text, Target, Run.OnlyAnnotations, Random);
   if (std::string Failure = judgeDamaged(Run, Text, Count); !Failure.empty())
-    FAIL_CHECK(Failure << "; MIRFIX_SEED=" << Seed
-                       << (Run.Rules.Strict ? " --strict --pedantic" : "")
-                       << (Run.Rules.AssumeUndef ? " --assume-undef" : "")
-                       << "\n"
-                       << reduce(Run, Text, Failure));
+    fail(Failure, Seed, Run, reduce(Run, Text, Failure));
 }
 
 void tryMany(const Machine &Target) {
