@@ -24,7 +24,8 @@ bool Need::needs(unsigned Index) const {
   const Event &E = Fx[Index];
   if (Fx.units().isVirtual(E.Unit))
     return Covers == WithVirtual;
-  return E.Does == Event::Read || (Claims && !Claims->isUndeclared(Index));
+  return E.Does == Event::Read ||
+         (Claims && !E.Fed && !Claims->isUndeclared(Index));
 }
 
 void Need::stepBack(unsigned Index, UnitSet &Live) const {

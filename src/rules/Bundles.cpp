@@ -69,6 +69,15 @@ private:
     });
   }
 
+  bool isClobberedAfter(const MachineOperand &MO, unsigned Member) const {
+    return any_of(seq(Member + 1, End), [&](unsigned Later) {
+      return any_of(
+          C.Fx.instr(Later).operands(), [&](const MachineOperand &Mask) {
+            return Mask.isRegMask() && Mask.clobbersPhysReg(MO.getReg());
+          });
+    });
+  }
+
   void checkKillOrder() {
     for (const Operand &Kill : Operands) {
       if (!Kill.MO->isKill() || Kill.MO->isUndef())
@@ -103,14 +112,27 @@ private:
                {{Edit::RemoveFlag, site(Read), "internal"}}};
   }
 
+  /// The units of a read that come from before the bundle.
+  UnitList fromOutside(const Operand &Read) const {
+    const MachineOperand &MO = *Read.MO;
+    UnitList Own = C.Regs.of(MO.getReg()), Outside = Own;
+    bool IsParallel = hasParallelBundles(C.Fx.function());
+    if (MO.isUndef())
+      return {};
+    if (IsParallel && !MO.isInternalRead())
+      return Own;
+    for (const Operand &Each : Operands)
+      if (Each.MO->isDef() &&
+          (IsParallel ? Each.Instr != Read.Instr : Each.Instr < Read.Instr))
+        erase_if(Outside, [&](unsigned Unit) {
+          return C.Regs.contains(Each.MO->getReg(), Unit);
+        });
+    // An internal read that nothing feeds has a finding of its own.
+    return MO.isInternalRead() && Outside == Own ? UnitList() : Outside;
+  }
+
   void checkIsInHeader(const Operand &Member) {
     const MachineOperand &MO = *Member.MO;
-    // In a packet, a read that is not 'internal' takes the old value.
-    bool IsFromOutside = MO.isUse() && MO.readsReg() &&
-                         (hasParallelBundles(C.Fx.function()) ||
-                          !isDefinedIn(MO, First, Member.Instr));
-    if (!MO.isDef() && !IsFromOutside)
-      return;
     auto IsNamed = [&](unsigned Unit) {
       return any_of(header().operands(), [&](const MachineOperand &Own) {
         return Own.isReg() && Own.isDef() == MO.isDef() &&
@@ -118,15 +140,21 @@ private:
                 C.Regs.contains(Own.getReg(), Unit));
       });
     };
-    if (all_of(C.Regs.of(MO.getReg()), IsNamed) ||
-        C.isAlreadyCovered(site(Member)))
+    UnitList Shown = MO.isDef() ? C.Regs.of(MO.getReg()) : fromOutside(Member);
+    if (all_of(Shown, IsNamed) || C.isAlreadyCovered(site(Member)))
       return;
+    for (Register Reg : C.Regs.cover(Shown, {MO.getReg()}))
+      addToHeader(Member, Reg);
+  }
+
+  void addToHeader(const Operand &Member, Register Reg) {
+    const MachineOperand &MO = *Member.MO;
     std::string Text =
-        (MO.isDef() ? "implicit-def " : "implicit ") + C.Regs.name(MO.getReg());
+        (MO.isDef() ? "implicit-def " : "implicit ") + C.Regs.name(Reg);
     if (is_contained(Added, Text))
       return;
     Added.push_back(Text);
-    Finding &New = C.report(C.Fx.siteOf(First), MO.getReg());
+    Finding &New = C.report(C.Fx.siteOf(First), Reg);
     New.Message = formatted("the header does not say that the bundle {} {}",
                             MO.isDef() ? "writes" : "reads", New.Register);
     New.Notes.push_back({site(Member), "it does here"});
@@ -136,15 +164,18 @@ private:
   }
 
   void checkDeadInHeader(const MachineOperand &MO) {
+    if (MO.getReg().isVirtual())
+      return;
     Site Where = site({First, &MO});
     auto Written = [&](const Operand &Each) {
       return Each.MO->isDef() && !Each.MO->isDead() &&
              Each.MO->getReg() == MO.getReg() &&
              !isDefinedIn(MO, Each.Instr + 1, End) &&
+             !isClobberedAfter(MO, Each.Instr) &&
              !leavesFunction(C.Fx.instr(Each.Instr));
     };
     const Operand *Writer = find_if(Operands, Written);
-    if (Writer == Operands.end() || MO.getReg().isVirtual())
+    if (Writer == Operands.end())
       return;
     const BlockEffects &Block = C.Fx.block(Where.Block);
     Point After{Where.Block,

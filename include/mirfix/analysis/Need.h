@@ -18,7 +18,8 @@ public:
   enum Scope { PhysicalOnly, WithVirtual };
 
   /// With \p Claims, a bookkeeping operand needs those of its units that are
-  /// declared live. Without, only real reads count.
+  /// declared live and that its bundle does not write. Without, only real reads
+  /// count.
   Need(const Effects &Fx, const Declared *Claims, Scope Covers);
 
   const UnitSet &liveIn(unsigned Block) const { return In[Block]; }
