@@ -12,7 +12,8 @@ namespace {
 
 class Bundle {
 public:
-  Bundle(RuleContext &C, unsigned Instr) : C(C) {
+  Bundle(RuleContext &C, unsigned Instr)
+      : C(C), IsParallel(hasParallelBundles(C.Fx.function())) {
     std::tie(First, End) = C.Fx.step(Instr);
     HasHeader = C.Fx.instr(First).isBundle();
     for (unsigned Member : seq(First + HasHeader, End))
@@ -22,7 +23,7 @@ public:
   }
 
   void check() {
-    if (!hasParallelBundles(C.Fx.function()))
+    if (!IsParallel)
       checkKillOrder();
     for (const Operand &Each : Operands)
       if (Each.MO->isUse() && Each.MO->isInternalRead())
@@ -69,6 +70,12 @@ private:
     });
   }
 
+  /// Whether \p Def is a write that an internal read at \p Read could see.
+  bool canFeed(const Operand &Def, const Operand &Read) const {
+    return Def.MO->isDef() &&
+           (IsParallel ? Def.Instr != Read.Instr : Def.Instr < Read.Instr);
+  }
+
   bool isClobberedAfter(const MachineOperand &MO, unsigned Member) const {
     return any_of(seq(Member + 1, End), [&](unsigned Later) {
       return any_of(
@@ -100,9 +107,9 @@ private:
   }
 
   void checkIsFed(const Operand &Read) {
-    if (Read.MO->isUndef() || isDefinedIn(*Read.MO, First, Read.Instr) ||
-        (hasParallelBundles(C.Fx.function()) &&
-         isDefinedIn(*Read.MO, Read.Instr + 1, End)))
+    if (Read.MO->isUndef() || any_of(Operands, [&](const Operand &Each) {
+          return canFeed(Each, Read) && overlap(*Each.MO, *Read.MO);
+        }))
       return;
     Finding &New = C.report(site(Read), Read.MO->getReg());
     New.Message = formatted(
@@ -115,15 +122,14 @@ private:
   /// The units of a read that come from before the bundle.
   UnitList fromOutside(const Operand &Read) const {
     const MachineOperand &MO = *Read.MO;
-    UnitList Own = C.Regs.of(MO.getReg()), Outside = Own;
-    bool IsParallel = hasParallelBundles(C.Fx.function());
     if (MO.isUndef())
       return {};
+    UnitList Own = C.Regs.of(MO.getReg());
     if (IsParallel && !MO.isInternalRead())
       return Own;
+    UnitList Outside = Own;
     for (const Operand &Each : Operands)
-      if (Each.MO->isDef() &&
-          (IsParallel ? Each.Instr != Read.Instr : Each.Instr < Read.Instr))
+      if (canFeed(Each, Read))
         erase_if(Outside, [&](unsigned Unit) {
           return C.Regs.contains(Each.MO->getReg(), Unit);
         });
@@ -194,6 +200,7 @@ private:
   }
 
   RuleContext &C;
+  bool IsParallel;
   unsigned First = 0, End = 0;
   bool HasHeader = false;
   SmallVector<Operand, 24> Operands; ///< Of the members.
