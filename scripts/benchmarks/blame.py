@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from statistics import median
 
-from .measure import Bench, BenchmarkError
+from .measure import CHECKED, Bench, BenchmarkError
 from .table import Table
 
 MOST = 2.5
@@ -13,7 +13,7 @@ MOST = 2.5
 def blame(bench: Bench, folder: Path) -> bool:
     table = Table("CPU time of blame", "modules", "llc", "mirfix", "median ratio", "worst", "goal")
     times = [(bench.typical([bench.llc, path, "-o", os.devnull]).cpu,
-              bench.typical([bench.mirfix, "blame", path], (0, 1)).cpu)
+              bench.typical([bench.mirfix, "blame", path], CHECKED).cpu)
              for path in sorted(folder.rglob("*.ll"))]
     if not times:
         raise BenchmarkError(f"{folder} has no .ll file")

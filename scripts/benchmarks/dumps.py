@@ -4,11 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
-from .measure import Bench, BenchmarkError, measure
+from .measure import CHECKED, Bench, BenchmarkError, measure
 from .table import Table
 
 CORES = 2
-CHECKED = (0, 1)
 
 
 def size(path: Path) -> int:

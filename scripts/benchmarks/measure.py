@@ -14,6 +14,8 @@ from typing import Any
 
 Command = Sequence[str | Path]
 
+CHECKED = (0, 1)  # mirfix's exit statuses when it could check everything.
+
 
 class BenchmarkError(Exception):
     """A figure could not be taken, or would mislead."""
@@ -83,7 +85,7 @@ class Bench:
     def summary(self, path: Path) -> dict[str, Any]:
         """mirfix's totals for a file. A skipped function would flatter its figures."""
         ended = subprocess.run([*self.checker(path), "--format=json"], stdout=subprocess.PIPE)
-        if ended.returncode not in (0, 1):
+        if ended.returncode not in CHECKED:
             raise BenchmarkError(f"mirfix could not check {path}")
         totals: dict[str, Any] = json.loads(ended.stdout)["summary"]
         if totals["skipped"]:
