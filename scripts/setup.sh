@@ -28,6 +28,7 @@ has_package() {
     libzstd-dev) has_header zstd.h ;;
     lld-22) has_command ld.lld-22 || has_command ld.lld ;;
     llvm-22-dev) has_command llvm-config-22 || [[ $(llvm-config --version 2>&1) == 22.* ]] ;;
+    llvm-22-tools) has_command FileCheck-22 || has_command FileCheck ;;
     llvm-*) has_command "llc-${1#llvm-}" ;;
     ninja-build) has_command ninja ;;
     qemu-user) has_command qemu-arm ;;
@@ -80,8 +81,8 @@ require_build_packages() {
 }
 
 require_test_packages() {
-  require_build_packages catch2 clang-22 llvm-22 llvm-19 qemu-user graphviz git \
-    python3 bsdutils dpkg-dev file
+  require_build_packages catch2 clang-22 llvm-22 llvm-22-tools llvm-19 qemu-user \
+    graphviz git python3 bsdutils dpkg-dev file
 }
 
 is_configured() { [[ -e $build/build.ninja || -e $build/Makefile ]]; }

@@ -30,6 +30,14 @@ mirfix_add_tests(unit mirfix_library ${MIRFIX_LLVM_LIBRARIES})
 add_subdirectory(install)
 add_subdirectory(fuzz)
 
+find_program(MIRFIX_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+add_test(NAME lit
+  COMMAND ${MIRFIX_LIT} -sv --no-progress-bar ${CMAKE_CURRENT_SOURCE_DIR}/lit
+    --param mirfix=$<TARGET_FILE:mirfix>
+    --param blackfin=$<TARGET_FILE:mirfix_blackfin_module>
+    --param llvm_bin=${LLVM_TOOLS_BINARY_DIR}
+    --param output=${CMAKE_CURRENT_BINARY_DIR}/lit)
+
 add_test(NAME "execution: repaired programs give the right result"
   COMMAND ${PROJECT_SOURCE_DIR}/scripts/execution-test --quick
     --mirfix $<TARGET_FILE:mirfix>)
