@@ -8,7 +8,14 @@ set_target_properties(mirfix PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS mirfix)
 install(TARGETS mirfix_blackfin_module DESTINATION ${CMAKE_INSTALL_LIBDIR}/mirfix)
 
-configure_file(docs/mirfix.1.in mirfix.1 @ONLY)
+# The manual page takes its rules from the program.
+configure_file(docs/mirfix.1.in mirfix.1.in @ONLY)
+set(fill_rules ${PROJECT_SOURCE_DIR}/scripts/fill-rules)
+add_custom_command(OUTPUT mirfix.1
+  COMMAND ${fill_rules} $<TARGET_FILE:mirfix> mirfix.1.in mirfix.1
+  DEPENDS mirfix ${fill_rules} ${PROJECT_BINARY_DIR}/mirfix.1.in
+  VERBATIM)
+add_custom_target(mirfix_manual ALL DEPENDS mirfix.1)
 install(FILES ${PROJECT_BINARY_DIR}/mirfix.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 file(GLOB front_pages CONFIGURE_DEPENDS LICENSE README.md)
 install(FILES ${front_pages} TYPE DOC)
