@@ -32,7 +32,8 @@ add_subdirectory(fuzz)
 
 find_program(MIRFIX_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 add_test(NAME lit
-  COMMAND ${MIRFIX_LIT} -sv --no-progress-bar ${CMAKE_CURRENT_SOURCE_DIR}/lit
+  COMMAND ${MIRFIX_LIT} -sv --no-progress-bar
+    ${CMAKE_CURRENT_SOURCE_DIR}/lit ${PROJECT_SOURCE_DIR}/mir-samples
     --param mirfix=$<TARGET_FILE:mirfix>
     --param blackfin=$<TARGET_FILE:mirfix_blackfin_module>
     --param llvm_bin=${LLVM_TOOLS_BINARY_DIR}

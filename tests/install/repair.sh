@@ -10,4 +10,8 @@ cp "$sample" broken.mir
 expect 1 "$mirfix" check broken.mir
 expect 0 "$mirfix" broken.mir -o repaired.mir
 expect 0 "$mirfix" check repaired.mir
-expect 0 diff -u "${sample%.mir}.fixed.mir" repaired.mir
+expect 0 "$(dirname "$0")/../lit/edits" broken.mir repaired.mir
+# The sample's FIX lines quote its repair.
+sed -nE 's/^# FIX(-NEXT|-EMPTY)?://p' "$sample" >expected
+mv out edits
+expect 0 diff -u expected edits

@@ -40,8 +40,14 @@ config.test_exec_root = str(path_param("output", root / "build/tests/lit"))
 path = os.pathsep.join([str(mirfix.parent), str(llvm_bin), os.environ["PATH"]])
 config.environment["PATH"] = path
 
-for name, value in ("exits", here / "exits"), ("blackfin", blackfin), ("root", root):
-    config.substitutions.append((f"%{name}", shlex.quote(str(value))))
+for name, words in {
+    "%blackfin": [blackfin],
+    "%correct": [here / "correct", blackfin],
+    "%edits": [here / "edits"],
+    "%exits": [here / "exits"],
+    "%root": [root],
+}.items():
+    config.substitutions.append((name, shlex.join(map(str, words))))
 
 for tool in "clang", "dot", "llc-19":
     if shutil.which(tool, path=path):
