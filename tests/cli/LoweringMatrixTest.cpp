@@ -212,7 +212,9 @@ void checkMatrix(const Machine &M) {
                 lowerAll(M, Expand ? Words{"--expand-copies"} : Words{})};
   CHECK(Lowered.Text.find("INSERT_SUBREG") == std::string::npos);
   CHECK((Lowered.Text.find("COPY") == std::string::npos) == Expand);
-  CHECK_THAT(Lowered.findings(), Catch::Equals(Words{}));
+  Run Checked = Lowered.check();
+  CHECK(Checked.Status == 0);
+  CHECK_THAT(Checked.Out, Catch::Contains(": 0 errors, 0 warnings"));
   CHECK_THAT(Lowered.complaints(), Catch::Equals(""));
   CHECK_THAT(losingAValue(M, Lowered.Text), Catch::Equals(Words{}));
 }

@@ -30,21 +30,13 @@ std::string Scratch::write(const std::string &Name,
   return path(Name);
 }
 
-std::string readFile(const std::string &Path) {
+static std::string readFile(const std::string &Path) {
   std::ifstream File(Path, std::ios::binary);
   if (!File)
     throw std::runtime_error("cannot read " + Path);
   std::ostringstream Text;
   Text << File.rdbuf();
   return Text.str();
-}
-
-llvm::json::Value Run::json() const {
-  auto Parsed = llvm::json::parse(Out);
-  if (!Parsed)
-    throw std::runtime_error(toString(Parsed.takeError()) + " in:\n" + Out +
-                             Err);
-  return std::move(*Parsed);
 }
 
 Run run(const Words &Command, const std::string &Input) {
@@ -62,7 +54,7 @@ Run run(const Words &Command, const std::string &Input) {
 }
 
 Run runMirfix(Words Arguments, const std::string &Input) {
-  Arguments.insert(Arguments.begin(), mirfixPath());
+  Arguments.insert(Arguments.begin(), MIRFIX_PROGRAM);
   return run(Arguments, Input);
 }
 
@@ -71,8 +63,6 @@ Run runLLC(Words Arguments, const std::string &Input) {
                    {MIRFIX_LLC, "-load", MIRFIX_BLACKFIN_MODULE});
   return run(Arguments, Input);
 }
-
-std::string mirfixPath() { return MIRFIX_PROGRAM; }
 
 std::string projectPath(const std::string &Name) {
   return MIRFIX_SOURCE_DIR "/" + Name;

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "llvm/Support/JSON.h"
+#include "llvm/ADT/STLExtras.h"
 
 #include <string>
 #include <vector>
@@ -18,7 +18,6 @@ public:
   Scratch(const Scratch &) = delete;
   ~Scratch();
 
-  const std::string &path() const { return Folder; }
   std::string path(const std::string &Name) const {
     return Folder + "/" + Name;
   }
@@ -29,14 +28,9 @@ private:
   std::string Folder;
 };
 
-std::string readFile(const std::string &Path);
-
 struct Run {
   int Status;
   std::string Out, Err;
-
-  /// Standard output as JSON. Throws if it is none.
-  llvm::json::Value json() const;
 };
 
 /// The first word is a path, or a name to look for in PATH.
@@ -45,7 +39,6 @@ Run runMirfix(Words Arguments, const std::string &Input = "");
 /// LLVM's own llc, with the Blackfin module loaded.
 Run runLLC(Words Arguments, const std::string &Input = "");
 
-std::string mirfixPath();
 /// A file of the project, such as "mir-samples".
 std::string projectPath(const std::string &Name);
 
