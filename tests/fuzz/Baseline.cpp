@@ -1,6 +1,6 @@
 #include "Fuzz.h"
 
-#include "mirfix/report/Baseline.h"
+#include "report/Baseline.h"
 
 void mirfix::test::fuzz(StringRef Input) {
   auto Entries = readBaseline(Input);

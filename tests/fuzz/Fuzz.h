@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "mirfix/text/SourceMap.h"
+#include "text/SourceMap.h"
 
 #include <cstdlib>
 

@@ -1,6 +1,6 @@
 #include "Fuzz.h"
 
-#include "mirfix/text/Patcher.h"
+#include "text/Patcher.h"
 
 #include "llvm/Support/xxhash.h"
 

@@ -1,7 +1,7 @@
 #include "Fuzz.h"
 
-#include "mirfix/text/HeaderExcerpt.h"
-#include "mirfix/text/IRProjection.h"
+#include "text/HeaderExcerpt.h"
+#include "text/IRProjection.h"
 
 void mirfix::test::fuzz(StringRef Input) {
   projectIR(Input);

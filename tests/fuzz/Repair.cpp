@@ -2,7 +2,7 @@
 
 #include "Fuzz.h"
 
-#include "mirfix/driver/FileJob.h"
+#include "commands/FileJob.h"
 
 void mirfix::test::fuzz(StringRef Input) {
   // LLVM itself aborts on some attributes and options, which workers contain.

@@ -4,10 +4,10 @@
 #include "Referee.h"
 #include "Shell.h"
 
-#include "mirfix/analysis/Effects.h"
-#include "mirfix/mir/InputFile.h"
-#include "mirfix/support/Format.h"
-#include "mirfix/triage/Pipeline.h"
+#include "commands/Pipeline.h"
+#include "effects/Effects.h"
+#include "mir/InputFile.h"
+#include "support/Format.h"
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
 
@@ -45,7 +45,8 @@ void compileProgram(Words Command,
 
 std::string describeOperand(const MachineOperand &MO, const Units &Regs) {
   if (MO.isRegMask())
-    return formatted("mask{}", Regs.clobberedBy(MO.getRegMask()).count());
+    return formatted("mask{}",
+                     llvm::range_size(Regs.clobberedBy(MO.getRegMask())));
   if (!MO.isReg())
     return "-";
   return formatted("{}.{}/{:d}{:d}{:d}{:d}{:d}{:d}", Regs.name(MO.getReg()),
@@ -56,18 +57,19 @@ std::string describeOperand(const MachineOperand &MO, const Units &Regs) {
 /// What both a dump and a log must bring back.
 Words describeCode(const Effects &Fx) {
   Words Lines;
-  for (auto [Index, Block] : llvm::enumerate(Fx.blocks())) {
-    std::string &Head = Lines.emplace_back(
-        formatted("bb.{} pad={} ->", Fx.blockId(Index), Block.MBB->isEHPad()));
-    for (unsigned Succ : Block.Succs)
-      Head += formatted(" {}", Fx.blockId(Succ));
-    for (const auto &LiveIn : Block.MBB->liveins_dbg())
+  for (BlockIndex Index : Fx.blocks()) {
+    const BlockFacts &Block = Fx.block(Index);
+    std::string &Head = Lines.emplace_back(formatted(
+        "bb.{} pad={} ->", Block.Number, Fx.basicBlock(Index).isEHPad()));
+    for (BlockIndex Succ : Block.Succs)
+      Head += formatted(" {}", Fx.block(Succ).Number);
+    for (const auto &LiveIn : Fx.basicBlock(Index).liveins_dbg())
       Head += formatted(" {}:{}", LiveIn.PhysReg.id(),
                         LiveIn.LaneMask.getAsInteger());
-    for (unsigned Instr = Block.FirstInstr; Instr != Block.EndInstr; ++Instr) {
+    for (InstrIndex Instr : Block.Instrs) {
       const MachineInstr &MI = Fx.instr(Instr);
-      std::string &Line = Lines.emplace_back(
-          formatted("step {} opcode {}", Fx.stepOf(Instr), MI.getOpcode()));
+      std::string &Line = Lines.emplace_back(formatted(
+          "step {} opcode {}", Fx.headOf(Instr).number(), MI.getOpcode()));
       for (const MachineOperand &MO : MI.operands())
         if (MO.isReg())
           Line += " " + describeOperand(MO, Fx.units());
@@ -83,15 +85,15 @@ Words describeMeaning(const Effects &Fx) {
     std::string Unit =
         E.Does == Event::Clobber
             ? describeOperand(Fx.instr(E).getOperand(E.Operand), Fx.units())
-        : Fx.units().isVirtual(E.Unit) ? Fx.units().name(Fx.registerOf(E))
-                                       : std::to_string(E.Unit);
-    Lines.push_back(
-        formatted("{} {} {} {} {}", E.Instr, int(E.Does), Unit, E.Dead, E.Fed));
+        : Fx.units().isVirtual(E.Unit) ? Fx.units().name(E.Reg)
+                                       : std::to_string(E.Unit.number());
+    Lines.push_back(formatted("{} {} {} {} {}", E.Instr.number(), E.verb(),
+                              Unit, int(E.Role), int(E.From)));
   }
-  for (unsigned Unit = 0; Unit != Fx.units().numPhysical(); ++Unit)
-    if (Fx.isPristine(Unit) || Fx.isSupplied(0, Unit))
-      Lines.push_back(
-          formatted("from the caller {} {}", Unit, Fx.isPristine(Unit)));
+  for (UnitIndex Unit(0); !Fx.isVirtual(Unit); ++Unit)
+    if (Fx.isPristine(Unit) || Fx.isSupplied(EntryBlock, Unit))
+      Lines.push_back(formatted("from the caller {} {}", Unit.number(),
+                                Fx.isPristine(Unit)));
   llvm::sort(Lines);
   return Lines;
 }

@@ -4,7 +4,7 @@
 #include "Generator.h"
 #include "Referee.h"
 
-#include "mirfix/support/Format.h"
+#include "support/Format.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "mirfix/driver/FileJob.h"
+#include "commands/FileJob.h"
 
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/IR/Module.h"

@@ -1,7 +1,7 @@
 #include "Referee.h"
 #include "Shell.h"
 
-#include "mirfix/rules/Rule.h"
+#include "rules/Rule.h"
 
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/RegisterScavenging.h"
@@ -24,7 +24,7 @@ TEST_CASE("each rule's examples are wrong and right as they claim") {
     Options.Target.Triple = Example.Triple;
     Options.Rules.Pedantic = Options.Rules.Strict = true;
     Options.Makes = FileOptions::RepairedText;
-    if (!Each->Check)
+    if (Example.RightIsFromBefore)
       Options.Before = Folder.write("before.mir", Right);
 
     FileResult Result =

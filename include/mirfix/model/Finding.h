@@ -73,6 +73,11 @@ struct Finding {
   std::vector<Site> Reads;     ///< The reads that suffer.
   std::vector<unsigned> Units; ///< The register units that they miss.
   std::vector<unsigned> Path;  ///< Blocks from the cause to the first read.
+
+  /// Of the instruction or, for a finding on a block, of the first read.
+  std::string Opcode = {};
+  /// The places before the pass that match those of the finding.
+  std::vector<Site> Counterparts = {};
 };
 
 } // namespace mirfix

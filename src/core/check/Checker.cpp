@@ -1,0 +1,70 @@
+#include "check/Checker.h"
+
+#include "check/Identity.h"
+
+using namespace llvm;
+
+namespace mirfix {
+
+static std::string opcodeAt(const Effects &Fx, const Finding &Found) {
+  Site Anchor = anchorOf(Found);
+  return Anchor.Instr == Site::None
+             ? ""
+             : opcodeName(Fx.instr(InstrIndex(Anchor.Instr))).str();
+}
+
+static void findCounterparts(const Comparison &AcrossPass, Finding &Found) {
+  auto Add = [&](Site Where) {
+    if (std::optional<Site> Old = AcrossPass.counterpart(Where))
+      Found.Counterparts.push_back(*Old);
+  };
+  Add(Found.Where);
+  for (const Note &Each : Found.Notes) {
+    if (Each.InEarlierDump)
+      Found.Counterparts.push_back(Each.Where);
+    else
+      Add(Each.Where);
+  }
+}
+
+std::vector<Finding> Checker::run(Analyses &Facts,
+                                  const Snapshot *Before) const {
+  if (!Facts.effects().function().getRegInfo().tracksLiveness())
+    return {};
+  std::optional<Snapshot> After;
+  std::optional<Comparison> AcrossPass;
+  if (Before)
+    AcrossPass.emplace(*Before, After.emplace(Facts.effects()));
+
+  // A disabled rule still runs, so that no other reports its faults. Only the
+  // comparison is left out: it would hide faults that are there all the same.
+  bool Compares = Before && isEnabled(ChangedProducer, Options);
+  RuleContext Context(Facts, Options, Compares ? &*AcrossPass : nullptr);
+  for (const Rule *Each : allRules())
+    if (Each->Level != Severity::Pedantic || Options.Pedantic)
+      Context.run(*Each);
+
+  std::vector<Finding> Findings = Context.takeFindings();
+  erase_if(Findings, [&](const Finding &Each) {
+    return !isEnabled(*findRule(Each.Rule), Options);
+  });
+  for (Finding &Each : Findings) {
+    Each.Level = Options.Strict || Each.Level == Severity::Error
+                     ? Severity::Error
+                     : Severity::Warning;
+    Each.Opcode = opcodeAt(Facts.effects(), Each);
+    if (AcrossPass)
+      findCounterparts(*AcrossPass, Each);
+  }
+  auto Position = [](const Finding &Each) {
+    // None is the largest, and a block's head comes before its instructions.
+    return std::tuple(Each.Where.Block, Each.Where.Instr + 1,
+                      Each.Where.Operand + 1);
+  };
+  stable_sort(Findings, [&](const Finding &A, const Finding &B) {
+    return Position(A) < Position(B);
+  });
+  return Findings;
+}
+
+} // namespace mirfix

@@ -1,0 +1,82 @@
+#include "check/Monitor.h"
+
+#include "llvm/CodeGen/MachineFrameInfo.h"
+
+using namespace llvm;
+
+namespace mirfix {
+
+/// Covers all that liveness depends on. Most passes change none of it.
+static uint64_t fingerprint(const MachineFunction &MF) {
+  uint64_t Hash = MF.getFrameInfo().isCalleeSavedInfoValid();
+  auto Mix = [&](uint64_t Value) {
+    Hash = (rotl(Hash, 23) ^ Value) * 0x9E3779B97F4A7C15;
+  };
+  for (const MachineBasicBlock &MBB : MF) {
+    for (const auto &LiveIn : MBB.liveins_dbg())
+      Mix(LiveIn.PhysReg.id() ^ LiveIn.LaneMask.getAsInteger() << 16);
+    for (const MachineBasicBlock *Succ : MBB.successors())
+      Mix(Succ->getNumber());
+    for (const MachineInstr &MI : MBB.instrs()) {
+      Mix(uint64_t(MI.getFlags()) << 32 | MI.getOpcode());
+      for (const MachineOperand &MO : MI.operands()) {
+        if (MO.isReg())
+          Mix(uint64_t(MO.getReg().id()) << 32 | MO.getSubReg() << 8 |
+              MO.isDef() | MO.isKill() << 1 | MO.isDead() << 2 |
+              MO.isUndef() << 3 | MO.isInternalRead() << 4);
+        else if (MO.isRegMask())
+          Mix(reinterpret_cast<uintptr_t>(MO.getRegMask()));
+        else if (MO.isImm())
+          Mix(MO.getImm());
+      }
+    }
+    Mix(MBB.getNumber());
+  }
+  return Hash;
+}
+
+std::vector<Finding> Monitor::passHasRun(const MachineFunction &MF,
+                                         const Provenance &Origin) {
+  if (!MF.getRegInfo().tracksLiveness())
+    return {};
+  uint64_t Now = fingerprint(MF);
+  if (std::exchange(Fingerprint, Now) == Now)
+    return {};
+  Analyses Facts(MF, Origin);
+  const Effects &Fx = Facts.effects();
+  std::vector<Finding> All = Check.run(Facts, Before ? &*Before : nullptr);
+  Before.emplace(Fx);
+  return keepNew(std::move(All), any_of(Fx.instrs(), [&](InstrIndex Instr) {
+                   return Fx.step(Instr).size() > 1;
+                 }));
+}
+
+std::vector<Finding> Monitor::keepNew(std::vector<Finding> Findings,
+                                      bool HasBundles) {
+  std::map<std::string, Tally> Now;
+  for (const Finding &Each : Findings)
+    ++Now[Identity::of(Each).Register].Count;
+
+  std::vector<Finding> New;
+  std::map<Identity, unsigned> Seen;
+  for (Finding &Each : Findings) {
+    Identity Own = Identity::of(Each);
+    Tally &Old = ByRegister[Own.Register];
+    bool IsError = Each.Level == Severity::Error;
+    Now[Own.Register].HasError |= IsError || Old.HasError;
+    if (++Seen[Own] > Known[Own] &&
+        (Old.Count < Now[Own.Register].Count || (IsError && !Old.HasError))) {
+      ++Old.Count;
+      New.push_back(std::move(Each));
+    }
+  }
+  // A bundle can hide a fault, which is not new when it is unpacked.
+  for (const auto &[Own, Count] : Known)
+    if (HasBundles)
+      Seen[Own] = std::max(Seen[Own], Count);
+  Known = std::move(Seen);
+  ByRegister = std::move(Now);
+  return New;
+}
+
+} // namespace mirfix

@@ -1,0 +1,162 @@
+// Broken uses of virtual registers. Sets per block would grow with blocks times
+// registers, so each register is followed alone.
+//
+// Facts: for each block, whether it starts the register's life, ends it or
+// passes it on. A use that no def or kill precedes in its block is *exposed*.
+//
+// Nearly every register is then proven intact: a def dominates all exposed
+// uses, and no path leads from a kill to one. For the others a search goes
+// backward from those uses until defs end it. Where a kill, a dead def or the
+// entry ends it instead, the damage is spread forward again.
+//
+// Limits: a register that is not proven costs the length of its live range.
+
+#include "dataflow/Declared.h"
+
+#include "llvm/ADT/SCCIterator.h"
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+class Follower {
+public:
+  Follower(const Effects &Fx, EventSet &Broken, BlockUnitSet &BrokenEntries)
+      : Fx(Fx), Broken(Broken), BrokenEntries(BrokenEntries),
+        States(Fx.blocks().size()), Rank(Fx.blocks().size()),
+        InCycle(Fx.blocks().size(), /*Full=*/true) {
+    unsigned Next = Fx.blocks().size();
+    for (auto Group = scc_begin(&Fx.function()); !Group.isAtEnd();
+         ++Group, --Next) {
+      for (const MachineBasicBlock *MBB : *Group)
+        Rank[Fx.indexOf(*MBB)] = Next;
+      if (!Group.hasCycle())
+        InCycle.erase(Fx.indexOf(*Group->front()));
+    }
+  }
+
+  void follow(UnitIndex Unit, ArrayRef<EventIndex> History) {
+    Current = Unit;
+    Exposed.clear();
+    Readers.clear();
+    Enders.clear();
+    Starter.reset();
+    bool IsDefined = false;
+    for (EventIndex Index : History) {
+      scan(Index);
+      IsDefined |= Fx[Index].isDef();
+    }
+    if (Exposed.empty() || isProvenIntact())
+      return;
+    if (IsDefined)
+      spread(search());
+    for (EventIndex Use : Exposed)
+      if (!IsDefined || state(Fx.blockOf(Use)).BrokenIn)
+        Broken.insert(Use);
+  }
+
+private:
+  struct BlockState {
+    UnitIndex Unit; ///< For whom the rest holds.
+    enum : uint8_t { Passes, Starts, Ends } Exit = Passes;
+    bool NeededIn = false;
+    bool BrokenIn = false;
+  };
+
+  BlockState &state(BlockIndex Block) {
+    if (States[Block].Unit != Current)
+      States[Block] = {Current};
+    return States[Block];
+  }
+
+  void scan(EventIndex Index) {
+    const Event &E = Fx[Index];
+    BlockIndex Block = Fx.blockOf(Index);
+    BlockState &State = state(Block);
+    if (E.endsLife()) {
+      State.Exit = BlockState::Ends;
+      Enders.push_back(Block);
+    } else if (E.isDef()) {
+      State.Exit = BlockState::Starts;
+      Starter = Starter.value_or(Block);
+    } else if (State.Exit == BlockState::Ends) {
+      Broken.insert(Index);
+    } else if (State.Exit == BlockState::Passes) {
+      Exposed.push_back(Index);
+      if (!std::exchange(State.NeededIn, true))
+        Readers.push_back(Block);
+    }
+  }
+
+  bool isProvenIntact() const {
+    unsigned LastReader = 0;
+    for (BlockIndex Reader : Readers) {
+      if (!Starter || !Fx.properlyDominates(*Starter, Reader))
+        return false;
+      LastReader = std::max(LastReader, Rank[Reader]);
+    }
+    return all_of(Enders, [&](BlockIndex Ender) {
+      return !InCycle.contains(Ender) && Rank[Ender] >= LastReader;
+    });
+  }
+
+  /// Returns the blocks that need the register and do not get it.
+  SmallVector<BlockIndex> search() {
+    SmallVector<BlockIndex> Lacking;
+    while (!Readers.empty()) {
+      BlockIndex Block = Readers.pop_back_val();
+      bool Lacks = Block == EntryBlock;
+      for (BlockIndex Pred : Fx.block(Block).Preds) {
+        BlockState &State = state(Pred);
+        Lacks |= State.Exit == BlockState::Ends;
+        if (State.Exit == BlockState::Passes &&
+            !std::exchange(State.NeededIn, true))
+          Readers.push_back(Pred);
+      }
+      if (Lacks) {
+        state(Block).BrokenIn = true;
+        Lacking.push_back(Block);
+      }
+    }
+    return Lacking;
+  }
+
+  void spread(SmallVector<BlockIndex> Lacking) {
+    while (!Lacking.empty()) {
+      BlockIndex Block = Lacking.pop_back_val();
+      BrokenEntries.insert({Block, Current});
+      if (state(Block).Exit != BlockState::Passes)
+        continue;
+      for (BlockIndex Succ : Fx.block(Block).Succs)
+        if (state(Succ).NeededIn && !std::exchange(state(Succ).BrokenIn, true))
+          Lacking.push_back(Succ);
+    }
+  }
+
+  const Effects &Fx;
+  EventSet &Broken;
+  BlockUnitSet &BrokenEntries;
+  IndexedVector<BlockIndex, BlockState> States;
+  IndexedVector<BlockIndex, unsigned> Rank; ///< No path leads to a lower one.
+  IndexSet<BlockIndex> InCycle;
+
+  UnitIndex Current;
+  EventList Exposed;
+  SmallVector<BlockIndex> Readers, Enders;
+  std::optional<BlockIndex> Starter;
+};
+
+} // namespace
+
+void findBrokenVirtualUses(const Effects &Fx, EventSet &Broken,
+                           BlockUnitSet &BrokenEntries) {
+  if (Fx.blocks().empty())
+    return;
+  Histories History(Fx);
+  Follower Each(Fx, Broken, BrokenEntries);
+  for (unsigned Unit : seq(Fx.numPhysicalUnits(), Fx.numUnits()))
+    Each.follow(UnitIndex(Unit), History.of(UnitIndex(Unit)));
+}
+
+} // namespace mirfix

@@ -1,0 +1,133 @@
+#include "dataflow/Definedness.h"
+
+#include "dataflow/Worklist.h"
+
+using namespace llvm;
+
+namespace mirfix {
+
+bool Contents::merge(const Contents &Other) {
+  bool Changed = false;
+  auto Take = [&](auto &Own, const auto &Theirs) {
+    if (!Own && Theirs) {
+      Own = Theirs;
+      Changed = true;
+    }
+  };
+  Take(Written, Other.Written);
+  Take(Placeholder, Other.Placeholder);
+  Take(Clobbered, Other.Clobbered);
+  Take(Incoming, Other.Incoming);
+  Take(OnlySaved, Other.OnlySaved);
+  Take(Unwritten, Other.Unwritten);
+  return Changed;
+}
+
+Definedness::Flow &Definedness::flow(UnitIndex Unit) {
+  auto [Known, IsNew] = Flows.try_emplace(Unit);
+  if (!IsNew)
+    return Known->second;
+  for (EventIndex Index : History.of(Unit)) {
+    const Event &E = Fx[Index];
+    if (E.changesValue())
+      Known->second.Changes.push_back(Index);
+    else if (E.Does == Event::Kill && Fx.isOnlySaved(Unit) && Fx.facts(E).Saves)
+      Known->second.Saves.push_back(Index);
+  }
+  return Known->second;
+}
+
+std::optional<EventIndex> Definedness::unreadDefBefore(UnitIndex Unit,
+                                                       EventIndex Clobber) {
+  Worklist Work(Fx.before(Clobber));
+  while (std::optional<Point> Here = Work.pop()) {
+    ArrayRef<EventIndex> Earlier = History.before(Unit, *Here);
+    if (Earlier.empty() && Fx.isListed(Here->Block, Unit))
+      Fx.forEachEntry(Here->Block, Unit, [&](Point Exit) { Work.push(Exit); });
+    else if (!Earlier.empty() && Fx[Earlier.back()].Does == Event::Write &&
+             !Fx[Earlier.back()].Dead)
+      return Earlier.back();
+  }
+  return std::nullopt;
+}
+
+/// Whether a dead def is a side effect, and not a result with a wrong flag.
+bool Definedness::destroys(EventIndex DeadDef) {
+  const Event &E = Fx[DeadDef];
+  Flow &Own = flow(E.Unit);
+  auto [Known, IsNew] = Own.Destroys.try_emplace(DeadDef);
+  if (IsNew)
+    Known->second = E.Role == Event::Scratch ||
+                    (Own.Changes.size() > 1 && !Fx.facts(E).Predicated &&
+                     unreadDefBefore(E.Unit, DeadDef));
+  return Known->second;
+}
+
+Contents Definedness::transfer(UnitIndex Unit, Point At) {
+  Flow &Own = flow(Unit);
+  ArrayRef<EventIndex> Changes = upTo(Own.Changes, At);
+  if (Changes.empty()) {
+    Contents Result = Own.AtTop.lookup(At.Block);
+    // Once it is stored away, the caller's value is none of the function's.
+    if (Result.OnlySaved && !upTo(Own.Saves, At).empty()) {
+      Result.OnlySaved = false;
+      Result.Unwritten = true;
+    }
+    return Result;
+  }
+  EventIndex Last = Changes.back();
+  if (Fx[Last].Does == Event::Placeholder)
+    return {.Placeholder = Last};
+  if (Fx[Last].Does == Event::Clobber || (Fx[Last].Dead && destroys(Last)))
+    return {.Clobbered = Last};
+  return {.Written = Last};
+}
+
+void Definedness::solve(UnitIndex Unit, BlockIndex Start) {
+  Flow &Own = flow(Unit);
+  if (Own.AtTop.contains(Start))
+    return;
+
+  // Backward to the defs, or to blocks that an earlier question has solved.
+  Worklist Region(Start);
+  while (std::optional<BlockIndex> Block = Region.pop()) {
+    Contents &Top = Own.AtTop[*Block];
+    if (!Fx.isSupplied(*Block, Unit))
+      Top.Unwritten = *Block == EntryBlock || !Fx.block(*Block).Reachable;
+    else if (*Block == EntryBlock && Fx.isOnlySaved(Unit))
+      Top.OnlySaved = true;
+    else
+      Top.Incoming = true;
+    Fx.forEachEntry(*Block, Unit, [&](Point Exit) {
+      if (upTo(Own.Changes, Exit).empty() && !Own.AtTop.contains(Exit.Block))
+        Region.push(Exit.Block);
+    });
+  }
+
+  BlockQueue Queue(Fx, BlockQueue::Forward, Region.seen());
+  while (std::optional<BlockIndex> Block = Queue.pop()) {
+    bool Changed = false;
+    Fx.forEachEntry(*Block, Unit, [&](Point Exit) {
+      Contents Arriving = transfer(Unit, Exit);
+      Changed |= Own.AtTop[*Block].merge(Arriving);
+    });
+    for (BlockIndex Succ : Fx.block(*Block).Succs)
+      if (Changed && Own.AtTop.contains(Succ))
+        Queue.push(Succ);
+  }
+}
+
+Contents Definedness::at(UnitIndex Unit, Point At) {
+  ArrayRef<EventIndex> Changes = flow(Unit).Changes;
+  // Virtual registers are many, and nearly all have one def at most.
+  if (Fx.isVirtual(Unit) && Changes.empty())
+    return {.Unwritten = true};
+  if (Fx.isVirtual(Unit) && Changes.size() == 1 &&
+      Fx.properlyDominates(Fx.blockOf(Changes[0]), At.Block))
+    return transfer(Unit, Fx.bottom(Fx.blockOf(Changes[0])));
+  if (upTo(Changes, At).empty())
+    solve(Unit, At.Block);
+  return transfer(Unit, At);
+}
+
+} // namespace mirfix

@@ -1,0 +1,39 @@
+#include "dataflow/Histories.h"
+
+#include <numeric>
+
+using namespace llvm;
+
+namespace mirfix {
+
+Histories::Histories(const EventGraph &G) : G(G), Starts(G.numUnits() + 2) {
+  for (const Event &E : G.events())
+    if (E.Does != Event::Clobber)
+      ++Starts[E.Unit + 2];
+  std::partial_sum(Starts.begin(), Starts.end(), Starts.begin());
+  ByUnit.resize(Starts.back());
+  for (EventIndex Index : G.events().indices()) {
+    if (G[Index].Does == Event::Clobber)
+      Clobbers.push_back(Index);
+    else
+      ByUnit[Starts[G[Index].Unit + 1]++] = Index;
+  }
+}
+
+ArrayRef<EventIndex> Histories::of(UnitIndex Unit) {
+  ArrayRef<EventIndex> Own =
+      ArrayRef(ByUnit).slice(Starts[Unit], Starts[Unit + 1] - Starts[Unit]);
+  if (G.isVirtual(Unit) || Clobbers.empty())
+    return Own;
+  auto [Known, IsNew] = WithClobbers.try_emplace(Unit);
+  if (IsNew) {
+    auto Hits = make_filter_range(Clobbers, [&](EventIndex Index) {
+      return G.clobbered(G[Index]).contains(Unit);
+    });
+    std::merge(Own.begin(), Own.end(), Hits.begin(), Hits.end(),
+               std::back_inserter(Known->second));
+  }
+  return Known->second;
+}
+
+} // namespace mirfix

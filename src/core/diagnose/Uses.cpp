@@ -1,0 +1,208 @@
+#include "diagnose/Uses.h"
+
+#include "effects/Operands.h"
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+bool isExtendedResult(const Event &E) {
+  return E.Does == Event::Read &&
+         (E.Role == Event::LowBits || E.Role == Event::UpperBits);
+}
+
+class Judge {
+public:
+  using Result = std::optional<BadUse>;
+
+  Judge(Analyses &Facts, EventSet &WhollyLost, IndexRange<EventIndex> Operand)
+      : Facts(Facts), WhollyLost(WhollyLost), Fx(Facts.effects()),
+        Claims(Facts.declared()), First(Fx[Operand.Begin]),
+        At(Fx.before(Operand.Begin)), All(Operand.begin(), Operand.end()),
+        Reads(select(
+            All, [&](EventIndex Use) { return Fx[Use].Does == Event::Read; })),
+        Broken(select(Reads,
+                      [&](EventIndex Use) { return Claims.isBroken(Use); })) {}
+
+  Result judge() {
+    if (lacksInternal())
+      return BadUse{BadUse::NotInternal, All};
+    if (Result Extension = judgeExtension())
+      return Extension;
+    if (!Broken.empty())
+      return First.Role == Event::CalleeSaved ? judgeCalleeSaved()
+                                              : judgeRead();
+    return Reads.empty() ? judgeBookkeeping() : std::nullopt;
+  }
+
+private:
+  static EventList select(const EventList &From,
+                          function_ref<bool(EventIndex)> Wanted) {
+    return to_vector<4>(make_filter_range(From, Wanted));
+  }
+  Contents held(EventIndex Use) {
+    return Facts.definedness().at(Fx[Use].Unit, At);
+  }
+  bool isVirtual() const { return Fx.isVirtual(First.Unit); }
+
+  bool verifierRejects() const {
+    if (isVirtual())
+      return Claims.isBroken(All.front());
+    return all_of(All,
+                  [&](EventIndex Use) { return Claims.isUndeclared(Use); }) &&
+           !verifierAccepts(Fx, First);
+  }
+
+  bool isWrittenInBundle() const {
+    return any_of(
+        All, [&](EventIndex Use) { return Fx[Use].From != Event::Outside; });
+  }
+
+  bool lacksInternal() const {
+    auto CanBeMarked = [&](EventIndex Use) {
+      return Fx[Use].From == Event::Inside || Fx[Use].From == Event::Ambiguous;
+    };
+    return any_of(All, CanBeMarked) && verifierRejects();
+  }
+
+  Result judgeExtension() {
+    if (!isExtendedResult(First))
+      return std::nullopt;
+    auto IsLow = [&](EventIndex Use) { return Fx[Use].Role == Event::LowBits; };
+    // A result that is undefined as a whole promises nothing.
+    bool LowIsPlaceholder = any_of(Reads, [&](EventIndex Use) {
+      return IsLow(Use) && held(Use).Placeholder;
+    });
+    BadUse Found{BadUse::Unextended, {}};
+    for (EventIndex Use : Reads) {
+      Contents Held = held(Use);
+      bool HasUpperBits = !IsLow(Use) || all_of(Reads, IsLow);
+      bool IsHollow = !IsLow(Use) && !LowIsPlaceholder && Held.Placeholder;
+      if (!HasUpperBits || (Held.existsOnEveryPath() && !IsHollow))
+        continue;
+      Found.Uses.push_back(Use);
+      Found.Culprit = Held.Clobbered ? Held.Clobbered : Held.Placeholder;
+    }
+    return Found.Uses.empty() ? std::nullopt : Result(Found);
+  }
+
+  /// Clearing flags is right only if the value is the caller's.
+  bool bringsCallersValue(const Producer &Source) const {
+    if (!Source.Def || Source.BehindPredicate)
+      return true;
+    const InstrFacts &Def = Fx.facts(Fx[*Source.Def]);
+    return Def.InEpilogue || (!Source.Killed && Def.MayRestore);
+  }
+
+  Result judgeCalleeSaved() {
+    for (EventIndex Use : Broken) {
+      if (Contents Held = held(Use); !Held.existsOnEveryPath())
+        return BadUse{BadUse::Unrestored, Broken, Held.Clobbered};
+      for (const Producer &Source : Facts.producers(Fx[Use].Unit, At))
+        if (!bringsCallersValue(Source))
+          return BadUse{BadUse::Unrestored, Broken, Source.Def};
+    }
+    return BadUse{BadUse::BrokenRead, Broken};
+  }
+
+  Result judgeRead() {
+    auto Exists = [&](EventIndex Use) { return held(Use).existsOnEveryPath(); };
+    bool SeesPacket = Reads.size() != All.size() && isWrittenInBundle();
+    if (!Fx.units().tracksSubRegisters() || (Reads.size() == 1 && !SeesPacket))
+      return BadUse{BadUse::BrokenRead, Broken, std::nullopt,
+                    isWrittenInBundle() || any_of(Reads, Exists)};
+
+    UnitList Wanted;
+    for (EventIndex Use : Broken)
+      Wanted.push_back(Fx[Use].Unit);
+    if (SeesPacket || Broken.size() != Reads.size() ||
+        !noneArrivesOnSomePath(Facts.histories(), At, Wanted, WhollyLost))
+      return BadUse{BadUse::PartialRead, Broken, std::nullopt, /*InPart=*/true};
+    for (EventIndex Use : Broken)
+      WhollyLost.insert(Use);
+    // One part is enough, so the parts that exist are the smallest repair.
+    EventList Existing = select(Broken, Exists);
+    return BadUse{BadUse::BrokenRead, Existing.empty() ? Broken : Existing};
+  }
+
+  /// Whether the lanes that a virtual sub-register def keeps are ever read.
+  bool keptLanesMatter() {
+    LaneBitmask Kept = lanesOf(Fx, First);
+    for (EventIndex Index : Facts.histories().after(First.Unit, At)) {
+      const Event &E = Fx[Index];
+      if (E.isUse() && E.Role != Event::KeptLanes &&
+          (lanesOf(Fx, E) & Kept).any())
+        return true;
+      if (E.isDef())
+        Kept &= ~lanesOf(Fx, E);
+      if (Kept.none() || E.endsLife())
+        return false;
+    }
+    return true;
+  }
+
+  bool carriesValue(EventIndex Use) {
+    return held(Use).exists() && Fx[Use].Role != Event::Decoration &&
+           (Fx[Use].Role != Event::KeptLanes || keptLanesMatter());
+  }
+
+  Result judgeOldValue() {
+    EventList Cut = select(All, [&](EventIndex Use) {
+      return Fx[Use].Role == Event::OldValue && Claims.isBroken(Use) &&
+             !Claims.isUndeclared(Use) && held(Use).Written &&
+             held(Use).existsOnEveryPath();
+    });
+    return Cut.empty() ? std::nullopt : Result({BadUse::CutOldValue, Cut});
+  }
+
+  Result judgeBookkeeping() {
+    if (isWrittenInBundle())
+      return std::nullopt;
+    if (!verifierRejects())
+      return judgeOldValue();
+    EventList Carried =
+        select(All, [&](EventIndex Use) { return carriesValue(Use); });
+    if (Carried.empty())
+      return BadUse{BadUse::EmptyBookkeeping, All};
+    // The verifier follows a virtual register across edges.
+    return BadUse{isVirtual() ? BadUse::BrokenRead : BadUse::BrokenBookkeeping,
+                  Carried};
+  }
+
+  Analyses &Facts;
+  EventSet &WhollyLost; ///< Uses of several units of which none arrives.
+  const Effects &Fx;
+  const Declared &Claims;
+  const Event &First;
+  Point At;
+  EventList All, Reads, Broken;
+};
+
+/// The operands that need a closer look.
+std::vector<IndexRange<EventIndex>> findSuspects(const Analyses &Facts) {
+  const Effects &Fx = Facts.effects();
+  std::vector<IndexRange<EventIndex>> Suspects;
+  for (EventIndex Index : Fx.events().indices())
+    if ((Facts.declared().isBroken(Index) || isExtendedResult(Fx[Index])) &&
+        (Suspects.empty() || !Suspects.back().contains(Index)))
+      Suspects.push_back(Fx.usesOfOperand(Index));
+  stable_sort(Suspects, [&](const auto &A, const auto &B) {
+    return Fx.block(Fx.blockOf(A.Begin)).Order <
+           Fx.block(Fx.blockOf(B.Begin)).Order;
+  });
+  return Suspects;
+}
+
+} // namespace
+
+std::vector<BadUse> findBadUses(Analyses &Facts) {
+  std::vector<BadUse> Found;
+  EventSet WhollyLost(Facts.effects().events().size());
+  for (IndexRange<EventIndex> Operand : findSuspects(Facts))
+    if (std::optional<BadUse> Bad = Judge(Facts, WhollyLost, Operand).judge())
+      Found.push_back(std::move(*Bad));
+  return Found;
+}
+
+} // namespace mirfix

@@ -1,0 +1,57 @@
+#include "effects/Conventions.h"
+
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace mirfix {
+
+const Conventions &Conventions::of(const MachineFunction &MF) {
+  static const Conventions Defaults;
+  const Triple &Target = MF.getTarget().getTargetTriple();
+  if (Target.isARM() || Target.isThumb())
+    return armConventions();
+  if (Target.getArch() == Triple::hexagon)
+    return hexagonConventions();
+  if (Target.isAArch64())
+    return aarch64Conventions();
+  if (Target.isMIPS())
+    return mipsConventions();
+  if (Target.isPPC())
+    return powerPCConventions();
+  if (Target.getArch() == Triple::r600)
+    return r600Conventions();
+  if (Target.isWasm())
+    return webAssemblyConventions();
+  return Target.getArchName() == "bfin" ? blackfinConventions() : Defaults;
+}
+
+MCRegister registerNamed(const MachineFunction &MF, StringRef Name) {
+  const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
+  for (unsigned Reg = 1; Reg != TRI.getNumRegs(); ++Reg)
+    if (TRI.getName(Reg) == Name)
+      return Reg;
+  return {};
+}
+
+StringRef registerName(const MachineFunction &MF, MCRegister Reg) {
+  return MF.getSubtarget().getRegisterInfo()->getName(Reg);
+}
+
+StringRef opcodeName(const MachineInstr &MI) {
+  return MI.getMF()->getSubtarget().getInstrInfo()->getName(MI.getOpcode());
+}
+
+bool hasThisReturnMask(const MachineInstr &Call) {
+  const auto &TRI = *Call.getMF()->getSubtarget().getRegisterInfo();
+  for (const MachineOperand &MO : Call.operands())
+    if (MO.isRegMask())
+      for (auto [Mask, Name] : zip(TRI.getRegMasks(), TRI.getRegMaskNames()))
+        if (Mask == MO.getRegMask())
+          return StringRef(Name).contains("ThisReturn");
+  return false;
+}
+
+} // namespace mirfix

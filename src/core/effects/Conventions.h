@@ -1,0 +1,68 @@
+// What is particular to a target. Each has one file in targets/, and the
+// defaults here hold for any other.
+
+#pragma once
+
+#include "support/LLVM.h"
+
+#include "llvm/MC/MCRegister.h"
+
+namespace mirfix {
+
+class Conventions {
+public:
+  static const Conventions &of(const MachineFunction &MF);
+  virtual ~Conventions() = default;
+
+  /// Whether the members of a bundle read before any of them writes, as in a
+  /// Hexagon packet. Otherwise they run in order, as in an IT block.
+  virtual bool hasParallelBundles() const { return false; }
+
+  /// Whether a return needs the caller's value of a register that was saved.
+  virtual bool returnNeeds(const MachineInstr & /*Return*/,
+                           MCRegister /*Saved*/, bool IsRestored) const {
+    return IsRestored;
+  }
+
+  /// Whether a tied use may be defined only in part, by design.
+  virtual bool readsOnlyToMerge(const MachineOperand &) const { return false; }
+
+  /// Whether nothing may come between the instruction and the one before it,
+  /// as in an IT block that is no longer a bundle.
+  virtual bool continuesGroup(const MachineInstr &) const { return false; }
+
+  /// The register that a `returned` argument arrives in, if a this-return mask
+  /// can preserve it.
+  virtual MCRegister thisReturnRegister(const MachineFunction &) const {
+    return {};
+  }
+
+  /// A register that counts as reserved unless the allocator has used it.
+  virtual MCRegister perhapsReserved(const MachineFunction &) const {
+    return {};
+  }
+
+  /// Whether features that a log does not record may turn on sub-register
+  /// liveness.
+  virtual bool mayTrackSubRegisters(const MachineFunction &) const {
+    return false;
+  }
+};
+
+const Conventions &aarch64Conventions();
+const Conventions &armConventions();
+const Conventions &blackfinConventions();
+const Conventions &hexagonConventions();
+const Conventions &mipsConventions();
+const Conventions &powerPCConventions();
+const Conventions &r600Conventions();
+const Conventions &webAssemblyConventions();
+
+// Targets keep their enumerations private, so registers and opcodes go by name.
+MCRegister registerNamed(const MachineFunction &MF, StringRef Name);
+StringRef registerName(const MachineFunction &MF, MCRegister Reg);
+StringRef opcodeName(const MachineInstr &MI);
+
+bool hasThisReturnMask(const MachineInstr &Call);
+
+} // namespace mirfix

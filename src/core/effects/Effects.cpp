@@ -1,0 +1,204 @@
+#include "effects/Effects.h"
+
+#include "effects/Step.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/CodeGen/MachineDominators.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+
+using namespace llvm;
+
+namespace mirfix {
+
+/// Shrink-wrapping can end a block in a tail call and keep its successor.
+static bool alwaysLeaves(const MachineBasicBlock &MBB) {
+  auto Only = MBB.getFirstTerminator();
+  return Only != MBB.end() && !Only->isBundled() && leavesFunction(*Only) &&
+         Only->isBarrier() && !isPredicated(*Only) && !Only->isEHScopeReturn();
+}
+
+static InstrFacts factsOf(const MachineInstr &MI) {
+  InstrFacts Facts;
+  Facts.Predicated = isPredicated(MI);
+  Facts.IsCall = MI.isCall(Alone);
+  Facts.Saves = MI.getFlag(MachineInstr::FrameSetup) || MI.mayStore(Alone);
+  Facts.MayRestore =
+      MI.mayLoad(Alone) || Facts.IsCall || MI.isCopy() || MI.isMoveReg(Alone);
+  Facts.InEpilogue = MI.getFlag(MachineInstr::FrameDestroy);
+  return Facts;
+}
+
+Effects::Effects(const MachineFunction &MF, const Provenance &Origin)
+    : MF(MF), Origin(Origin), AllUnits(MF, Origin),
+      BlockByNumber(MF.getNumBlockIDs()) {
+  NumPhysicalUnits = AllUnits.numPhysical();
+  NumUnits = AllUnits.size();
+  findCallersRegisters();
+  Blocks.reserve(MF.getNumBlockIDs());
+  for (const MachineBasicBlock &MBB : MF)
+    addBlock(MBB);
+  orderBlocks();
+  for (BlockIndex Block : blocks())
+    findSupplies(Block);
+  readSteps();
+}
+
+Effects::~Effects() = default;
+
+void Effects::findCallersRegisters() {
+  Pristine = OnlySaved = UnitSet(NumPhysicalUnits);
+  const MachineFrameInfo &Frame = MF.getFrameInfo();
+  BitVector PristineRegs = Frame.getPristineRegs(MF);
+  for (unsigned Reg : PristineRegs.set_bits())
+    AllUnits.addTo(Pristine, Reg);
+  if (Frame.isCalleeSavedInfoValid())
+    for (const CalleeSavedInfo &Info : Frame.getCalleeSavedInfo())
+      AllUnits.addTo(OnlySaved, Info.getReg());
+  AllUnits.addTo(OnlySaved, AllUnits.registerInfo().getRARegister());
+  for (auto [Argument, Copy] : MF.getRegInfo().liveins())
+    AllUnits.forEach(Argument, [&](UnitIndex Unit) { OnlySaved.erase(Unit); });
+}
+
+void Effects::addBlock(const MachineBasicBlock &MBB) {
+  BlockIndex Index = BlockByNumber[MBB.getNumber()] = Blocks.next();
+  Layout.push_back(&MBB);
+  BlockFacts &Block = Blocks.emplace_back();
+  Block.Number = Origin.BlockIds.empty() ? MBB.getNumber()
+                                         : Origin.BlockIds[Index.number()];
+  Block.AlwaysLeaves = !MBB.succ_empty() && alwaysLeaves(MBB);
+  Block.EnteredBySideExit = MBB.isEHPad() || MBB.isInlineAsmBrIndirectTarget();
+  Block.Listed = Pristine;
+  for (const auto &LiveIn : MBB.liveins_dbg())
+    for (UnitIndex Unit : AllUnits.of(LiveIn))
+      Block.Listed.insert(Unit);
+
+  InstrIndex Head = Block.Instrs.Begin = Instrs.next();
+  for (const MachineInstr &MI : MBB.instrs()) {
+    if (!isAnnotation(MI)) {
+      Code.push_back(&MI);
+      Instrs.emplace_back(factsOf(MI)).Block = Index;
+    }
+    if (MI.isBundledWithSucc())
+      continue;
+    IndexRange<InstrIndex> Step{Head, Instrs.next()};
+    for (InstrIndex Member : Step)
+      Instrs[Member].Step = Step;
+    Head = Step.End;
+  }
+  Block.Instrs.End = Instrs.next();
+}
+
+void Effects::orderBlocks() {
+  if (MF.empty())
+    return;
+  for (const MachineBasicBlock *MBB :
+       ReversePostOrderTraversal<const MachineFunction *>(&MF)) {
+    Blocks[indexOf(*MBB)].Reachable = true;
+    Order.push_back(indexOf(*MBB));
+  }
+  copy_if(blocks(), std::back_inserter(Order),
+          [&](BlockIndex Block) { return !Blocks[Block].Reachable; });
+  for (auto [Position, Block] : enumerate(Order)) {
+    Blocks[Block].Order = Position;
+    for (const MachineBasicBlock *Succ : Layout[Block]->successors()) {
+      Blocks[Block].Succs.push_back(indexOf(*Succ));
+      Blocks[indexOf(*Succ)].Preds.push_back(Block);
+    }
+  }
+}
+
+void Effects::findSupplies(BlockIndex Index) {
+  BlockFacts &Block = Blocks[Index];
+  const MachineBasicBlock &MBB = *Layout[Index];
+  if (Index == EntryBlock || Block.Preds.empty() || MBB.isEHFuncletEntry())
+    Block.Supplied = Block.Listed;
+  else if (MBB.isEHPad())
+    Block.Supplied = UnitSet(NumPhysicalUnits);
+
+  const TargetLowering *Lowering = MF.getSubtarget().getTargetLowering();
+  if (Index == EntryBlock) {
+    for (UnitIndex Unit : OnlySaved)
+      Block.Supplied.insert(Unit);
+    for (auto [Argument, Copy] : MF.getRegInfo().liveins())
+      AllUnits.addTo(Block.Supplied, Argument);
+  } else if (MBB.isEHPad() && Lowering) {
+    const Function &F = MF.getFunction();
+    const Constant *Personality =
+        F.hasPersonalityFn() ? F.getPersonalityFn() : nullptr;
+    AllUnits.addTo(Block.Supplied,
+                   Lowering->getExceptionPointerRegister(Personality));
+    AllUnits.addTo(Block.Supplied,
+                   Lowering->getExceptionSelectorRegister(Personality));
+  }
+}
+
+void Effects::noteMask(const Event &Clobber) {
+  const uint32_t *Mask =
+      instr(Clobber).getOperand(Clobber.Operand).getRegMask();
+  auto [Known, IsNew] = MaskIndices.try_emplace(Mask, Masks.size());
+  if (IsNew)
+    Masks.push_back(AllUnits.clobberedBy(Mask));
+  MaskOf[{Clobber.Instr, Clobber.Operand}] = Known->second;
+}
+
+void Effects::readSteps() {
+  DenseMap<BlockIndex, SmallVector<Event, 2>> PhiInputs;
+  for (InstrIndex Instr : instrs())
+    if (instr(Instr).isPHI())
+      readPhiInputs(*this, Instr, [&](BlockIndex Pred, const Event &Input) {
+        PhiInputs[Pred].push_back(Input);
+      });
+
+  Events.reserve(4 * Instrs.size());
+  Step Current(*this);
+  for (BlockIndex Index : blocks()) {
+    BlockFacts &Block = Blocks[Index];
+    Block.Events.Begin = Events.next();
+    for (InstrIndex Head = Block.Instrs.Begin; Head != Block.Instrs.End;
+         Head = step(Head).End) {
+      for (InstrIndex Member : step(Head))
+        Instrs[Member].Position = Events.next();
+      Current.read(Head);
+      Current.appendEffect(Events);
+      const MachineInstr &MI = instr(Head);
+      if ((MI.isCall() && !MI.isReturn()) ||
+          MI.getOpcode() == TargetOpcode::INLINEASM_BR)
+        Block.SideExit = Events.next();
+    }
+    if (auto Inputs = PhiInputs.find(Index); Inputs != PhiInputs.end())
+      append_range(Events, Inputs->second);
+    Block.Events.End = Events.next();
+    if (!Block.SideExit.isValid())
+      Block.SideExit = Block.Events.End;
+  }
+  for (const Event &E : Events)
+    if (E.Does == Event::Clobber)
+      noteMask(E);
+}
+
+const MachineDominatorTree &Effects::dominators() const {
+  if (!Dominators) {
+    Dominators = std::make_unique<MachineDominatorTree>(
+        const_cast<MachineFunction &>(MF));
+    Dominators->updateDFSNumbers();
+  }
+  return *Dominators;
+}
+
+bool Effects::properlyDominates(BlockIndex Above, BlockIndex Below) const {
+  return Blocks[Below].Reachable &&
+         dominators().properlyDominates(Layout[Above], Layout[Below]);
+}
+
+BlockIndex Effects::commonDominator(BlockIndex A, BlockIndex B) const {
+  if (A == B || !Blocks[B].Reachable || properlyDominates(A, B))
+    return A;
+  if (!Blocks[A].Reachable)
+    return B;
+  return indexOf(
+      *dominators().findNearestCommonDominator(Layout[A], Layout[B]));
+}
+
+} // namespace mirfix

@@ -1,0 +1,42 @@
+// What operands and their flags mean. Nothing else decides that: the analyses
+// see only events, and rules look at an operand only to edit it.
+// docs/semantics.md says the same in prose.
+
+#pragma once
+
+#include "effects/Effects.h"
+
+namespace mirfix {
+
+/// Asks about one instruction, and not about its whole bundle.
+constexpr auto Alone = MachineInstr::IgnoreBundle;
+
+/// Whether liveness ignores the instruction, and a Site does not count it.
+inline bool isAnnotation(const MachineInstr &MI) {
+  return MI.isDebugInstr() || MI.isCFIInstruction();
+}
+
+/// A return or a tail call.
+bool leavesFunction(const MachineInstr &MI);
+inline bool passesControl(const MachineInstr &MI) {
+  return MI.isCall(Alone) || leavesFunction(MI);
+}
+bool isPredicated(const MachineInstr &MI);
+
+/// Adds the events of an instruction as if it were in no bundle: its uses, each
+/// with its kill, then its masks and defs.
+void readOperands(const Effects &Fx, InstrIndex Instr,
+                  SmallVectorImpl<Event> &Into);
+
+/// Gives each input of a PHI, with the predecessor at whose end it is read.
+void readPhiInputs(const Effects &Fx, InstrIndex Phi,
+                   llvm::function_ref<void(BlockIndex, const Event &)> Take);
+
+/// The lanes of a virtual register that the operand reads or replaces.
+llvm::LaneBitmask lanesOf(const Effects &Fx, const Event &E);
+
+/// LLVM's verifier follows registers, not units, so it lets some physical
+/// operands pass of which no unit is live.
+bool verifierAccepts(const Effects &Fx, const Event &Use);
+
+} // namespace mirfix

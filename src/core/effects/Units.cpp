@@ -1,0 +1,176 @@
+#include "effects/Units.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace mirfix {
+
+Units::Units(const MachineFunction &MF, const Provenance &Origin)
+    : MRI(MF.getRegInfo()), TRI(*MRI.getTargetRegisterInfo()), Origin(Origin),
+      Target(Conventions::of(MF)), NumPhysical(TRI.getNumRegUnits()),
+      Reserved(MRI.reservedRegsFrozen() ? MRI.getReservedRegs()
+                                        : TRI.getReservedRegs(MF)),
+      Tracked(NumPhysical, /*Full=*/true),
+      TracksSubRegisters(Origin.TracksSubRegisters.value_or(
+          MRI.subRegLivenessEnabled() ||
+          (Origin.FromLog && Target.mayTrackSubRegisters(MF)))) {
+  if (MCRegister Reg = Target.perhapsReserved(MF))
+    reserveUnlessAllocated(Reg);
+  // A log hides frame and base pointers, fixed registers and pristine
+  // registers, which are all callee-saved.
+  for (const MCPhysReg *Saved = MRI.getCalleeSavedRegs();
+       Origin.FromLog && Saved && *Saved; ++Saved)
+    reserveUnlessAllocated(*Saved);
+  for (unsigned Unit = 0; Unit != numPhysical(); ++Unit)
+    for (MCRegUnitRootIterator Root(static_cast<MCRegUnit>(Unit), &TRI);
+         Root.isValid(); ++Root)
+      if (Reserved.test(MCRegister(*Root).id()) || TRI.isArtificial(*Root))
+        Tracked.erase(UnitIndex(Unit));
+}
+
+/// The allocator marks what it assigns renamable, and nothing else is.
+void Units::reserveUnlessAllocated(MCRegister Reg) {
+  for (MCRegAliasIterator Alias(Reg, &TRI, true); Alias.isValid(); ++Alias)
+    for (const MachineOperand &MO : MRI.reg_nodbg_operands(*Alias))
+      if (MO.isRenamable())
+        return;
+  for (MCRegAliasIterator Alias(Reg, &TRI, true); Alias.isValid(); ++Alias)
+    Reserved.set(MCRegister(*Alias).id());
+}
+
+UnitList Units::of(Register Reg) const {
+  UnitList Result;
+  forEach(Reg, [&](UnitIndex Unit) { Result.push_back(Unit); });
+  return Result;
+}
+
+UnitList Units::of(const MachineBasicBlock::RegisterMaskPair &LiveIn) const {
+  UnitList Result;
+  for (MCRegUnitMaskIterator Each(LiveIn.PhysReg, &TRI); Each.isValid();
+       ++Each) {
+    auto [Unit, Lanes] = *Each;
+    if (Tracked.contains(indexOf(Unit)) &&
+        (Lanes.none() || (Lanes & LiveIn.LaneMask).any()))
+      Result.push_back(indexOf(Unit));
+  }
+  return Result;
+}
+
+UnitSet Units::clobberedBy(const uint32_t *Mask) const {
+  UnitSet Clobbered = Tracked;
+  for (unsigned Reg = 1; Reg != TRI.getNumRegs(); ++Reg)
+    if (!MachineOperand::clobbersPhysReg(Mask, Reg))
+      forEach(Reg, [&](UnitIndex Unit) { Clobbered.erase(Unit); });
+  return Clobbered;
+}
+
+/// Takes the candidates with most units first; their order breaks ties.
+void Units::coverWith(ArrayRef<Register> Candidates, UnitList &Missing,
+                      RegisterList &Result) const {
+  SmallVector<std::pair<Register, UnitList>> Sized;
+  for (Register Reg : Candidates)
+    if (!isReserved(Reg) && !TRI.isArtificial(Reg))
+      Sized.emplace_back(Reg, of(Reg));
+  stable_sort(Sized, [](const auto &A, const auto &B) {
+    return A.second.size() > B.second.size();
+  });
+  auto IsMissing = [&](UnitIndex Unit) { return is_contained(Missing, Unit); };
+  for (const auto &[Reg, Own] : Sized) {
+    if (Own.empty() || !all_of(Own, IsMissing))
+      continue;
+    Result.push_back(Reg);
+    for (UnitIndex Unit : Own)
+      erase(Missing, Unit);
+  }
+}
+
+RegisterList Units::cover(ArrayRef<UnitIndex> Wanted,
+                          ArrayRef<Register> Within) const {
+  auto Width = [&](Register Reg) { return range_size(TRI.subregs(Reg)); };
+  UnitList Missing;
+  RegisterList Virtual, Result;
+  for (UnitIndex Unit : Wanted) {
+    if (isVirtual(Unit))
+      Virtual.push_back(Register::index2VirtReg(Unit.number() - NumPhysical));
+    else
+      Missing.push_back(Unit);
+  }
+
+  // Registers such as w0 and x0 have the same tracked units. Prefer the widest
+  // that was asked for, then the widest that the function uses.
+  SmallVector<Register> Candidates;
+  for (Register Reg : Within)
+    if (Reg.isPhysical())
+      append_range(Candidates, TRI.subregs_inclusive(Reg));
+  stable_sort(Candidates,
+              [&](Register A, Register B) { return Width(A) > Width(B); });
+  coverWith(Candidates, Missing, Result);
+
+  Candidates.clear();
+  for (UnitIndex Unit : Missing)
+    for (MCRegUnitRootIterator Root(static_cast<MCRegUnit>(Unit.number()),
+                                    &TRI);
+         Root.isValid(); ++Root)
+      append_range(Candidates, TRI.superregs_inclusive(*Root));
+  // A tuple such as $r0_r1 helps no reader, unless the function uses it.
+  erase_if(Candidates, [&](Register Reg) {
+    return StringRef(TRI.getName(Reg)).contains('_') && of(Reg).size() > 1 &&
+           MRI.reg_nodbg_empty(Reg);
+  });
+  auto Rank = [&](Register Reg) {
+    int Size = Width(Reg);
+    return std::pair(MRI.reg_nodbg_empty(Reg) ? Size : -1 - Size, Reg.id());
+  };
+  sort(Candidates, [&](Register A, Register B) { return Rank(A) < Rank(B); });
+  coverWith(Candidates, Missing, Result);
+
+  sort(Result, [&](Register A, Register B) {
+    return StringRef(TRI.getName(A)).compare_numeric(TRI.getName(B)) < 0;
+  });
+  append_range(Result, Virtual);
+  return Result;
+}
+
+Register Units::narrowest(ArrayRef<UnitIndex> Wanted,
+                          ArrayRef<Register> Within) const {
+  RegisterList Exact = cover(Wanted, Within);
+  if (Exact.size() == 1)
+    return Exact.front();
+  Register Best;
+  for (Register Whole : Within)
+    for (Register Part : TRI.subregs_inclusive(Whole))
+      if (all_of(Wanted,
+                 [&](UnitIndex Unit) { return contains(Part, Unit); }) &&
+          (!Best || of(Part).size() < of(Best).size()))
+        Best = Part;
+  return Best ? Best : Within.front();
+}
+
+std::string Units::name(Register Reg) const {
+  if (Reg.isVirtual() && MRI.getVRegName(Reg).empty() &&
+      Reg.virtRegIndex() < Origin.VirtualIds.size())
+    return "%" + utostr(Origin.VirtualIds[Reg.virtRegIndex()]);
+  std::string Text;
+  raw_string_ostream(Text) << printReg(Reg, &TRI, 0, &MRI);
+  return Text;
+}
+
+std::string Units::names(ArrayRef<Register> Regs) const {
+  return join(map_range(Regs, [&](Register Reg) { return name(Reg); }), ", ");
+}
+
+std::string Units::nameWithClass(Register Reg, unsigned SubReg) const {
+  std::string Text = name(Reg);
+  if (!Reg.isVirtual())
+    return Text;
+  raw_string_ostream Out(Text);
+  if (SubReg)
+    Out << '.' << TRI.getSubRegIndexName(SubReg);
+  Out << ':' << printRegClassOrBank(Reg, MRI, &TRI);
+  if (MRI.getType(Reg).isValid())
+    Out << '(' << MRI.getType(Reg) << ')';
+  return Text;
+}
+
+} // namespace mirfix

@@ -1,0 +1,139 @@
+// The edits that several rules share: flags, live-ins and placeholders.
+
+#include "rules/RuleContext.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace mirfix {
+
+void RuleContext::clearFlag(const Event &Flag, Repair &Fix) const {
+  if (!Flag.Dead) {
+    Fix.Edits.push_back({Edit::RemoveFlag, Fx.siteOf(Flag), "killed"});
+    return;
+  }
+  InstrIndex Head = Fx.headOf(Flag.Instr);
+  for (InstrIndex Instr : {Flag.Instr, Head}) {
+    for (const MachineOperand &MO : Fx.instr(Instr).all_defs())
+      if (MO.isDead() && Regs.contains(MO.getReg(), Flag.Unit))
+        Fix.Edits.push_back(
+            {Edit::RemoveFlag, Fx.siteOf(Instr, MO.getOperandNo()), "dead"});
+    if (Head == Flag.Instr || !Fx.instr(Head).isBundle())
+      break;
+  }
+}
+
+void RuleContext::listLiveIns(BlockIndex Block, UnitList Missing,
+                              ArrayRef<Register> Within, Repair &Fix) const {
+  // An entry with a lane mask grows before a new one is added.
+  for (auto [Index, LiveIn] : enumerate(Fx.basicBlock(Block).liveins_dbg())) {
+    if (LiveIn.LaneMask.all())
+      continue;
+    MachineBasicBlock::RegisterMaskPair Wider = LiveIn;
+    for (MCRegUnitMaskIterator Part(LiveIn.PhysReg, &Regs.registerInfo());
+         Part.isValid(); ++Part) {
+      auto [Unit, Lanes] = *Part;
+      if (is_contained(Missing, Units::indexOf(Unit)))
+        Wider.LaneMask |= Lanes;
+      erase(Missing, Units::indexOf(Unit));
+    }
+    if (Wider.LaneMask == LiveIn.LaneMask)
+      continue;
+    std::string Text = Regs.name(LiveIn.PhysReg);
+    if (Regs.of(Wider) != Regs.of(Register(LiveIn.PhysReg)))
+      Text += formatted(":0x{:016X}", Wider.LaneMask.getAsInteger());
+    Fix.Edits.push_back({Edit::ReplaceLiveIn, Fx.siteOf(Block, Index), Text});
+  }
+  for (Register Reg : Regs.cover(Missing, Within))
+    Fix.Edits.push_back({Edit::AddLiveIn, Fx.siteOf(Block), Regs.name(Reg)});
+}
+
+Site RuleContext::placeFor(Point Gap, ArrayRef<UnitIndex> Missing) const {
+  const BlockFacts &Block = Fx.block(Gap.Block);
+  const MachineBasicBlock &MBB = Fx.basicBlock(Gap.Block);
+  InstrIndex Before = Block.Instrs.End;
+  while (Before != Block.Instrs.Begin &&
+         Fx.instr(Fx.headOf(Before - 1)).isTerminator())
+    Before = Fx.headOf(Before - 1);
+
+  if (Gap.Position != Block.Events.End && Fx[Gap.Position].isUse() &&
+      is_contained(Missing, Fx[Gap.Position].Unit)) {
+    if (!Fx.instr(Fx[Gap.Position]).isPHI())
+      Before = std::min(Before, Fx.headOf(Fx[Gap.Position].Instr));
+  } else if (Gap.Position == Block.SideExit &&
+             Gap.Position != Block.Events.Begin &&
+             !Regs.isVirtual(Missing.front()) &&
+             (MBB.hasEHPadSuccessor() || MBB.mayHaveInlineAsmBr())) {
+    Before = std::min(Before, Fx.headOf(Fx[Gap.Position - 1].Instr));
+  }
+
+  if (Before == Block.Instrs.End)
+    return Fx.siteOf(Gap.Block);
+  while (Before != Block.Instrs.Begin &&
+         Regs.conventions().continuesGroup(Fx.instr(Before)))
+    Before = Fx.headOf(Before - 1);
+  return Fx.siteOf(Before);
+}
+
+Repair RuleContext::repairFor(const Fault &Cause) const {
+  const Breaks &Found = Cause.Found;
+  RegisterList Within = registersRead(Cause);
+  const MachineRegisterInfo &MRI = Fx.function().getRegInfo();
+  if (Found.Unfillable)
+    return {Grade::None, "the entry block has no place for a placeholder", {}};
+  if (Register Reg = Within.front(); Reg.isVirtual() && !Found.Gaps.empty()) {
+    if (MRI.isSSA() && !MRI.def_empty(Reg))
+      return {Grade::None, "a second def would break SSA form", {}};
+    if (!MRI.getRegClassOrNull(Reg) && !MRI.getType(Reg).isValid())
+      return {Grade::None, "the register's class is unknown", {}};
+  }
+
+  Repair Fix{Found.Gaps.empty() ? Grade::Safe : Grade::Assumed, {}, {}};
+  SmallVector<std::string> Steps;
+  auto Describe = [&](std::string Step) {
+    if (!is_contained(Steps, Step))
+      Steps.push_back(std::move(Step));
+  };
+  auto InBlocks = [&](const auto &Blocks) {
+    return Blocks.size() > 4 ? counted(Blocks.size(), "block")
+                             : join(Blocks, ", ");
+  };
+
+  for (EventIndex Flag : Found.Flags) {
+    clearFlag(Fx[Flag], Fix);
+    Describe(Fx[Flag].Dead ? "remove 'dead'" : "remove 'killed'");
+  }
+
+  SmallVector<std::string> Listing;
+  for (const auto &[Block, Missing] : Found.Unlisted) {
+    listLiveIns(Block, Missing, Within, Fix);
+    Listing.push_back(blockName(Block));
+  }
+  if (!Listing.empty())
+    Describe(formatted("list {} as live-in of {}", Regs.name(registerOf(Cause)),
+                       InBlocks(Listing)));
+
+  std::map<Site, UnitList> Places;
+  for (const auto &[Gap, Missing] : Found.Gaps)
+    append_range(Places[placeFor(Gap, Missing)], Missing);
+  std::map<std::string, SmallVector<std::string>> BlocksByText;
+  for (auto &[Where, Missing] : Places) {
+    sort(Missing);
+    Missing.erase(llvm::unique(Missing), Missing.end());
+    for (Register Reg : Regs.cover(Missing, Within)) {
+      std::string Text = Regs.nameWithClass(Reg) + " = IMPLICIT_DEF";
+      Fix.Edits.push_back({Edit::InsertInstr, Where, Text});
+      BlocksByText[Text].push_back(blockName(BlockIndex(Where.Block)));
+    }
+  }
+  for (const auto &[Text, Blocks] : BlocksByText)
+    Describe(formatted("insert '{}' in {}", Text, InBlocks(Blocks)));
+
+  Fix.Summary = join(Steps, "; ");
+  if (Fix.Trust == Grade::Assumed)
+    Fix.Summary += "; right only if the value does not matter there";
+  return Fix;
+}
+
+} // namespace mirfix

@@ -1,0 +1,83 @@
+// What a rule works with: the analyses of a const function, and a list to add
+// findings to.
+
+#pragma once
+
+#include "compare/Comparison.h"
+#include "diagnose/Faults.h"
+#include "effects/Step.h"
+#include "mirfix/Check.h"
+#include "rules/PhysicalCopy.h"
+#include "rules/Rule.h"
+#include "support/Format.h"
+
+#include <set>
+
+namespace mirfix {
+
+struct RuleOptions : CheckOptions {
+  bool LowerVirtual = false;
+  CopyExpander ExpandCopy = nullptr;
+};
+
+class RuleContext {
+public:
+  /// \p AcrossPass is null if there is no snapshot from before the pass.
+  RuleContext(Analyses &Facts, const RuleOptions &Options,
+              Comparison *AcrossPass);
+
+  void run(const Rule &Next);
+  std::vector<Finding> takeFindings() { return std::move(Findings); }
+
+  /// Those with this cause, unless the pass has changed the value.
+  auto faults(Fault::Kind Cause) const {
+    return llvm::make_filter_range(
+        Faults, [Cause](const Fault &Each) { return Each.Cause == Cause; });
+  }
+  /// The faults that are signs of a changed value.
+  ArrayRef<std::pair<Fault, Difference>> changes() const { return Changes; }
+  ArrayRef<Finding> findingsSoFar() const { return Findings; }
+  /// Whether an earlier finding is about the operand, or repairs it.
+  bool isAlreadyCovered(Site Where);
+
+  /// Adds a finding of the running rule.
+  Finding &report(Site Where, Register Reg);
+  /// The same, with the fault's register, reads and notes on them.
+  Finding &report(Site Where, const Fault &Cause);
+
+  /// The step that holds \p Instr. It lasts until the next call.
+  const Step &step(InstrIndex Instr);
+  Register registerOf(const Fault &Cause) const;
+  std::string blockName(BlockIndex Block) const;
+
+  /// The edits that undo the breaks, graded by whether they add a placeholder.
+  Repair repairFor(const Fault &Cause) const;
+  /// Where a placeholder for \p Missing can go, as late as \p Gap allows.
+  Site placeFor(Point Gap, ArrayRef<UnitIndex> Missing) const;
+  /// Adds the edits that clear a kill or a dead def, in a bundle's header too.
+  void clearFlag(const Event &Flag, Repair &Fix) const;
+
+  Analyses &Facts;
+  const Effects &Fx;
+  const Units &Regs;
+  const RuleOptions &Options;
+
+private:
+  RegisterList registersRead(const Fault &Cause) const;
+  void listLiveIns(BlockIndex Block, UnitList Missing,
+                   ArrayRef<Register> Within, Repair &Fix) const;
+
+  bool isCompared(const Fault &Cause) const;
+  void noteComparison(const Fault &Cause, Finding &Found);
+
+  Comparison *AcrossPass;
+  std::vector<Fault> Faults;
+  std::vector<std::pair<Fault, Difference>> Changes;
+  std::vector<Finding> Findings;
+  std::optional<Step> LastStep;
+  const Rule *Running = nullptr;
+  std::set<Site> Covered;
+  size_t NumCovering = 0;
+};
+
+} // namespace mirfix

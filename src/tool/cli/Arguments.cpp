@@ -1,0 +1,250 @@
+#include "cli/Invocation.h"
+#include "report/Reports.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+
+#include <CLI/CLI.hpp>
+
+namespace mirfix {
+namespace {
+
+constexpr const char *Footer = R"(Examples:
+  mirfix in.mir -o out.mir     repair a dump
+  mirfix check dumps/          report on every .mir file below a folder
+  mirfix blame in.ll           find the pass that breaks liveness
+
+Exit status: 0 no error is left, 1 errors remain, 2 could not check.)";
+
+/// llc writes its long options with one dash.
+void respell(std::string &Word) {
+  StringRef Name = StringRef(Word).split('=').first;
+  for (StringRef Known : {"-mtriple", "-march", "-mcpu", "-mattr", "-mllvm",
+                          "-relocation-model", "-frame-pointer", "-target-abi",
+                          "-enable-subreg-liveness", "-help", "-version"})
+    if (Name == Known)
+      return (void)Word.insert(0, "-");
+  if (StringRef(Word).starts_with("-O="))
+    Word.erase(2, 1);
+}
+
+/// A value that begins with a dash must not be taken for an option.
+std::vector<std::string> normalized(std::vector<std::string> Words) {
+  std::vector<std::string> Result;
+  for (std::string &Word : Words) {
+    if (!Result.empty() &&
+        (Result.back() == "--mllvm" || Result.back() == "--mattr" ||
+         Result.back() == "--llvm-option")) {
+      Result.back() += "=" + Word;
+      continue;
+    }
+    respell(Word);
+    Result.push_back(std::move(Word));
+  }
+  return Result;
+}
+
+void addTargetOptions(CLI::App &App, Invocation &Asked) {
+  TargetSpec &Target = Asked.Files.Target;
+  auto Add = [&](const char *Name, std::string &Into, const char *Help) {
+    return App.add_option(Name, Into, Help)
+        ->group("Target, as in llc")
+        ->take_last();
+  };
+  Add("--mtriple", Target.Triple,
+      "Default: from the RUN line, then from the IR");
+  Add("--march", Target.Arch, "The architecture");
+  Add("--mcpu", Target.CPU, "The processor");
+  Add("--mattr", Target.Features, "Features, such as +mve,-neon")
+      ->multi_option_policy(CLI::MultiOptionPolicy::Join)
+      ->delimiter(',');
+  Add("--relocation-model", Target.RelocationModel, "rwpi reserves r9 on ARM");
+  Add("--frame-pointer", Target.FramePointer, "Whether it is reserved")
+      ->check(CLI::IsMember(
+          {"all", "non-leaf", "non-leaf-no-reserve", "reserved", "none"}));
+  Add("--target-abi", Target.ABI, "The calling convention's name");
+  App.add_flag_function(
+         "--enable-subreg-liveness",
+         [&Target](int64_t Count) { Target.SubRegLiveness = Count > 0; },
+         "Add =false to turn it off")
+      ->group("Target, as in llc");
+  App.add_option("--llvm-option,--mllvm", Asked.LLVMOptions,
+                 "Any other option of LLVM; may be repeated")
+      ->allow_extra_args(false)
+      ->group("Target, as in llc");
+}
+
+void addCommonOptions(CLI::App &App, Invocation &Asked,
+                      const std::vector<std::string> &Formats) {
+  App.add_option("--format", Asked.Format, "The form of the report")
+      ->check(CLI::IsMember(Formats));
+  App.add_option("--color", Asked.Color,
+                 "Default: on a terminal, unless NO_COLOR is set")
+      ->check(CLI::IsMember({"auto", "always", "never"}));
+  App.add_option("--timeout", Asked.Limits.Seconds,
+                 "Seconds for one file (default 600; 0 is no limit)");
+  App.add_option("-j,--jobs", Asked.Limits.Jobs,
+                 "Files in parallel (default: all cores)")
+      ->check(CLI::Range(0U, 4096U).description(""));
+  addTargetOptions(App, Asked);
+}
+
+void addRuleOptions(CLI::App &App, Invocation &Asked) {
+  CheckOptions &Rules = Asked.Files.Rules;
+  addCommonOptions(App, Asked, {"text", "json", "sarif", "github"});
+  App.add_flag("--pedantic", Rules.Pedantic,
+               "Also show the pedantic rules, as warnings");
+  App.add_flag("--strict", Rules.Strict,
+               "Warnings become errors, and skips fail the run");
+  App.add_option("--disable", Rules.DisabledRules,
+                 "Leave out a rule; may be repeated")
+      ->type_name("RULE")
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->check([](const std::string &Name) {
+        return findRule(Name)
+                   ? ""
+                   : "there is no rule '" + Name + "'; see 'mirfix rules'";
+      });
+}
+
+void addRepairOptions(CLI::App &App, Invocation &Asked) {
+  FileOptions &Files = Asked.Files;
+  addRuleOptions(App, Asked);
+  App.add_option("--before", Files.Before,
+                 "The dump from before the pass, as evidence")
+      ->type_name("FILE");
+  App.add_flag("--safe-only", Files.SafeOnly, "Make no 'assumed' repair");
+  App.add_flag("--assume-undef", Files.Rules.AssumeUndef,
+               "Allow IMPLICIT_DEF for a clobbered value too");
+  App.add_flag("--expand-copies", Files.ExpandCopies,
+               "Lower to the target's own moves instead of COPY");
+  App.add_flag("--lower-virtual", Files.LowerVirtual,
+               "Also lower sub-register pseudos on virtual registers");
+  App.add_flag("--infer-liveness", Files.InferLiveness,
+               "Give untracked functions live-in lists, and turn tracking on");
+}
+
+void addBaselineOptions(CLI::App &App, Invocation &Asked) {
+  auto *Read = App.add_option("--baseline", Asked.Baseline,
+                              "Hide the findings it lists");
+  Read->type_name("FILE");
+  App.add_option("--write-baseline", Asked.NewBaseline,
+                 "Record all findings as known")
+      ->type_name("FILE")
+      ->excludes(Read);
+}
+
+void describeCommands(CLI::App &App, Invocation &Asked) {
+  App.footer(Footer);
+  App.set_version_flag("--version", "mirfix " MIRFIX_VERSION
+                                    " (LLVM " LLVM_VERSION_STRING ")");
+  App.require_subcommand(0, 1);
+  App.add_option("input", Asked.Input,
+                 "The .mir file to repair, or - for standard input");
+  auto *Output =
+      App.add_option("-o,--output", Asked.Output, "Default: standard output");
+  auto *InPlace =
+      App.add_flag("-i,--in-place", Asked.InPlace, "Rewrite the input");
+  App.add_flag("--diff", Asked.Diff, "Print a patch that 'git apply' takes")
+      ->excludes(Output, InPlace);
+  InPlace->excludes(Output);
+  App.add_flag("--keep-going", Asked.KeepGoing,
+               "Write the output even if some functions cannot be read");
+  addRepairOptions(App, Asked);
+
+  auto Command = [&](const char *Name, const char *Help,
+                     auto Which) -> CLI::App & {
+    CLI::App &Sub = *App.add_subcommand(Name, Help);
+    Sub.footer("")->preparse_callback(
+        [&Asked, Which](size_t) { Asked.Command = Which; });
+    return Sub;
+  };
+
+  CLI::App &Check =
+      Command("check", "Report, and change nothing", Invocation::Check);
+  Check.add_option("paths", Asked.Paths,
+                   "Files, logs, folders, or - for standard input");
+  Check
+      .add_option("--files-from", Asked.FileList,
+                  "A list of paths, one on each line")
+      ->type_name("FILE");
+  addRepairOptions(Check, Asked);
+  addBaselineOptions(Check, Asked);
+
+  CLI::App &Live =
+      Command("live", "Show live-in and live-out sets", Invocation::Live);
+  Live.add_option("file", Asked.Input, "A .mir file or a log")->required();
+  Live.add_option("--function", Asked.Sets.Function, "Only this function");
+  Live.add_option("--register", Asked.Sets.Register,
+                  "Follow one register, such as r1 or %5");
+  Live.add_flag("--instructions", Asked.Sets.Instructions,
+                "Show the set at each instruction");
+  addCommonOptions(Live, Asked, {"text", "json", "dot"});
+
+  CLI::App &Blame = Command("blame", "Find the first pass that breaks liveness",
+                            Invocation::Blame);
+  Blame
+      .add_option("input", Asked.Input,
+                  "IR, bitcode, or a -print-after-all log")
+      ->required();
+  Blame.add_option("-O", Asked.OptLevel, "The optimisation level (default 2)")
+      ->check(CLI::IsMember({"0", "1", "2", "3"}));
+  Blame
+      .add_option("--save-dumps", Asked.DumpFolder,
+                  "Write the function from before and after each guilty pass")
+      ->type_name("DIR");
+  addRuleOptions(Blame, Asked);
+  addBaselineOptions(Blame, Asked);
+
+  Command("rules", "List the rules, or explain one", Invocation::Rules)
+      .add_option("name", Asked.Input, "The rule to explain");
+}
+
+void checkUsage(const CLI::App &App, const Invocation &Asked) {
+  if (Asked.Command != Invocation::Repair)
+    for (const char *Name : {"input", "-o", "-i", "--diff"})
+      if (App.count(Name))
+        throw CLI::ValidationError(
+            "the command must come first, and only a repair "
+            "takes -o, -i or --diff");
+  if (Asked.Command == Invocation::Repair && Asked.Input.empty())
+    throw CLI::ValidationError("give a .mir file to repair, or a command");
+  if (Asked.Command == Invocation::Check && Asked.Paths.empty() &&
+      Asked.FileList.empty())
+    throw CLI::ValidationError(
+        "give files or folders to check, or - for standard input");
+  if (Asked.InPlace && Asked.Input == "-")
+    throw CLI::ValidationError("-i needs a file, not standard input");
+}
+
+} // namespace
+
+std::variant<Invocation, ExitCode>
+parseArguments(std::vector<std::string> Words) {
+  Invocation Asked;
+  CLI::App App("Verifies and repairs register liveness in LLVM machine IR.",
+               "mirfix");
+  describeCommands(App, Asked);
+  Words = normalized(std::move(Words));
+  std::reverse(Words.begin(), Words.end());
+  try {
+    App.parse(Words);
+    checkUsage(App, Asked);
+  } catch (const CLI::Success &Request) {
+    App.exit(Request);
+    return Clean;
+  } catch (const CLI::ParseError &Complaint) {
+    std::string Text = Complaint.what();
+    if (dynamic_cast<const CLI::ExtrasError *>(&Complaint) &&
+        Asked.Command == Invocation::Repair && !Asked.Input.empty() &&
+        !StringRef(Asked.Input).contains('.') && Asked.Input != "-")
+      Text = "'" + Asked.Input + "' is no command";
+    llvm::errs() << "mirfix: error: " << printable(Text)
+                 << "\nRun 'mirfix --help' for the commands and options.\n";
+    return CouldNotCheck;
+  }
+  return Asked;
+}
+
+} // namespace mirfix

@@ -1,0 +1,268 @@
+#include "cli/Invocation.h"
+#include "commands/Batch.h"
+#include "commands/Blame.h"
+#include "report/Baseline.h"
+#include "report/Reports.h"
+#include "support/Format.h"
+#include "system/Archive.h"
+#include "system/Output.h"
+#include "text/Lines.h"
+
+#include "llvm/Support/Threading.h"
+
+#include <unistd.h>
+
+namespace mirfix {
+namespace {
+
+using Writer = llvm::function_ref<void(raw_ostream &)>;
+
+bool isTerminal(int Descriptor) {
+  const char *Kind = std::getenv("TERM");
+  return isatty(Descriptor) && StringRef(Kind ? Kind : "") != "dumb";
+}
+
+std::string render(const Invocation &Asked, int Descriptor, Writer Write) {
+  const char *NoColor = std::getenv("NO_COLOR");
+  std::string Text;
+  llvm::raw_string_ostream Stream(Text);
+  Stream.enable_colors(Asked.Color == "always" ||
+                       (Asked.Color == "auto" && isTerminal(Descriptor) &&
+                        !(NoColor && *NoColor)));
+  Write(Stream);
+  return Text;
+}
+
+void printProblems(const Invocation &Asked, const FileReport &File) {
+  llvm::errs() << render(Asked, STDERR_FILENO,
+                         [&](raw_ostream &Out) { writeProblems(Out, File); });
+}
+
+Error printReport(const Invocation &Asked, const Report &Findings) {
+  bool ToStdout = Asked.Command != Invocation::Repair;
+  // These formats hold the problems themselves, and must not be mixed with
+  // text.
+  if (Asked.Format == "text" || (ToStdout && Asked.Format != "github"))
+    for (const FileReport &File : Findings.Files)
+      printProblems(Asked, File);
+  std::string Text = render(Asked, ToStdout ? STDOUT_FILENO : STDERR_FILENO,
+                            [&](raw_ostream &Out) {
+                              if (Asked.Format == "json")
+                                writeJson(Out, Findings);
+                              else if (Asked.Format == "sarif")
+                                writeSarif(Out, Findings, MIRFIX_VERSION);
+                              else if (Asked.Format == "github")
+                                writeGitHub(Out, Findings);
+                              else
+                                writeText(Out, Findings);
+                            });
+  if (ToStdout)
+    return writeOutput("-", Text);
+  llvm::errs() << Text;
+  return Error::success();
+}
+
+/// A skip fails the run under --strict, or if nothing else was checked.
+void judgeSkips(const Invocation &Asked, Report &Findings) {
+  bool CheckedNothing = Totals(Findings).Functions == 0;
+  for (FileReport &File : Findings.Files)
+    for (const Skip &Each : File.Skipped)
+      if (File.Problems.empty() && (CheckedNothing || Asked.Files.Rules.Strict))
+        File.Problems.push_back(
+            {Each.Where, CheckedNothing
+                             ? "no function was checked: all are skipped"
+                             : "--strict allows no skipped function"});
+}
+
+ExitCode statusOf(const Report &Findings) {
+  Totals Sum(Findings);
+  if (Sum.Problems || !Sum.Functions)
+    return CouldNotCheck;
+  return Sum.Errors > Sum.Repaired ? ErrorsRemain : Clean;
+}
+
+Expected<Source> readNamed(StringRef Path) {
+  Expected<Source> Text = Source::read(Path);
+  if (!Text)
+    return failure("{}: {}", Path, toString(Text.takeError()));
+  return Text;
+}
+
+Expected<std::vector<BaselineEntry>> loadBaseline(StringRef Path) {
+  if (Path.empty())
+    return std::vector<BaselineEntry>();
+  Expected<Source> Text = readNamed(Path);
+  if (!Text)
+    return Text.takeError();
+  auto Entries = readBaseline(Text->text());
+  if (!Entries)
+    return failure("{}: {}", Path, toString(Entries.takeError()));
+  return Entries;
+}
+
+/// For the commands that only report.
+Expected<ExitCode> report(const Invocation &Asked,
+                          llvm::function_ref<std::vector<FileReport>()> Find) {
+  auto Known = loadBaseline(Asked.Baseline);
+  if (!Known)
+    return Known.takeError();
+  Report Findings;
+  Findings.Files = Find();
+  judgeSkips(Asked, Findings);
+  if (!Asked.Baseline.empty())
+    applyBaseline(Findings, *Known, Asked.Baseline);
+  // A rule that did not run says nothing about its entries.
+  llvm::erase_if(Findings.Stale, [&](const BaselineEntry &Entry) {
+    const Rule *Own = findRule(Entry.Key.Rule);
+    return Own && !isEnabled(*Own, Asked.Files.Rules);
+  });
+  if (Error Failure = printReport(Asked, Findings))
+    return Failure;
+  if (Asked.NewBaseline.empty())
+    return statusOf(Findings);
+  if (statusOf(Findings) == CouldNotCheck)
+    return failure(
+        "{} was not written, because not everything could be checked",
+        Asked.NewBaseline);
+  if (Error Failure = writeOutput(Asked.NewBaseline,
+                                  writeBaseline(Findings, Asked.NewBaseline)))
+    return Failure;
+  return Clean;
+}
+
+Expected<ExitCode> runCheck(Invocation &Asked) {
+  if (!Asked.FileList.empty()) {
+    Expected<Source> List = readNamed(Asked.FileList);
+    if (!List)
+      return List.takeError();
+    for (StringRef Rest = withoutBOM(List->text()); !Rest.empty();)
+      if (StringRef Line = takeLine(Rest); !Line.trim().empty())
+        Asked.Paths.push_back(Line.str());
+    if (Asked.Paths.empty())
+      return failure("{} names no file", Asked.FileList);
+  }
+  if (!Asked.Limits.Jobs)
+    Asked.Limits.Jobs = llvm::hardware_concurrency().compute_thread_count();
+  return report(Asked, [&] {
+    return checkPaths(Asked.Paths, Asked.Files, Asked.Limits,
+                      isTerminal(STDERR_FILENO));
+  });
+}
+
+Expected<ExitCode> runBlame(const Invocation &Asked) {
+  return report(Asked, [&] {
+    return std::vector{blame(
+        Asked.Input, {Asked.Files.Target, Asked.Files.Rules, Asked.OptLevel[0],
+                      Asked.LLVMOptions, Asked.DumpFolder,
+                      isTerminal(STDERR_FILENO), Asked.Limits.Seconds})};
+  });
+}
+
+Expected<ExitCode> runRepair(Invocation &Asked) {
+  Asked.Files.Makes =
+      Asked.Diff ? FileOptions::Diff : FileOptions::RepairedText;
+  FileResult Result =
+      processIsolated(Asked.Input, Asked.Files, Asked.Limits.Seconds);
+  Report Findings;
+  FileReport &File = Findings.Files.emplace_back(std::move(Result.Report));
+  judgeSkips(Asked, Findings);
+
+  Location Whole{File.Path, 0, 0, 0, {}};
+  bool Written =
+      statusOf(Findings) != CouldNotCheck || (Asked.KeepGoing && File.Checked);
+  if (!Written && File.Checked)
+    File.Notes.push_back({Whole,
+                          "nothing was written; --keep-going writes what could "
+                          "be repaired"});
+  if (Written && (Result.Changed || !Asked.InPlace))
+    if (Error Failure = writeOutput(Asked.InPlace ? Asked.Input : Asked.Output,
+                                    Result.Output)) {
+      File.Problems.push_back({Whole, toString(std::move(Failure))});
+      Written = false;
+    }
+  for (Diagnostic &Each : File.Findings)
+    if (!Written && Each.Result == Outcome::Repaired)
+      Each.Result = Outcome::Undone;
+  if (Error Failure = printReport(Asked, Findings))
+    return Failure;
+  return statusOf(Findings);
+}
+
+Expected<ExitCode> runLive(const Invocation &Asked) {
+  WorkerResult Ended = runWorker(
+      [&] {
+        return packed(
+            findLiveSets(Asked.Input, Asked.Files.Target, Asked.Sets));
+      },
+      Asked.Limits.Seconds);
+  LiveReport Sets =
+      Ended.Failure.empty()
+          ? unpacked<LiveReport>(Ended.Value)
+          : LiveReport{failedReport(Asked.Input, "mirfix " + Ended.Failure),
+                       {}};
+  printProblems(Asked, Sets.File);
+  auto Write = Asked.Format == "json"  ? writeLiveJson
+               : Asked.Format == "dot" ? writeLiveDot
+                                       : writeLiveText;
+  if (Error Failure =
+          writeOutput("-", render(Asked, STDOUT_FILENO,
+                                  [&](raw_ostream &Out) { Write(Out, Sets); })))
+    return Failure;
+  return Sets.File.Problems.empty() ? Clean : CouldNotCheck;
+}
+
+Expected<ExitCode> runRules(const Invocation &Asked) {
+  std::string Text;
+  if (Asked.Input.empty()) {
+    for (const Rule *Each : allRules())
+      Text += formatted("{:20} {:9} {:8} {}\n", Each->Name, nameOf(Each->Level),
+                        nameOf(Each->Repair), Each->Summary);
+    Text +=
+        "\nThe columns are rule, level, repair and cause. 'mirfix rules NAME' "
+        "explains one.\n";
+  } else if (const Rule *Found = findRule(Asked.Input)) {
+    Text = formatted("{} ({}; repair: {})\n{}\n\n{}", Found->Name,
+                     nameOf(Found->Level), nameOf(Found->Repair),
+                     Found->Summary, explain(*Found));
+  } else {
+    return failure("there is no rule '{}'; 'mirfix rules' lists them",
+                   Asked.Input);
+  }
+  if (Error Failure = writeOutput("-", Text))
+    return Failure;
+  return Clean;
+}
+
+Expected<ExitCode> dispatch(Invocation &Asked) {
+  std::vector<std::string> ForLLVM = Asked.LLVMOptions;
+  if (std::optional<bool> Tracks = Asked.Files.Target.SubRegLiveness)
+    ForLLVM.push_back(formatted("-enable-subreg-liveness={}", *Tracks));
+  if (Error Failure = setLLVMOptions(ForLLVM))
+    return Failure;
+  switch (Asked.Command) {
+  case Invocation::Repair:
+    return runRepair(Asked);
+  case Invocation::Check:
+    return runCheck(Asked);
+  case Invocation::Live:
+    return runLive(Asked);
+  case Invocation::Blame:
+    return runBlame(Asked);
+  case Invocation::Rules:
+    return runRules(Asked);
+  }
+  llvm_unreachable("unknown command");
+}
+
+} // namespace
+
+ExitCode run(Invocation Asked) {
+  Expected<ExitCode> Status = dispatch(Asked);
+  if (Status)
+    return *Status;
+  llvm::errs() << "mirfix: error: " << printable(toString(Status.takeError()))
+               << '\n';
+  return CouldNotCheck;
+}
+
+} // namespace mirfix

@@ -1,0 +1,46 @@
+// What the command line asks for.
+
+#pragma once
+
+#include "commands/FileJob.h"
+#include "commands/Live.h"
+#include "system/Workers.h"
+
+#include <variant>
+
+namespace mirfix {
+
+enum ExitCode { Clean = 0, ErrorsRemain = 1, CouldNotCheck = 2 };
+
+struct Invocation {
+  enum { Repair, Check, Live, Blame, Rules } Command = Repair;
+
+  std::string Input;              ///< For `rules`: the rule.
+  std::vector<std::string> Paths; ///< For `check`.
+  std::string FileList;
+  FileOptions Files;
+  WorkerLimits Limits{0, 600};
+  std::vector<std::string> LLVMOptions;
+
+  std::string Format = "text";
+  std::string Color = "auto";
+  std::string Baseline, NewBaseline;
+
+  std::string Output = "-";
+  bool InPlace = false;
+  bool Diff = false;
+  bool KeepGoing = false;
+
+  LiveOptions Sets;
+
+  std::string OptLevel = "2";
+  std::string DumpFolder;
+};
+
+/// Gives an exit code instead if it has printed help or a complaint.
+std::variant<Invocation, ExitCode>
+parseArguments(std::vector<std::string> Words);
+
+ExitCode run(Invocation Asked);
+
+} // namespace mirfix

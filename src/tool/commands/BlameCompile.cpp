@@ -1,0 +1,186 @@
+// Blame from IR. Printing a dump after every pass would cost far more than the
+// compile, so a first compile only finds the guilty passes, and a second one,
+// if there are any, dumps the functions on both sides of them.
+
+#include "check/Monitor.h"
+#include "commands/Accusation.h"
+#include "commands/Pipeline.h"
+#include "system/Archive.h"
+#include "system/Progress.h"
+#include "system/Workers.h"
+#include "text/Lines.h"
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+/// A pass that brought new findings into a function.
+struct Hit {
+  std::string Function;
+  unsigned Point = 0;
+  std::string Pass;
+
+  auto fields() { return std::tie(Function, Point, Pass); }
+};
+
+struct Survey {
+  std::vector<Hit> Hits;
+  FileReport Report;
+
+  auto fields() { return std::tie(Hits, Report); }
+};
+
+PassBounds boundsOf(ArrayRef<MachinePass> Passes, unsigned Index) {
+  if (!Passes[Index].Argument.empty())
+    return PassBounds::around(Passes[Index].Argument);
+  auto IsNamed = [](const MachinePass &Each) { return !Each.Argument.empty(); };
+  auto Earlier = reverse(Passes.take_front(Index));
+  auto Previous = find_if(Earlier, IsNamed);
+  const MachinePass *Next = find_if(Passes.drop_front(Index), IsNamed);
+  if (Previous == Earlier.end() || Next == Passes.end())
+    return {Passes[Index].Title, {}, {}};
+  return {Passes[Index].Title, "-stop-after=" + Previous->Argument,
+          "-stop-before=" + Next->Argument};
+}
+
+Error compile(const Source &IR, const BlameOptions &Options,
+              function_ref<void(const PipelinePoint &)> Observe) {
+  return runPipeline(withoutBOM(IR.text()), IR.path(), Options.Target,
+                     Options.OptLevel, Observe);
+}
+
+Remark problemOf(Error Failure, const Source &IR) {
+  Remark Result{IR.locate(StringRef()), {}};
+  handleAllErrors(
+      std::move(Failure),
+      [&](const IRError &Syntax) {
+        StringRef Rest = withoutBOM(IR.text()), Line;
+        for (unsigned Count = Syntax.Line; Count; --Count)
+          Line = takeLine(Rest);
+        Result = {IR.locate(Line.substr(Syntax.Column - 1, 1)),
+                  Syntax.message()};
+      },
+      [&](const ErrorInfoBase &Other) { Result.Message = Other.message(); });
+  return Result;
+}
+
+Survey survey(const Source &IR, const BlameOptions &Options) {
+  DenseMap<const Function *, Monitor> Monitors;
+  Survey Result;
+  Progress Meter(Options.ShowProgress);
+  Error Failure = compile(IR, Options, [&](const PipelinePoint &Point) {
+    if (!Point.MF.getRegInfo().tracksLiveness())
+      return;
+    auto [Known, IsNew] =
+        Monitors.try_emplace(&Point.MF.getFunction(), Options.Rules);
+    Result.Report.Checked += IsNew;
+    Meter.show(Result.Report.Checked, Point.NumFunctions, "functions");
+    if (Known->second.passHasRun(Point.MF).empty())
+      return;
+    Result.Hits.push_back({Point.MF.getName().str(), Point.After,
+                           boundsOf(Point.Passes, Point.After).Name});
+    checkpoint(packed(Result));
+  });
+  if (Failure)
+    Result.Report.Problems.push_back(problemOf(std::move(Failure), IR));
+  return Result;
+}
+
+/// A saved dump, which gives findings their lines.
+struct Dump {
+  Dump(StringRef Path, StringRef Text, StringRef Function)
+      : File(Path, Text), Places(File, scanDocuments(File.text()).Functions[0],
+                                 Function, /*IsLog=*/false) {}
+
+  Source File;
+  Describer Places;
+};
+
+void explain(const PipelinePoint &Point, ArrayRef<Finding> New,
+             StringRef EarlierText, const BlameOptions &Options,
+             FileReport &Report) {
+  StringRef Name = Point.MF.getName();
+  PassBounds Pass = boundsOf(Point.Passes, Point.After);
+  auto Save = [&](StringRef Text, StringRef Suffix) {
+    return std::make_unique<Dump>(
+        saveDump(Name, Pass.Name, Suffix, Text, Options, Report), Text, Name);
+  };
+  auto Before = EarlierText.empty() ? nullptr : Save(EarlierText, "before.mir");
+  auto After = Save(dumpFunction(Point), "after.mir");
+  accuse({Pass, Report.Path == "-" ? "INPUT.ll" : Report.Path, {}}, New,
+         After->Places, Before ? &Before->Places : nullptr, Options, Report);
+}
+
+/// The second compile. It ends at the last hit, before any crash of the first.
+[[noreturn]] void explainAll(const Source &IR, const BlameOptions &Options,
+                             Survey Found) {
+  struct Suspect {
+    Monitor Watcher;
+    std::set<unsigned> Points = {};
+    std::string LastDump = {};
+  };
+  StringMap<Suspect> Suspects;
+  for (const Hit &Each : Found.Hits)
+    Suspects.try_emplace(Each.Function, Suspect{Monitor(Options.Rules)})
+        .first->second.Points.insert(Each.Point);
+
+  FileReport &Report = Found.Report;
+  std::multimap<unsigned, Diagnostic> ByPoint;
+  size_t Left = Found.Hits.size();
+  consumeError(compile(IR, Options, [&](const PipelinePoint &Point) {
+    auto Known = Suspects.find(Point.MF.getName());
+    if (Known == Suspects.end())
+      return;
+    Suspect &Own = Known->second;
+    std::vector<Finding> New = Own.Watcher.passHasRun(Point.MF);
+    if (!New.empty() && Own.Points.contains(Point.After)) {
+      explain(Point, New, Own.LastDump, Options, Report);
+      for (Diagnostic &Each : std::exchange(Report.Findings, {}))
+        ByPoint.emplace(Point.After, std::move(Each));
+      --Left;
+    }
+    Own.LastDump =
+        Own.Points.contains(Point.After + 1) ? dumpFunction(Point) : "";
+    if (Left)
+      return;
+    append_range(Report.Findings, make_second_range(ByPoint));
+    if (Options.DumpFolder.empty())
+      Report.Notes.push_back(
+          {IR.locate(StringRef()),
+           "the lines above are in dumps that --save-dumps DIR writes"});
+    returnEarly(packed(Report));
+  }));
+  report_fatal_error("the second compile differs from the first");
+}
+
+} // namespace
+
+FileReport blameCompile(const Source &IR, const BlameOptions &Options) {
+  WorkerResult First =
+      runWorker([&] { return packed(survey(IR, Options)); }, Options.Seconds);
+  Survey Found = First.Value.empty() ? Survey() : unpacked<Survey>(First.Value);
+  FileReport &Report = Found.Report;
+  Report.Path = IR.path();
+  auto Fail = [&](std::string Message) {
+    Report.Problems.push_back({IR.locate(StringRef()), std::move(Message)});
+  };
+  if (!First.Failure.empty())
+    Fail("the compile " + First.Failure);
+  else if (!Report.Checked && Report.Problems.empty())
+    Fail("no pass was checked: no function came out of instruction selection "
+         "with its liveness tracked");
+  if (Found.Hits.empty())
+    return Report;
+
+  WorkerResult Second =
+      runWorker([&]() -> std::string { explainAll(IR, Options, Found); },
+                Options.Seconds);
+  if (Second.Failure.empty())
+    return unpacked<FileReport>(Second.Value);
+  Fail(formatted("the pass '{}' breaks '{}', but the run that explains it {}",
+                 Found.Hits[0].Pass, Found.Hits[0].Function, Second.Failure));
+  return Report;
+}
+
+} // namespace mirfix

@@ -1,0 +1,34 @@
+// Checks or repairs one file, function by function.
+
+#pragma once
+
+#include "fix/RepairOptions.h"
+#include "mir/Targets.h"
+#include "text/Source.h"
+
+namespace mirfix {
+
+struct FileOptions : RepairOptions {
+  enum Product { Nothing, RepairedText, Diff };
+
+  TargetSpec Target;
+
+  Product Makes = Nothing;
+
+  bool InferLiveness = false;
+  std::string Before; ///< The path of the dump from before the pass.
+};
+
+struct FileResult {
+  FileReport Report;
+  std::string Output;
+  bool Changed = false;
+
+  auto fields() { return std::tie(Report, Output, Changed); }
+};
+
+/// \p Text is the file \p Path, or why it could not be read.
+FileResult processFile(Expected<Source> Text, StringRef Path,
+                       const FileOptions &Options);
+
+} // namespace mirfix

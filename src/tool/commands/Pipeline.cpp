@@ -1,0 +1,221 @@
+#include "commands/Pipeline.h"
+
+#include "support/Format.h"
+#include "system/Workers.h"
+#include "text/IRProjection.h"
+
+#include "llvm/Analysis/RuntimeLibcallInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/CodeGen/LinkAllCodegenComponents.h"
+#include "llvm/CodeGen/MIRPrinter.h"
+#include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/InitializePasses.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Target/TargetLoweringObjectFile.h"
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+struct Watch {
+  function_ref<void(const PipelinePoint &)> Observe;
+  std::vector<MachinePass> Passes;
+  unsigned NumFunctions = 0;
+};
+
+class ObserverPass : public MachineFunctionPass {
+public:
+  static inline char ID = 0;
+
+  ObserverPass(Watch &Shared, unsigned After)
+      : MachineFunctionPass(ID), Shared(Shared), After(After) {}
+
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.setPreservesAll();
+    MachineFunctionPass::getAnalysisUsage(Usage);
+  }
+
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    setActivity("checking '" + MF.getName() + "'");
+    if (!MF.empty() && !MF.getProperties().hasFailedISel())
+      Shared.Observe({MF, getAnalysis<MachineModuleInfoWrapperPass>().getMMI(),
+                      Shared.Passes, After, Shared.NumFunctions});
+    return false;
+  }
+
+private:
+  Watch &Shared;
+  unsigned After;
+};
+
+/// Leaves word of the pass that comes next, in case that one crashes.
+class HeraldPass : public FunctionPass {
+public:
+  static inline char ID = 0;
+
+  explicit HeraldPass(std::string Next)
+      : FunctionPass(ID), Next(std::move(Next)) {}
+
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.setPreservesAll();
+  }
+
+  bool runOnFunction(Function &F) override {
+    setActivity("running the pass '" + Next + "' on '" + F.getName() + "'");
+    return false;
+  }
+
+private:
+  std::string Next;
+};
+
+class WatchingPassManager : public legacy::PassManager {
+public:
+  explicit WatchingPassManager(Watch &Shared) : Shared(Shared) {}
+
+  void add(Pass *P) override {
+    if (P->getAsImmutablePass() ||
+        (P->getPassKind() != PT_Function && P->getPassKind() != PT_Module))
+      return PassManager::add(P);
+
+    // All this comes first, because add() may delete the pass.
+    MachinePass Named{P->getPassName().str(), {}};
+    if (const PassInfo *Info = Pass::lookupPassInfo(P->getPassID())) {
+      unsigned Earlier = Runs[Info->getPassArgument()]++;
+      Named.Argument = Info->getPassArgument();
+      if (Earlier)
+        Named.Argument += formatted(",{}", Earlier);
+    }
+    AnalysisUsage Usage;
+    P->getAnalysisUsage(Usage);
+    bool IsMachinePass =
+        is_contained(Usage.getRequiredSet(), &MachineModuleInfoWrapperPass::ID);
+
+    PassManager::add(
+        new HeraldPass(Named.Argument.empty() ? Named.Title : Named.Argument));
+    PassManager::add(P);
+    if (!IsMachinePass)
+      return;
+    PassManager::add(new ObserverPass(Shared, Shared.Passes.size()));
+    Shared.Passes.push_back(std::move(Named));
+  }
+
+private:
+  Watch &Shared;
+  StringMap<unsigned> Runs;
+};
+
+void initializePasses() {
+  PassRegistry &Registry = *PassRegistry::getPassRegistry();
+  initializeCore(Registry);
+  initializeCodeGen(Registry);
+  initializeScalarOpts(Registry);
+  initializeTransformUtils(Registry);
+  initializeVectorization(Registry);
+}
+
+void onDiagnostic(const DiagnosticInfo *Diagnostic, void *) {
+  if (Diagnostic->getSeverity() != DS_Error)
+    return;
+  std::string Text;
+  raw_string_ostream Stream(Text);
+  DiagnosticPrinterRawOStream Printer(Stream);
+  Diagnostic->print(Printer);
+  report_fatal_error(Twine(Text));
+}
+
+Error compile(Module &M, TargetMachine &TM, Watch &Shared) {
+  initializePasses();
+  const TargetOptions &Options = TM.Options;
+  WatchingPassManager Passes(Shared);
+  Passes.add(new TargetLibraryInfoWrapperPass(
+      TargetLibraryInfoImpl(M.getTargetTriple(), Options.VecLib)));
+  Passes.add(new RuntimeLibraryInfoWrapper(
+      M.getTargetTriple(), Options.ExceptionModel, Options.FloatABIType,
+      Options.EABIVersion, Options.MCOptions.ABIName, Options.VecLib));
+
+  auto *Machine = new MachineModuleInfoWrapperPass(&TM);
+  TargetPassConfig *Config = TM.createPassConfig(Passes);
+  Config->setDisableVerify(true);
+  Passes.add(Config);
+  Passes.add(Machine);
+  if (Config->addISelPasses())
+    return failure("the target has no instruction selector");
+  Config->addMachinePasses();
+  Config->setInitialized();
+  Passes.PassManager::add(createFreeMachineFunctionPass());
+  TM.getObjFileLowering()->Initialize(Machine->getMMI().getContext(), TM);
+  Passes.run(M);
+  return Error::success();
+}
+
+} // namespace
+
+Error runPipeline(StringRef Input, StringRef Path, const TargetSpec &Flags,
+                  char OptLevel,
+                  function_ref<void(const PipelinePoint &)> Observe) {
+  setActivity("reading the IR");
+  LLVMContext Context;
+  Context.setDiagnosticHandlerCallBack(onDiagnostic);
+
+  // The layout decides alignments while the IR is parsed.
+  TargetSpec Spec;
+  std::unique_ptr<TargetMachine> TM;
+  std::string NoTarget;
+  auto Layout = [&](StringRef Triple, StringRef) -> std::optional<std::string> {
+    Spec = chooseTarget(Flags, {}, Triple);
+    if (Error Failure = createTargetMachine(Spec, OptLevel).moveInto(TM)) {
+      NoTarget = toString(std::move(Failure));
+      return std::nullopt;
+    }
+    return TM->createDataLayout().getStringRepresentation();
+  };
+  SMDiagnostic Complaint;
+  std::unique_ptr<Module> M = parseIR(MemoryBufferRef(Input, Path), Complaint,
+                                      Context, ParserCallbacks(Layout));
+  if (!M)
+    return make_error<IRError>(Complaint.getLineNo(),
+                               Complaint.getColumnNo() + 1,
+                               "this is neither LLVM IR nor a log with machine "
+                               "code: " +
+                                   Complaint.getMessage().str());
+  if (!TM)
+    return failure("{}", NoTarget);
+  if (TM->getTargetTriple().getArch() == Triple::UnknownArch)
+    return failure("'{}' only describes a machine, and cannot compile IR",
+                   TM->getTargetTriple().str());
+  std::string Invalid;
+  if (raw_string_ostream Stream(Invalid); verifyModule(*M, &Stream))
+    return failure("the IR is not valid: {}",
+                   StringRef(Invalid).split('\n').first);
+
+  M->setTargetTriple(TM->getTargetTriple());
+  Watch Shared{Observe, {}, 0};
+  for (Function &F : *M) {
+    if (Error Unknown = applyTarget(Spec, *TM, F))
+      return Unknown;
+    Shared.NumFunctions += !F.isDeclaration();
+  }
+  return compile(*M, *TM, Shared);
+}
+
+std::string dumpFunction(const PipelinePoint &Point) {
+  const Function &F = Point.MF.getFunction();
+  std::string IR, Code, Name;
+  raw_string_ostream IRStream(IR), CodeStream(Code), NameStream(Name);
+  printMIR(IRStream, *F.getParent());
+  printMIR(CodeStream, Point.MMI, Point.MF);
+  F.printAsOperand(NameStream, /*PrintType=*/false);
+  return withoutOtherFunctions(IR, Name, Code) + Code;
+}
+
+} // namespace mirfix

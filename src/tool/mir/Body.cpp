@@ -1,0 +1,206 @@
+// Blocks, lists and instructions. It goes on after a bad line, so that one run
+// shows them all.
+
+#include "mir/Reading.h"
+#include "text/Lines.h"
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+constexpr size_t MostProblems = 20;
+
+class BodyReader {
+public:
+  explicit BodyReader(Reading &R) : R(R) {}
+
+  void read() {
+    StatementScanner Scanner(R.Text.Body, R.Text.Margin);
+    for (Statement Next; Scanner.next(Next);) {
+      readStatement(Next);
+      if (R.Result.Problems.size() >= MostProblems)
+        return;
+    }
+    closeBlock();
+    if (!R.Result.Problems.empty())
+      return;
+    for (auto [Id, Mention] : R.UndefinedBlocks)
+      R.fail(Mention, "the function has no block bb.{}", Id);
+    sort(R.Result.Problems, [](const TextProblem &A, const TextProblem &B) {
+      return A.Where.begin() < B.Where.begin();
+    });
+    if (R.Result.Problems.size() > MostProblems)
+      R.Result.Problems.resize(MostProblems);
+    if (R.Result.Problems.empty())
+      for (MachineBasicBlock *Block : WithoutSuccessorList)
+        guessSuccessors(*Block);
+  }
+
+private:
+  void readStatement(const Statement &Next) {
+    if (Next.Is == Statement::Invalid)
+      R.Result.Problems.push_back(Next.Problem);
+    else if (Next.Is == Statement::Label)
+      return openBlock(Next);
+    else if (!MBB)
+      R.fail(Next.Text, "expected a label, such as 'bb.0:', before this");
+    else if (Next.Is == Statement::Instruction)
+      readInstruction(Next);
+    else if (Next.Is == Statement::BundleEnd)
+      closeBundle(Next);
+    else if (Next.Is != Statement::Annotation)
+      readList(Next);
+
+    if (Next.OpensBundle && OpenBundle.data())
+      R.fail(Next.Text, "a bundle cannot start inside another; close the one "
+                        "before with '}}'");
+    if (Next.OpensBundle) {
+      OpenBundle = Next.Text;
+      BundleHasMember = Next.Is == Statement::Instruction;
+    }
+  }
+
+  void closeBundle(const Statement &Brace) {
+    if (!OpenBundle.data())
+      R.fail(Brace.Text, "this '}}' closes no bundle");
+    OpenBundle = {};
+  }
+
+  void closeBlock() {
+    if (OpenBundle.data())
+      R.fail(OpenBundle, "this bundle is never closed; add '}}'");
+    OpenBundle = {};
+    // A log leaves the list out only if it is empty.
+    if (MBB && !HasSuccessorList && !R.IsLog)
+      WithoutSuccessorList.push_back(MBB);
+  }
+
+  void openBlock(const Statement &Label) {
+    closeBlock();
+    MBB = R.block(Label.BlockId, Label.Text);
+    if (!R.UndefinedBlocks.erase(std::min(Label.BlockId, ~0U - 2))) {
+      R.fail(Label.Text, "a second block has the number {}", Label.BlockId);
+      MBB = R.MF.CreateMachineBasicBlock();
+    }
+    R.MF.push_back(MBB);
+    R.Result.Origin.BlockIds.push_back(Label.BlockId);
+    HasSuccessorList = false;
+    for (StringRef Attribute : Label.Items) {
+      if (Attribute == "landing-pad")
+        MBB->setIsEHPad();
+      else if (Attribute == "ehfunclet-entry")
+        MBB->setIsEHFuncletEntry();
+      else if (Attribute == "inlineasm-br-indirect-target")
+        MBB->setIsInlineAsmBrIndirectTarget();
+      else if (Attribute.contains("address-taken"))
+        MBB->setMachineBlockAddressTaken();
+    }
+  }
+
+  void readList(const Statement &List) {
+    if (!MBB->empty()) {
+      R.fail(List.Text, "this list must come before the block's instructions");
+      return;
+    }
+    HasSuccessorList |= List.Is == Statement::Successors;
+    for (StringRef Item : List.Items)
+      if (!(List.Is == Statement::Successors ? readSuccessor(Item)
+                                             : readLiveIn(Item)))
+        return;
+  }
+
+  bool readSuccessor(StringRef Item) {
+    StringRef Rest = Item;
+    unsigned Id = 0;
+    if (!Rest.consume_front("%bb.") || Rest.consumeInteger(10, Id) ||
+        Rest.contains("%bb."))
+      return R.fail(Item, "expected one block, such as '%bb.1'");
+    MBB->addSuccessorWithoutProb(R.block(Id, Item));
+    return true;
+  }
+
+  bool readLiveIn(StringRef Item) {
+    StringRef Rest = Item;
+    Register Reg;
+    if (!R.readRegisterName(Rest, Reg))
+      return false;
+    LaneBitmask::Type Lanes = LaneBitmask::getAll().getAsInteger();
+    Rest = skipTrivia(Rest);
+    if (!Reg || (!Rest.empty() && (!Rest.consume_front(":") ||
+                                   skipTrivia(Rest).getAsInteger(0, Lanes))))
+      return R.fail(Item, "expected a register, with or without a lane mask");
+    MBB->addLiveIn(Reg, LaneBitmask(Lanes));
+    return true;
+  }
+
+  void readInstruction(const Statement &Text) {
+    unsigned Opcode = 0;
+    if (R.Parser.Target.parseInstrName(Text.Opcode, Opcode)) {
+      R.fail(Text.Opcode, "unknown opcode '{}' {}", Text.Opcode,
+             R.File.TargetHint);
+      return;
+    }
+    Operands.assign(Text.Items.size(), MachineOperand::CreateImm(0));
+    for (auto [Index, Item] : enumerate(Text.Items))
+      if (!R.readOperand(Item, Index < Text.NumDefs, Operands[Index]))
+        return;
+
+    // The descriptor's implicit operands are not added: one that llc did not
+    // print would be a false read or clobber.
+    MachineInstr *MI = R.MF.CreateMachineInstr(R.TII.get(Opcode), DebugLoc(),
+                                               /*NoImplicit=*/true);
+    // A log prints the flags of inline assembly as part of its text.
+    if (R.IsLog && MI->isInlineAsm() && Operands.size() == 1)
+      Operands.push_back(MachineOperand::CreateImm(0));
+    for (const MachineOperand &MO : Operands)
+      MI->addOperand(R.MF, MO);
+    if (!Text.Flags.empty() && Text.Flags.contains("frame-setup"))
+      MI->setFlag(MachineInstr::FrameSetup);
+    if (!Text.Flags.empty() && Text.Flags.contains("frame-destroy"))
+      MI->setFlag(MachineInstr::FrameDestroy);
+    bool Joins = OpenBundle.data() && !MBB->empty() &&
+                 std::exchange(BundleHasMember, true);
+    MBB->push_back(MI);
+    if (Joins)
+      MI->bundleWithPred();
+    if (MI->isInlineAsm())
+      R.MF.setHasInlineAsm(true);
+    if (std::string Wrong = checkShape(*MI, R.TII, R.IsLog); !Wrong.empty())
+      R.fail(Text.Text, "{}", Wrong);
+  }
+
+  /// As LLVM does, and through jump tables too.
+  void guessSuccessors(MachineBasicBlock &Block) {
+    auto Add = [&](MachineBasicBlock *Succ) {
+      if (Succ && !Block.isSuccessor(Succ))
+        Block.addSuccessorWithoutProb(Succ);
+    };
+    bool IsIndirect = !Block.empty() && Block.back().isIndirectBranch();
+    for (const MachineInstr &MI : Block.instrs()) {
+      for (const MachineOperand &MO : MI.operands()) {
+        if (MO.isMBB() && !MI.isPHI())
+          Add(MO.getMBB());
+        if (MO.isJTI() && IsIndirect)
+          for (unsigned Id : R.JumpTables[MO.getIndex()])
+            Add(R.Parser.MBBSlots.lookup(Id));
+      }
+    }
+    if (Block.empty() || !Block.back().isBarrier())
+      Add(Block.getNextNode());
+  }
+
+  Reading &R;
+  MachineBasicBlock *MBB = nullptr;
+  bool HasSuccessorList = false;
+  std::vector<MachineBasicBlock *> WithoutSuccessorList;
+  StringRef OpenBundle;
+  bool BundleHasMember = false;
+  SmallVector<MachineOperand, 16> Operands;
+};
+
+} // namespace
+
+void readBody(Reading &R) { BodyReader(R).read(); }
+
+} // namespace mirfix

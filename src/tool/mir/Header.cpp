@@ -1,0 +1,318 @@
+// A function's keys, read with LLVM's YAML mapping and applied as MIRParser
+// applies them. Most of them only decide which registers are reserved.
+
+#include "mir/Reading.h"
+#include "text/HeaderExcerpt.h"
+
+#include "llvm/CodeGen/MIRYamlMapping.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+// The keys that matter here.
+constexpr StringLiteral ScalarKeys[] = {
+    "name",          "tracksRegLiveness", "isSSA",        "noPhis",
+    "callsEHReturn", "callsUnwindInit",   "hasEHFunclets"};
+constexpr StringLiteral CollectionKeys[] = {
+    "liveins", "calleeSavedRegisters", "frameInfo", "fixedStack",
+    "stack",   "machineFunctionInfo",  "jumpTable"};
+
+bool parse(Reading &R, const HeaderExcerpt &Keys, yaml::MachineFunction &Into) {
+  std::pair Context(&R, &Keys);
+  auto OnDiagnostic = [](const SMDiagnostic &Diagnostic, void *Opaque) {
+    auto [Reader, Excerpt] = *static_cast<decltype(Context) *>(Opaque);
+    if (Diagnostic.getKind() == SourceMgr::DK_Error &&
+        Reader->Result.Problems.empty())
+      Reader->fail(Excerpt->lineOf(Diagnostic.getLoc().getPointer()),
+                   "in the function's header: {}", Diagnostic.getMessage());
+  };
+  yaml::Input Input(Keys.text(), nullptr, OnDiagnostic, &Context);
+  Input.setContext(&Input);
+  Input.setAllowUnknownKeys(true);
+  Input >> Into;
+  if (Input.error() && R.Result.Problems.empty())
+    R.fail(R.Text.Name, "cannot read the function's header");
+  return R.Result.Problems.empty();
+}
+
+/// Unknown keys are allowed, because releases differ, but a slip in one of
+/// these would silently change the result.
+StringRef misspelledKey(StringRef Key) {
+  for (StringRef Known : {"tracksRegLiveness", "liveins", "body"})
+    if (Key != Known && toLower(Key[0]) == Known[0] &&
+        Known.edit_distance_insensitive(Key, true, 2) <= 2)
+      return Known;
+  return {};
+}
+
+bool lacksClass(const VRegInfo *Info) {
+  return Info->Kind == VRegInfo::UNKNOWN;
+}
+
+/// Whether the function reads like one that has left instruction selection.
+bool looksLikeSSA(const MachineFunction &MF, bool HasPHI) {
+  const MachineRegisterInfo &MRI = MF.getRegInfo();
+  bool IsGeneric = false;
+  for (unsigned Index = 0; Index != MRI.getNumVirtRegs(); ++Index) {
+    Register Reg = Register::index2VirtReg(Index);
+    if (!MRI.def_empty(Reg) &&
+        (!MRI.hasOneDef(Reg) || MRI.getOneDef(Reg)->getSubReg()))
+      return false;
+    IsGeneric |= MRI.getType(Reg).isValid();
+  }
+  return HasPHI || IsGeneric;
+}
+
+bool writesCalleeSaved(const MachineFunction &MF) {
+  const MachineRegisterInfo &MRI = MF.getRegInfo();
+  for (const MCPhysReg *Saved = MRI.getCalleeSavedRegs(); Saved && *Saved;
+       ++Saved)
+    for (MCRegAliasIterator Alias(*Saved, MRI.getTargetRegisterInfo(), true);
+         Alias.isValid(); ++Alias)
+      if (!MRI.def_empty(*Alias))
+        return true;
+  return false;
+}
+
+} // namespace
+
+struct Header::Fields {
+  explicit Fields(Reading &R) : R(R), Frame(R.MF.getFrameInfo()) {}
+
+  bool readRegister(const yaml::StringValue &Name, Register &Reg) {
+    StringRef Rest = Name.Value;
+    if (R.readRegisterName(Rest, Reg))
+      return true;
+    R.Result.Problems.back().Where =
+        Keys.lineOf(Name.SourceRange.Start.getPointer());
+    return false;
+  }
+
+  bool readRegisters() {
+    Register Reg;
+    for (const yaml::MachineFunctionLiveIn &LiveIn : Yaml.LiveIns) {
+      if (!readRegister(LiveIn.Register, Reg))
+        return false;
+      R.MF.getRegInfo().addLiveIn(Reg);
+    }
+    if (!Yaml.CalleeSavedRegisters)
+      return true;
+    SmallVector<MCPhysReg, 16> Saved;
+    for (const yaml::FlowStringValue &Name : *Yaml.CalleeSavedRegisters) {
+      if (!readRegister(Name, Reg))
+        return false;
+      Saved.push_back(Reg);
+    }
+    R.MF.getRegInfo().setCalleeSavedRegs(Saved);
+    return true;
+  }
+
+  template <typename Object>
+  bool noteObject(const Object &Slot, int Index,
+                  DenseMap<unsigned, int> &Slots) {
+    Frame.setStackID(Index, Slot.StackID);
+    Slots[std::min(Slot.ID.Value, ~0U - 2)] = Index;
+    Register Reg;
+    if (Slot.CalleeSavedRegister.Value.empty())
+      return true;
+    if (!readRegister(Slot.CalleeSavedRegister, Reg))
+      return false;
+    CalleeSaved.emplace_back(Reg, Index).setRestored(Slot.CalleeSavedRestored);
+    return true;
+  }
+
+  bool readStack() {
+    for (const yaml::FixedMachineStackObject &Slot : Yaml.FixedStackObjects)
+      if (!noteObject(Slot,
+                      Frame.CreateFixedObject(std::max<uint64_t>(Slot.Size, 1),
+                                              Slot.Offset, Slot.IsImmutable),
+                      R.Parser.FixedStackObjectSlots))
+        return false;
+    for (const yaml::MachineStackObject &Slot : Yaml.StackObjects) {
+      Align Alignment = Slot.Alignment.valueOrOne();
+      int Index = Slot.Type == yaml::MachineStackObject::VariableSized
+                      ? Frame.CreateVariableSizedObject(Alignment, nullptr)
+                      : Frame.CreateStackObject(
+                            std::max<uint64_t>(Slot.Size, 1), Alignment,
+                            Slot.Type == yaml::MachineStackObject::SpillSlot,
+                            nullptr, Slot.StackID);
+      Frame.setObjectOffset(Index, Slot.Offset);
+      if (!noteObject(Slot, Index, R.Parser.StackObjectSlots))
+        return false;
+    }
+    for (auto [Id, IsFixed] : Keys.plainSlots())
+      (IsFixed ? R.Parser.FixedStackObjectSlots
+               : R.Parser.StackObjectSlots)[Id] =
+          IsFixed ? Frame.CreateFixedObject(1, 0, false)
+                  : Frame.CreateStackObject(1, Align(1), false);
+    Frame.setCalleeSavedInfoValid(Yaml.FrameInfo.IsCalleeSavedInfoValid ||
+                                  !CalleeSaved.empty());
+    Frame.setCalleeSavedInfo(std::move(CalleeSaved));
+    return true;
+  }
+
+  void readFrameInfo() {
+    const yaml::MachineFrameInfo &Info = Yaml.FrameInfo;
+    Frame.setFrameAddressIsTaken(Info.IsFrameAddressTaken);
+    Frame.setReturnAddressIsTaken(Info.IsReturnAddressTaken);
+    Frame.setHasStackMap(Info.HasStackMap);
+    Frame.setHasPatchPoint(Info.HasPatchPoint);
+    Frame.setStackSize(Info.StackSize);
+    if (isPowerOf2_32(Info.MaxAlignment))
+      Frame.ensureMaxAlignment(Align(Info.MaxAlignment));
+    Frame.setAdjustsStack(Info.AdjustsStack);
+    Frame.setHasCalls(Info.HasCalls);
+    if (Info.MaxCallFrameSize != ~0U)
+      Frame.setMaxCallFrameSize(Info.MaxCallFrameSize);
+    Frame.setHasOpaqueSPAdjustment(Info.HasOpaqueSPAdjustment);
+    Frame.setHasVAStart(Info.HasVAStart);
+    Frame.setHasTailCall(Info.HasTailCall);
+    Frame.setLocalFrameSize(Info.LocalFrameSize);
+    R.MF.setCallsEHReturn(Yaml.CallsEHReturn);
+    R.MF.setCallsUnwindInit(Yaml.CallsUnwindInit);
+    R.MF.setHasEHFunclets(Yaml.HasEHFunclets);
+  }
+
+  void readJumpTables() {
+    for (const yaml::MachineJumpTable::Entry &Table :
+         Yaml.JumpTableInfo.Entries)
+      for (const yaml::FlowStringValue &Block : Table.Blocks) {
+        StringRef Rest = Block.Value;
+        if (unsigned Id = 0; Rest.consume_front("%bb.") &&
+                             !Rest.consumeInteger(10, Id) && Id < ~0U - 2)
+          R.JumpTables[Table.ID.Value].push_back(Id);
+      }
+  }
+
+  bool readLogTitle() {
+    Yaml.TracksRegLiveness = R.Text.Properties.contains("TracksLiveness");
+    Yaml.IsSSA = R.Text.Properties.contains("IsSSA");
+    for (StringRef Rest : split(R.Text.Arguments, ',')) {
+      Register Reg;
+      if (Rest = Rest.trim(); Rest.empty())
+        continue;
+      if (!R.readRegisterName(Rest, Reg))
+        return false;
+      R.MF.getRegInfo().addLiveIn(Reg);
+    }
+    return true;
+  }
+
+  bool readKeys() {
+    for (const HeaderEntry &Entry : R.Text.Header) {
+      bool IsScalar = is_contained(ScalarKeys, Entry.Key);
+      // LLVM's YAML parser would blame the next key.
+      if (IsScalar && Entry.Text.rtrim().ends_with(":") && Entry.Value.empty())
+        return R.fail(Entry.Key, "'{}' has no value", Entry.Key);
+      if (IsScalar || is_contained(CollectionKeys, Entry.Key))
+        Keys.add(Entry);
+      else if (StringRef Meant = misspelledKey(Entry.Key); !Meant.empty())
+        return R.fail(Entry.Key, "unknown key '{}'; did you mean '{}'?",
+                      Entry.Key, Meant);
+    }
+    Yaml.MachineFuncInfo.reset(R.File.TM->createDefaultFuncInfoYAML());
+    if (!parse(R, Keys, Yaml) || !readRegisters())
+      return false;
+    readFrameInfo();
+    readJumpTables();
+    return readStack();
+  }
+
+  /// llc also writes each class in the body, so this long list is seldom read.
+  bool readVirtualRegisters() {
+    const HeaderEntry *Entry = R.Text.find("registers");
+    if (!Entry || none_of(make_second_range(R.Parser.VRegInfos), lacksClass))
+      return true;
+    HeaderExcerpt List;
+    List.add(*R.Text.find("name"));
+    List.add(*Entry);
+    yaml::MachineFunction Listed;
+    if (!parse(R, List, Listed))
+      return false;
+    for (const yaml::VirtualRegisterDefinition &Each : Listed.VirtualRegisters)
+      if (VRegInfo *Info =
+              R.Parser.VRegInfos.lookup(Each.ID.Value % (1U << 30));
+          Info && lacksClass(Info) &&
+          !R.setClass(*Info, Each.Class.Value,
+                      List.lineOf(Each.Class.SourceRange.Start.getPointer())))
+        return false;
+    return true;
+  }
+
+  /// A register whose def was deleted has lost its class with it.
+  void inferClassesFromUses() {
+    MachineRegisterInfo &MRI = R.MF.getRegInfo();
+    for (unsigned Index = 0; Index != MRI.getNumVirtRegs(); ++Index) {
+      Register Reg = Register::index2VirtReg(Index);
+      if (!MRI.getRegClassOrRegBank(Reg).isNull() || MRI.getType(Reg).isValid())
+        continue;
+      for (const MachineOperand &MO : MRI.reg_operands(Reg)) {
+        const MachineInstr &MI = *MO.getParent();
+        const TargetRegisterClass *Class =
+            MI.isPHI() ? MRI.getRegClassOrNull(MI.getOperand(0).getReg())
+                       : R.TII.getRegClass(MI.getDesc(), MO.getOperandNo());
+        if (Class && Class->isAllocatable() && !MO.getSubReg())
+          MRI.setRegClass(Reg, Class);
+      }
+    }
+  }
+
+  void setProperties() {
+    MachineFunctionProperties &Properties = R.MF.getProperties();
+    bool HasPHI = any_of(R.MF, [](const MachineBasicBlock &MBB) {
+      return !MBB.empty() && MBB.front().isPHI();
+    });
+    if (!(Yaml.IsSSA ? *Yaml.IsSSA : looksLikeSSA(R.MF, HasPHI)))
+      Properties.resetIsSSA();
+    if (Yaml.NoPHIs.value_or(!HasPHI))
+      Properties.setNoPHIs();
+    if (!Yaml.TracksRegLiveness)
+      Properties.resetTracksLiveness();
+
+    // Dumps before LLVM 20 do not say whether the frame is final. If nothing
+    // writes a callee-saved register, it does no harm to suppose so.
+    const HeaderEntry *Info = R.Text.find("frameInfo");
+    if (Info && Info->Text.contains("hasMustTailInVarArgFunc") &&
+        !Info->Text.contains("isCalleeSavedInfoValid") &&
+        !R.MF.getRegInfo().getNumVirtRegs() && !writesCalleeSaved(R.MF))
+      Frame.setCalleeSavedInfoValid(true);
+  }
+
+  bool readTargetInfo() {
+    SMDiagnostic Complaint;
+    SMRange Where;
+    return !Yaml.MachineFuncInfo ||
+           !R.File.TM->parseMachineFunctionInfo(*Yaml.MachineFuncInfo, R.Parser,
+                                                Complaint, Where) ||
+           R.fail(Keys.lineOf(Where.Start.getPointer()),
+                  "in machineFunctionInfo: {}", Complaint.getMessage());
+  }
+
+  Reading &R;
+  MachineFrameInfo &Frame;
+  HeaderExcerpt Keys;
+  yaml::MachineFunction Yaml;
+  std::vector<CalleeSavedInfo> CalleeSaved;
+};
+
+Header::Header(Reading &R) : R(R), Own(std::make_unique<Fields>(R)) {}
+Header::~Header() = default;
+
+bool Header::readBeforeBody() {
+  return R.IsLog ? Own->readLogTitle() : Own->readKeys();
+}
+
+bool Header::readAfterBody() {
+  if (!Own->readVirtualRegisters() || !Own->readTargetInfo())
+    return false;
+  Own->inferClassesFromUses();
+  R.MF.getRegInfo().freezeReservedRegs();
+  Own->setProperties();
+  R.MF.getSubtarget().mirFileLoaded(R.MF);
+  return true;
+}
+
+} // namespace mirfix

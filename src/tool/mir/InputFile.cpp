@@ -1,0 +1,75 @@
+#include "mir/InputFile.h"
+
+#include "support/Format.h"
+#include "system/Workers.h"
+
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+
+namespace mirfix {
+
+std::unique_ptr<InputFile> InputFile::open(Expected<Source> Text,
+                                           StringRef Path,
+                                           const TargetSpec &Flags,
+                                           std::vector<Remark> &Problems) {
+  if (!Text) {
+    Problems.push_back({{Path.str(), 0, 0, 0, {}}, toString(Text.takeError())});
+    return nullptr;
+  }
+  std::unique_ptr<InputFile> File(new InputFile{std::move(*Text), {}, {}, {}});
+  File->Docs = scanDocuments(File->Text.text());
+  TextProblem Problem = File->Docs.Problem.value_or(TextProblem());
+  if (!File->Docs.Problem)
+    File->Functions = Loader::create(File->Docs, Flags, Problem);
+  if (File->Functions)
+    return File;
+  Problems.push_back(File->Text.locate(Problem));
+  return nullptr;
+}
+
+void InputFile::noteLimits(FileReport &Report) const {
+  if (Docs.IsLog)
+    Report.Notes.push_back(
+        {Text.locate(StringRef()),
+         "a log has no attributes and no callee-saved information, so return "
+         "conventions, restores at returns, and callee-saved registers that "
+         "the "
+         "allocator never used are not checked"});
+}
+
+std::optional<LoadedFunction> InputFile::load(const FunctionDocument &Document,
+                                              FileReport &Report,
+                                              bool TakeUntracked) {
+  LoadedFunction Loaded = Functions->load(Document);
+  if (!Docs.IsLog && !Loaded.Name.empty())
+    if (auto [First, IsNew] = Seen.try_emplace(Loaded.Name, Loaded.NameText);
+        !IsNew)
+      Loaded.Problems = {
+          {Loaded.NameText,
+           formatted("duplicate function '{}'; the first is at line {}",
+                     Loaded.Name, Text.locate(First->second).Line)}};
+
+  for (const TextProblem &Each : Loaded.Problems)
+    Report.Problems.push_back(Text.locate(Each));
+  if (!Loaded.Problems.empty()) {
+    const TextProblem &First = Loaded.Problems.front();
+    if (!Loaded.Name.empty())
+      Report.Skipped.push_back(
+          {Loaded.Name, First.Message, Text.locate(First.Where), true});
+    return std::nullopt;
+  }
+  if (!TakeUntracked && !Loaded.MF->getRegInfo().tracksLiveness()) {
+    Report.Skipped.push_back(
+        {Loaded.Name,
+         Docs.IsLog ? "it does not track liveness"
+                    : "it lacks 'tracksRegLiveness: true'; --infer-liveness "
+                      "adds that and the live-in lists",
+         Text.locate(Loaded.NameText), false});
+    return std::nullopt;
+  }
+  ++Report.Checked;
+  setActivity("checking the function '" + Loaded.Name + "'");
+  return Loaded;
+}
+
+} // namespace mirfix

@@ -1,0 +1,234 @@
+#include "mir/Reading.h"
+#include "system/Workers.h"
+#include "text/IRProjection.h"
+#include "text/Lines.h"
+
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/Support/YAMLParser.h"
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+bool parseModule(Loader::State &File, TextProblem &Problem) {
+  StringRef IR = File.Docs->IsLog ? "" : File.Docs->IR;
+  std::string Projection = projectIR(IR);
+  SMDiagnostic Diagnostic;
+  File.Module =
+      parseAssemblyString(Projection, Diagnostic, File.Context, &File.Slots);
+  if (!File.Module) {
+    StringRef Line;
+    for (int Count = Diagnostic.getLineNo(); Count > 0 && !IR.empty(); --Count)
+      Line = takeLine(IR);
+    Problem = {Line.trim(),
+               "in the embedded IR: " + Diagnostic.getMessage().str()};
+    return false;
+  }
+  File.Module->setTargetTriple(File.TM->getTargetTriple());
+  File.Module->setDataLayout(File.TM->createDataLayout());
+  return true;
+}
+
+std::string targetHint(const Loader::State &File, StringRef TripleOfIR) {
+  const Triple &Used = File.TM->getTargetTriple();
+  if (!TripleOfIR.empty() && Triple(TripleOfIR).getArch() != Used.getArch())
+    return formatted("for {}; the embedded IR is for {}", Used.getArchName(),
+                     TripleOfIR);
+  return formatted("for {} in LLVM {}; check the target, and the release "
+                   "that made the dump",
+                   Used.getArchName(), LLVM_VERSION_MAJOR);
+}
+
+/// Null if the command line is to blame.
+StringRef whereTargetIsNamed(const Documents &Docs, const TargetSpec &Flags,
+                             const TargetSpec &Chosen) {
+  StringRef First = Docs.Functions.front().Text.ltrim();
+  if (!Chosen.namesTarget())
+    return takeLine(First);
+  if (!Flags.arguments().empty())
+    return {};
+  for (const RunLine &Line : Docs.RunLines)
+    if (chooseTarget({}, Line.Command, "").namesTarget())
+      return Line.Where;
+  return tripleOf(Docs.IR);
+}
+
+std::string unquotedName(const FunctionText &Text, bool IsLog) {
+  if (IsLog || !(Text.Name.starts_with("'") || Text.Name.starts_with("\"")))
+    return Text.Name.str();
+  SourceMgr Buffers;
+  Buffers.setDiagHandler([](const SMDiagnostic &, void *) {});
+  std::string Terminated = Text.Name.str();
+  yaml::Stream Stream(Terminated, Buffers);
+  SmallString<64> Storage;
+  auto *Scalar = dyn_cast_or_null<yaml::ScalarNode>(Stream.begin()->getRoot());
+  return Scalar ? Scalar->getValue(Storage).str() : Terminated;
+}
+
+/// An edited copy, or a later dump in a log, finds the function made before.
+Function *functionFor(Loader::State &File, StringRef Name) {
+  Module &M = *File.Module;
+  if (Function *Known = M.getFunction(Name))
+    return Known;
+  if (!File.Docs->IsLog && File.Docs->IR.contains("define"))
+    return nullptr;
+  if (GlobalValue *Placeholder = M.getNamedValue(Name))
+    Placeholder->setName("");
+  Function *New =
+      Function::Create(FunctionType::get(Type::getVoidTy(File.Context), false),
+                       Function::ExternalLinkage, Name, M);
+  new UnreachableInst(File.Context, BasicBlock::Create(File.Context, "", New));
+  return New;
+}
+
+/// Features that LLVM has dropped since the dump would each print a warning.
+void dropUnknownFeatures(const TargetMachine &TM, Function &F) {
+  StringRef Features = F.getFnAttribute("target-features").getValueAsString();
+  ArrayRef<SubtargetFeatureKV> Table =
+      TM.getMCSubtargetInfo()->getAllProcessorFeatures();
+  SmallVector<StringRef, 64> Known;
+  for (StringRef Feature : split(Features, ',')) {
+    const auto *Found = lower_bound(Table, Feature.substr(1));
+    if (Found != Table.end() && Feature.substr(1) == Found->Key)
+      Known.push_back(Feature);
+  }
+  if (!Features.empty())
+    F.addFnAttr("target-features", join(Known, ","));
+}
+
+bool endsAbruptly(const MachineFunction &MF) {
+  return MF.empty() || MF.back().empty() || !MF.back().back().isTerminator();
+}
+
+/// A person may leave out the last end marker, but llc does not.
+bool isCutShort(const Documents &Docs, const FunctionDocument &Document,
+                const FunctionText &Text, const MachineFunction *MF) {
+  if (Document.Closed)
+    return false;
+  if (Docs.IsLog || !Text.Body.data() || (MF && !MF->getInstructionCount()))
+    return true;
+  bool IsFromLLC = Text.find("failedISel") && Docs.RunLines.empty();
+  bool EndsInsideLine = !Document.Text.ends_with("\n");
+  if (IsFromLLC && EndsInsideLine)
+    return true;
+  return (IsFromLLC || EndsInsideLine ||
+          (Docs.UsesEndMarkers && Docs.RunLines.empty())) &&
+         (!MF || endsAbruptly(*MF));
+}
+
+void readFunction(Loader::State &File, const FunctionText &Text,
+                  LoadedFunction &Result) {
+  Function *F = functionFor(File, Result.Name);
+  if (!F) {
+    Result.Problems.push_back(
+        {Text.Name,
+         formatted("the embedded IR has no function '{}'", Result.Name)});
+    return;
+  }
+  if (!File.Prepared.contains(F)) {
+    if (Error Unknown = applyTarget(File.Spec, *File.TM, *F)) {
+      Result.Problems.push_back({Text.Name, toString(std::move(Unknown))});
+      return;
+    }
+    dropUnknownFeatures(*File.TM, *F);
+    File.Prepared.insert(F);
+  }
+
+  const TargetSubtargetInfo &Subtarget = *File.TM->getSubtargetImpl(*F);
+  if (!File.Names)
+    File.Names = std::make_unique<PerTargetMIParsingState>(Subtarget);
+  Result.MF =
+      std::make_unique<MachineFunction>(*F, *File.TM, Subtarget, *File.MC, 0);
+  Result.MF->initTargetMachineFunctionInfo(Subtarget);
+  File.TM->registerMachineRegisterInfoCallback(*Result.MF);
+
+  Reading R(File, *Result.MF, Text, Result);
+  Header Keys(R);
+  if (!Keys.readBeforeBody())
+    return;
+  readBody(R);
+  if (Result.Problems.empty())
+    Keys.readAfterBody();
+}
+
+} // namespace
+
+LoadedFunction::LoadedFunction() = default;
+LoadedFunction::LoadedFunction(LoadedFunction &&) noexcept = default;
+LoadedFunction &LoadedFunction::operator=(LoadedFunction &&) noexcept = default;
+LoadedFunction::~LoadedFunction() = default;
+
+Loader::Loader(std::unique_ptr<State> Own) : Own(std::move(Own)) {}
+Loader::~Loader() = default;
+
+std::string Loader::nameOf(const FunctionDocument &Document) const {
+  return unquotedName(scanFunction(Document.Text, isLog()), isLog());
+}
+
+const TargetSpec &Loader::target() const { return Own->Spec; }
+bool Loader::isLog() const { return Own->Docs->IsLog; }
+
+std::unique_ptr<Loader> Loader::create(const Documents &Docs,
+                                       const TargetSpec &Flags,
+                                       TextProblem &Problem) {
+  auto File = std::make_unique<State>();
+  File->Docs = &Docs;
+  StringRef TripleOfIR = tripleOf(Docs.IR);
+  File->Spec = chooseTarget(
+      Flags,
+      to_vector(map_range(Docs.RunLines, std::mem_fn(&RunLine::Command))),
+      TripleOfIR);
+  auto TM = createTargetMachine(File->Spec);
+  if (!TM) {
+    Problem = {whereTargetIsNamed(Docs, Flags, File->Spec),
+               toString(TM.takeError())};
+    if (Docs.IsLog && !File->Spec.namesTarget())
+      Problem.Message = "no target: a log does not name one, so pass --mtriple";
+    return nullptr;
+  }
+  File->TM = std::move(*TM);
+  if (!parseModule(*File, Problem))
+    return nullptr;
+  const TargetMachine &Machine = *File->TM;
+  File->MC = std::make_unique<MCContext>(
+      Machine.getTargetTriple(), Machine.getMCAsmInfo(),
+      Machine.getMCRegisterInfo(), Machine.getMCSubtargetInfo());
+  File->Buffers.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(""), {});
+  File->TargetHint = targetHint(*File, TripleOfIR);
+  return std::unique_ptr<Loader>(new Loader(std::move(File)));
+}
+
+LoadedFunction Loader::load(const FunctionDocument &Document) {
+  FunctionText Text = scanFunction(Document.Text, isLog());
+  LoadedFunction Result;
+  Result.Name = unquotedName(Text, isLog());
+  Result.NameText = Text.Name;
+  setActivity("reading the function '" + Result.Name + "'");
+  Result.Origin.FromLog = isLog();
+  Result.Origin.TracksSubRegisters = Own->Spec.SubRegLiveness;
+  if (Text.Problem)
+    Result.Problems.push_back(*Text.Problem);
+  else
+    readFunction(*Own, Text, Result);
+
+  if (!Result.Problems.empty())
+    Result.MF.reset();
+  if (!Result.Name.empty() &&
+      isCutShort(*Own->Docs, Document, Text, Result.MF.get())) {
+    TextProblem Cut{Document.Text.rtrim().take_back(1),
+                    formatted("the {} ends inside the function '{}'; it seems "
+                              "to be cut short",
+                              isLog() ? "dump" : "file", Result.Name)};
+    // What a cut breaks, such as a jump to a later block, is not worth a word.
+    if (isLog() || Text.find("failedISel"))
+      Result.Problems.clear();
+    Result.Problems.push_back(Cut);
+    Result.MF.reset();
+  }
+  return Result;
+}
+
+} // namespace mirfix

@@ -1,0 +1,59 @@
+// Text to MachineFunction, one function at a time.
+//
+// MIRParser::parseMachineFunctions cannot be the way in: it runs the verifier
+// and aborts on the very files that mirfix is for, and it cannot read many of
+// llc's own dumps. The loader uses the pieces of that library instead, on just
+// what liveness needs.
+
+#pragma once
+
+#include "effects/Provenance.h"
+#include "mir/Targets.h"
+#include "text/Documents.h"
+
+namespace llvm {
+class MachineFunction;
+class Module;
+} // namespace llvm
+
+namespace mirfix {
+
+struct LoadedFunction {
+  LoadedFunction();
+  LoadedFunction(LoadedFunction &&) noexcept;
+  LoadedFunction &operator=(LoadedFunction &&) noexcept;
+  ~LoadedFunction();
+
+  std::string Name;
+  StringRef NameText;
+  /// Null if there are problems. It must not outlive its loader.
+  std::unique_ptr<llvm::MachineFunction> MF;
+  Provenance Origin;
+  std::vector<TextProblem> Problems;
+};
+
+/// Owns LLVM's objects for one file.
+class Loader {
+public:
+  /// \p Docs must outlive it. Returns null, with \p Problem set, if the target
+  /// or the IR is unusable.
+  static std::unique_ptr<Loader>
+  create(const Documents &Docs, const TargetSpec &Flags, TextProblem &Problem);
+  ~Loader();
+
+  /// The document is one of the file's, or an edited copy of one.
+  LoadedFunction load(const FunctionDocument &Document);
+
+  std::string nameOf(const FunctionDocument &Document) const;
+  const TargetSpec &target() const;
+  bool isLog() const;
+
+  struct State;
+
+private:
+  explicit Loader(std::unique_ptr<State> Own);
+
+  std::unique_ptr<State> Own;
+};
+
+} // namespace mirfix

@@ -1,0 +1,73 @@
+#include "mir/Reading.h"
+
+#include "text/Lines.h"
+
+using namespace llvm;
+
+namespace mirfix {
+
+Reading::Reading(Loader::State &File, MachineFunction &MF,
+                 const FunctionText &Text, LoadedFunction &Result)
+    : File(File), MF(MF), TII(*MF.getSubtarget().getInstrInfo()),
+      TRI(*MF.getSubtarget().getRegisterInfo()), Text(Text), Result(Result),
+      Parser(MF, File.Buffers, File.Slots, *File.Names),
+      IsLog(File.Docs->IsLog) {}
+
+Reading::~Reading() {
+  // The function frees the blocks that it holds.
+  for (auto [Id, Mention] : UndefinedBlocks)
+    MF.push_back(Parser.MBBSlots[Id]);
+}
+
+MachineBasicBlock *Reading::block(unsigned Id, StringRef Mention) {
+  // Larger numbers are keys that DenseMap keeps for itself.
+  Id = std::min(Id, ~0U - 2);
+  MachineBasicBlock *&MBB = Parser.MBBSlots[Id];
+  if (!MBB) {
+    MBB = MF.CreateMachineBasicBlock();
+    UndefinedBlocks[Id] = Mention;
+  }
+  return MBB;
+}
+
+VRegInfo &Reading::virtualRegister(unsigned Id) {
+  VRegInfo &Info = Parser.getVRegInfo(Id);
+  std::vector<unsigned> &Ids = Result.Origin.VirtualIds;
+  if (Info.VReg.virtRegIndex() >= Ids.size())
+    Ids.resize(Info.VReg.virtRegIndex() + 1, Id);
+  return Info;
+}
+
+bool Reading::readRegisterName(StringRef &Rest, Register &Reg) {
+  const char *Begin = Rest.begin();
+  if (!Rest.consume_front("$"))
+    return fail(Rest, "expected a physical register, such as '$r0'");
+  if (!Parser.Target.getRegisterByName(takeName(Rest), Reg))
+    return true;
+  StringRef Name = between(Begin, Rest.begin());
+  return fail(Name, "unknown register '{}' {}", Name, File.TargetHint);
+}
+
+bool Reading::setClass(VRegInfo &Info, StringRef Name, StringRef Where) {
+  const TargetRegisterClass *Class = Parser.Target.getRegClass(Name);
+  if (Class && Info.Kind == VRegInfo::NORMAL && Info.D.RC != Class)
+    return fail(Where, "this register already has the class '{}'",
+                StringRef(TRI.getRegClassName(Info.D.RC)).lower());
+  if (Class) {
+    Info.Kind = VRegInfo::NORMAL;
+    Info.D.RC = Class;
+    MF.getRegInfo().setRegClass(Info.VReg, Class);
+  } else if (const RegisterBank *Bank = Parser.Target.getRegBank(Name)) {
+    Info.Kind = VRegInfo::REGBANK;
+    Info.D.RegBank = Bank;
+    MF.getRegInfo().setRegBank(Info.VReg, *Bank);
+  } else if (Name == "_") {
+    Info.Kind = VRegInfo::GENERIC;
+    Info.D.RegBank = nullptr;
+  } else {
+    return fail(Where, "unknown register class '{}' {}", Name, File.TargetHint);
+  }
+  return true;
+}
+
+} // namespace mirfix

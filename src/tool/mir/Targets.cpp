@@ -1,0 +1,232 @@
+#include "mir/Targets.h"
+
+#include "mirfix/targets/Blackfin.h"
+#include "support/Format.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/CodeGen/CommandFlags.h"
+#include "llvm/IR/Function.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+/// Targets that LLVM's Triple does not know. A triple names one by its first
+/// word.
+constexpr std::pair<StringLiteral, void (*)()> BuiltInTargets[] = {
+    {"bfin", registerBlackfinTarget},
+};
+
+constexpr std::pair<StringLiteral, std::string TargetSpec::*> StringOptions[] =
+    {
+        {"mtriple", &TargetSpec::Triple},
+        {"march", &TargetSpec::Arch},
+        {"mcpu", &TargetSpec::CPU},
+        {"mattr", &TargetSpec::Features},
+        {"relocation-model", &TargetSpec::RelocationModel},
+        {"frame-pointer", &TargetSpec::FramePointer},
+        {"target-abi", &TargetSpec::ABI},
+};
+
+TargetSpec readRunLine(StringRef Line) {
+  SmallVector<StringRef> Words;
+  SplitString(Line, Words);
+  TargetSpec Spec;
+  for (auto [Index, Word] : enumerate(Words)) {
+    if (Word == "|" && Spec.namesTarget())
+      break;
+    if (!Word.starts_with("-"))
+      continue;
+    auto [Name, Value] = Word.ltrim('-').split('=');
+    if (Name == "enable-subreg-liveness")
+      Spec.SubRegLiveness = Value != "0" && Value != "false";
+    if (!Word.contains('=') && Index + 1 != Words.size())
+      Value = Words[Index + 1];
+    for (auto [Option, Field] : StringOptions) {
+      if (Name != Option)
+        continue;
+      bool Adds = Option == "mattr" && !(Spec.*Field).empty();
+      Spec.*Field = (Adds ? Spec.*Field + "," : "") + Value.trim("'\"").str();
+    }
+  }
+  return Spec;
+}
+
+/// Initialises back ends until the one for \p Wanted is among them.
+void initializeBackEnd(const Target &Wanted) {
+  StringRef Name = Wanted.getBackendName();
+  using BackEnd = std::tuple<StringLiteral, void (*)(), void (*)()>;
+  static constexpr BackEnd BackEnds[] = {
+#define LLVM_TARGET(Name)                                                      \
+  {#Name, LLVMInitialize##Name##Target, LLVMInitialize##Name##TargetMC},
+#include "llvm/Config/Targets.def"
+  };
+  for (bool AnyName : {false, true})
+    for (auto [Own, InitializeTarget, InitializeMC] : BackEnds)
+      if (!Wanted.hasTargetMachine() && (AnyName || Own == Name)) {
+        InitializeTarget();
+        InitializeMC();
+      }
+}
+
+Expected<const Target *> findTarget(const TargetSpec &Spec, Triple &TT) {
+  if (!Spec.namesTarget())
+    return failure("no target: pass --mtriple, or name one in a RUN line or in "
+                   "the embedded IR");
+  InitializeAllTargetInfos();
+  std::string Arch = Spec.Arch;
+  for (auto [Name, Register] : BuiltInTargets) {
+    if (Name != (Arch.empty() ? StringRef(Spec.Triple).split('-').first : Arch))
+      continue;
+    Register();
+    TT = Triple(Arch = Name);
+  }
+  std::string Ignored;
+  const Target *Found = TargetRegistry::lookupTarget(Arch, TT, Ignored);
+  if (!Found)
+    return failure("unknown target '{}'; give a triple that 'llc -mtriple' "
+                   "takes, or 'bfin'",
+                   Arch.empty() ? Spec.Triple : Arch);
+  initializeBackEnd(*Found);
+  return Found;
+}
+
+/// Some back ends crash on a name that they do not know.
+Error checkCPU(const MCSubtargetInfo &Known, StringRef CPU) {
+  if (CPU.empty() || CPU == "generic" || Known.isCPUStringValid(CPU))
+    return Error::success();
+  return failure("'{}' is no cpu of the target {}; 'llc -mcpu=help' lists them",
+                 CPU, Known.getTargetTriple().str());
+}
+
+bool hasFeature(const MCSubtargetInfo &Known, StringRef Feature) {
+  Feature = Feature.ltrim("+-");
+  return any_of(Known.getAllProcessorFeatures(),
+                [&](const SubtargetFeatureKV &Each) {
+                  return Feature.equals_insensitive(Each.Key);
+                });
+}
+
+/// With a sign on each, as llc makes them.
+std::string signedFeatures(StringRef Features) {
+  SubtargetFeatures Result;
+  for (StringRef Each : split(Features, ','))
+    Result.AddFeature(Each);
+  return Result.getString();
+}
+
+Expected<std::optional<Reloc::Model>> relocationModel(StringRef Name) {
+  if (Name.empty())
+    return codegen::getExplicitRelocModel();
+  auto Model = StringSwitch<std::optional<Reloc::Model>>(Name)
+                   .Case("static", Reloc::Static)
+                   .Case("pic", Reloc::PIC_)
+                   .Case("dynamic-no-pic", Reloc::DynamicNoPIC)
+                   .Case("ropi", Reloc::ROPI)
+                   .Case("rwpi", Reloc::RWPI)
+                   .Case("ropi-rwpi", Reloc::ROPI_RWPI)
+                   .Default(std::nullopt);
+  if (!Model)
+    return failure("unknown relocation model '{}'", Name);
+  return Model;
+}
+
+void registerCodeGenFlags() { static codegen::RegisterCodeGenFlags Once; }
+
+} // namespace
+
+std::vector<std::string> TargetSpec::arguments() const {
+  std::vector<std::string> Result;
+  for (auto [Option, Field] : StringOptions)
+    if (!(this->*Field).empty())
+      Result.push_back(formatted("-{}={}", StringRef(Option), this->*Field));
+  if (SubRegLiveness)
+    Result.push_back(formatted("-enable-subreg-liveness={}", *SubRegLiveness));
+  return Result;
+}
+
+TargetSpec chooseTarget(const TargetSpec &Flags, ArrayRef<std::string> RunLines,
+                        StringRef TripleOfIR) {
+  TargetSpec Spec;
+  if (!Flags.namesTarget())
+    for (const std::string &Line : RunLines)
+      if (TargetSpec Named = readRunLine(Line);
+          !Spec.namesTarget() && (Named.namesTarget() || &Line == &RunLines[0]))
+        Spec = Named;
+  for (auto [Option, Field] : StringOptions)
+    if (!(Flags.*Field).empty())
+      Spec.*Field = Flags.*Field;
+  if (Flags.SubRegLiveness)
+    Spec.SubRegLiveness = Flags.SubRegLiveness;
+  if (Spec.Triple.empty())
+    Spec.Triple = TripleOfIR;
+  return Spec;
+}
+
+Expected<std::unique_ptr<TargetMachine>>
+createTargetMachine(const TargetSpec &Spec, char OptLevel) {
+  registerCodeGenFlags();
+  Triple TT(Spec.Triple.empty() ? "" : Triple::normalize(Spec.Triple));
+  Expected<const Target *> Found = findTarget(Spec, TT);
+  if (!Found)
+    return Found.takeError();
+  auto Model = relocationModel(Spec.RelocationModel);
+  if (!Model)
+    return Model.takeError();
+
+  if (!Spec.CPU.empty() || !Spec.Features.empty()) {
+    std::unique_ptr<MCSubtargetInfo> Known(
+        (*Found)->createMCSubtargetInfo(TT, "", ""));
+    if (Error Unknown = checkCPU(*Known, Spec.CPU))
+      return Unknown;
+    for (StringRef Feature : split(Spec.Features, ','))
+      if (!Feature.empty() && !hasFeature(*Known, Feature))
+        return failure("'{}' is no feature of the target {}; 'llc -mattr=help' "
+                       "lists them",
+                       Feature, TT.str());
+  }
+
+  TargetOptions Options = codegen::InitTargetOptionsFromCodeGenFlags(TT);
+  if (!Spec.ABI.empty())
+    Options.MCOptions.ABIName = Spec.ABI;
+  std::unique_ptr<TargetMachine> TM((*Found)->createTargetMachine(
+      TT, Spec.CPU, signedFeatures(Spec.Features), Options, *Model,
+      codegen::getExplicitCodeModel(), *CodeGenOpt::parseLevel(OptLevel)));
+  if (!TM)
+    return failure("LLVM has no code generator for '{}'", TT.str());
+  return TM;
+}
+
+Error applyTarget(const TargetSpec &Spec, const TargetMachine &TM,
+                  Function &F) {
+  if (!Spec.FramePointer.empty() && !F.hasFnAttribute("frame-pointer"))
+    F.addFnAttr("frame-pointer", Spec.FramePointer);
+  codegen::setFunctionAttributes(Spec.CPU, signedFeatures(Spec.Features), F);
+  return checkCPU(*TM.getMCSubtargetInfo(),
+                  F.getFnAttribute("target-cpu").getValueAsString());
+}
+
+Error setLLVMOptions(ArrayRef<std::string> Options) {
+  if (Options.empty())
+    return Error::success();
+  registerCodeGenFlags();
+  std::vector<const char *> Arguments{"LLVM"};
+  for (const std::string &Option : Options)
+    Arguments.push_back(Option.c_str());
+  std::string Complaint;
+  raw_string_ostream Stream(Complaint);
+  if (cl::ParseCommandLineOptions(Arguments.size(), Arguments.data(), "",
+                                  &Stream))
+    return Error::success();
+  return failure("LLVM does not take the options '{}'. {}", join(Options, " "),
+                 StringRef(Complaint).split("  Try:").first.trim());
+}
+
+} // namespace mirfix

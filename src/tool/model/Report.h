@@ -1,0 +1,121 @@
+// Findings tied to lines of a file: everything that a report prints.
+
+#pragma once
+
+#include "check/Identity.h"
+
+#include <tuple>
+
+namespace mirfix {
+
+// fields() lists what crosses from a worker process; see support/Archive.h.
+
+struct Location {
+  std::string Path;
+  unsigned Line = 0;   ///< From 1. Zero: the file as a whole.
+  unsigned Column = 0; ///< From 1, in bytes.
+  unsigned Length = 0;
+  std::string SourceLine;
+
+  auto fields() { return std::tie(Path, Line, Column, Length, SourceLine); }
+};
+
+struct Remark {
+  Location Where;
+  std::string Message;
+
+  auto fields() { return std::tie(Where, Message); }
+};
+
+struct Replacement {
+  Location Begin;
+  Location End;
+  std::string Text;
+
+  auto fields() { return std::tie(Begin, End, Text); }
+};
+
+enum class Outcome {
+  Reported, ///< No repair was tried.
+  Repaired,
+  Withheld, ///< Assumed, and --safe-only was given.
+  Undone,   ///< The function's repairs did not hold.
+};
+
+/// The pass that `blame` holds responsible for a finding.
+struct Culprit {
+  std::string Pass;
+  std::vector<std::string> Before; ///< The instructions concerned.
+  std::vector<std::string> After;
+  std::vector<std::string> Commands; ///< How to reproduce it.
+
+  auto fields() { return std::tie(Pass, Before, After, Commands); }
+};
+
+struct Diagnostic {
+  std::string Rule;
+  Severity Level = Severity::Error;
+  std::string Function;
+  unsigned Block = 0;
+  std::string Register;
+  std::string Message;
+  Location Where;
+  std::vector<Remark> Notes;
+
+  Grade Trust = Grade::None;
+  std::string RepairSummary;
+  std::vector<Replacement> Fix;
+  Outcome Result = Outcome::Reported;
+
+  Identity Key;
+  /// The operands without what varies between compiles, for baselines.
+  std::string Operands;
+  Culprit Blame;
+
+  auto fields() {
+    return std::tie(Rule, Level, Function, Block, Register, Message, Where,
+                    Notes, Trust, RepairSummary, Fix, Result, Key, Operands,
+                    Blame);
+  }
+};
+
+struct Skip {
+  std::string Function;
+  std::string Reason;
+  Location Where;
+  bool Unreadable = false; ///< A problem of the file says why.
+
+  auto fields() { return std::tie(Function, Reason, Where, Unreadable); }
+};
+
+struct FileReport {
+  std::string Path;
+  unsigned Checked = 0;
+  std::vector<Remark> Problems; ///< What could not be checked, and why.
+  std::vector<Skip> Skipped;
+  std::vector<Diagnostic> Findings;
+  std::vector<Remark> Notes;
+
+  auto fields() {
+    return std::tie(Path, Checked, Problems, Skipped, Findings, Notes);
+  }
+};
+
+/// A known fault, as a baseline stores it.
+struct BaselineEntry {
+  std::string Path;
+  std::string Function;
+  Identity Key;
+  std::string Operands;
+
+  auto operator<=>(const BaselineEntry &) const = default;
+};
+
+struct Report {
+  std::vector<FileReport> Files;
+  bool HasBaseline = false;
+  unsigned Known = 0;               ///< Findings that the baseline hid.
+  std::vector<BaselineEntry> Stale; ///< Its entries that no longer occur.
+};
+
+} // namespace mirfix

@@ -1,0 +1,53 @@
+// Workflow commands, which GitHub Actions shows beside the lines.
+
+#include "report/Reports.h"
+#include "support/Format.h"
+
+namespace mirfix {
+
+static std::string escape(StringRef Text, StringRef Special) {
+  std::string Result;
+  for (char C : Text)
+    Result +=
+        Special.contains(C) ? formatted("%{:02X}", int(C)) : std::string(1, C);
+  return printable(Result);
+}
+
+static void annotate(raw_ostream &Out, StringRef Level, const Location &Where,
+                     StringRef Title, StringRef Message) {
+  constexpr llvm::StringLiteral InProperty = "%\r\n:,", InMessage = "%\r\n";
+  Out << "::" << Level << " file=" << escape(Where.Path, InProperty);
+  if (Where.Line)
+    Out << ",line=" << Where.Line << ",col=" << Where.Column;
+  Out << ",title=" << escape(Title, InProperty)
+      << "::" << escape(Message, InMessage) << '\n';
+}
+
+void writeGitHub(raw_ostream &Out, const Report &Findings) {
+  for (const FileReport &File : Findings.Files) {
+    for (const Remark &Problem : File.Problems)
+      annotate(Out, "error", Problem.Where, "mirfix", Problem.Message);
+    for (const Diagnostic &Found : File.Findings) {
+      std::string Text =
+          formatted("in '{}': {}", Found.Function, Found.Message);
+      for (const Remark &Note : Found.Notes)
+        Text += formatted("\n{}:{}: {}", Note.Where.Path, Note.Where.Line,
+                          Note.Message);
+      if (!Found.Blame.Pass.empty())
+        Text += formatted("\nintroduced by the pass '{}'", Found.Blame.Pass);
+      annotate(Out, nameOf(Found.Level), Found.Where, Found.Rule,
+               Text + "\n" + describeRepair(Found));
+    }
+    for (const Skip &Each : File.Skipped)
+      annotate(Out, "notice", Each.Where, "mirfix",
+               formatted("skipped '{}': {}", Each.Function, Each.Reason));
+    for (const Remark &Note : File.Notes)
+      annotate(Out, "notice", Note.Where, "mirfix", Note.Message);
+  }
+  for (const BaselineEntry &Entry : Findings.Stale)
+    annotate(Out, "notice", {Entry.Path, 0, 0, 0, {}}, "mirfix",
+             describeStale(Entry));
+  Out << summaryOf(Findings) << '\n';
+}
+
+} // namespace mirfix

@@ -1,0 +1,44 @@
+// The formats of the report. They print, and decide nothing.
+
+#pragma once
+
+#include "model/LiveSets.h"
+#include "rules/Rule.h"
+
+#include <map>
+
+namespace mirfix {
+
+struct Totals {
+  explicit Totals(const Report &Findings);
+
+  size_t Files = 0, Functions = 0, Skipped = 0, Problems = 0;
+  size_t Errors = 0, Warnings = 0, Repaired = 0, Assumed = 0;
+  std::map<std::string, size_t> ByRule;
+};
+
+StringRef nameOf(Severity Level);
+StringRef nameOf(Grade Trust);
+
+/// "repair (safe): remove 'killed'", and whether it was made.
+std::string describeRepair(const Diagnostic &Found);
+std::string describeStale(const BaselineEntry &Entry);
+std::string summaryOf(const Report &Findings);
+std::string explain(const Rule &Explained);
+
+/// With control characters written as escapes, so that they stay text.
+std::string printable(StringRef Text);
+
+// In clang's style. The stream says whether to use colour.
+void writeProblems(raw_ostream &Out, const FileReport &File);
+void writeText(raw_ostream &Out, const Report &Findings);
+
+void writeJson(raw_ostream &Out, const Report &Findings);
+void writeSarif(raw_ostream &Out, const Report &Findings, StringRef Version);
+void writeGitHub(raw_ostream &Out, const Report &Findings);
+
+void writeLiveText(raw_ostream &Out, const LiveReport &Sets);
+void writeLiveJson(raw_ostream &Out, const LiveReport &Sets);
+void writeLiveDot(raw_ostream &Out, const LiveReport &Sets);
+
+} // namespace mirfix

@@ -1,0 +1,132 @@
+#include "report/Reports.h"
+#include "support/Format.h"
+
+#include "llvm/Support/Unicode.h"
+
+using Colors = llvm::raw_ostream::Colors;
+
+namespace mirfix {
+namespace {
+
+constexpr size_t LongestLine = 240;
+
+std::string shownPath(StringRef Path) {
+  return Path == "-" ? "<stdin>" : printable(Path);
+}
+
+/// Blanks as wide as the text, with its tabs.
+std::string blanksFor(StringRef Text) {
+  std::string Blanks;
+  for (bool More = true; More;) {
+    auto [Piece, Rest] = Text.split('\t');
+    int Width = llvm::sys::unicode::columnWidthUTF8(Piece);
+    More = Piece.size() != Text.size();
+    Blanks +=
+        std::string(Width < 0 ? Piece.size() : Width, ' ') + (More ? "\t" : "");
+    Text = Rest;
+  }
+  return Blanks;
+}
+
+void writeSnippet(raw_ostream &Out, const Location &Where) {
+  StringRef Line = Where.SourceLine;
+  if (Line.trim().empty() || Line.contains('\0'))
+    return;
+  size_t Column = Where.Column - 1;
+  size_t Begin = Column < LongestLine ? 0 : Column - LongestLine / 2;
+  StringRef Shown = Line.substr(Begin, LongestLine + LongestLine / 2);
+  std::string Lead =
+      (Begin ? "..." : "") + printable(Shown.take_front(Column - Begin));
+  StringRef Marked = Shown.substr(Column - Begin, Where.Length);
+  Out << formatted("{:5} | {}{}{}\n", Where.Line, Lead,
+                   printable(Shown.substr(Column - Begin)),
+                   Shown.end() == Line.end() ? "" : "...");
+  Out << formatted("{:{}} | ", "", formatted("{:5}", Where.Line).size())
+      << blanksFor(Lead);
+  Out.changeColor(Colors::GREEN, /*Bold=*/true)
+      << '^'
+      << std::string(
+             std::max<size_t>(blanksFor(printable(Marked)).size(), 1) - 1, '~');
+  Out.resetColor() << '\n';
+}
+
+void writeLine(raw_ostream &Out, const Location &Where, StringRef Kind,
+               StringRef Message) {
+  Out.changeColor(Colors::SAVEDCOLOR, /*Bold=*/true) << shownPath(Where.Path);
+  if (Where.Line)
+    Out << ':' << Where.Line << ':' << Where.Column;
+  Out << ": ";
+  Out.changeColor(Kind == "error"     ? Colors::RED
+                  : Kind == "warning" ? Colors::MAGENTA
+                                      : Colors::CYAN,
+                  /*Bold=*/true)
+      << Kind << ": ";
+  Out.resetColor();
+  if (Kind != "note")
+    Out.changeColor(Colors::SAVEDCOLOR, /*Bold=*/true);
+  Out << printable(Message);
+  Out.resetColor() << '\n';
+}
+
+void writeCulprit(raw_ostream &Out, const Diagnostic &Found) {
+  const Culprit &Blame = Found.Blame;
+  writeLine(Out, Found.Where, "note",
+            Blame.Pass == "unknown"
+                ? "the log does not name the pass"
+                : formatted("introduced by the pass '{}'", Blame.Pass));
+  auto Section = [&](StringRef Title, ArrayRef<std::string> Lines) {
+    if (!Lines.empty())
+      Out << "  " << Title << ":\n";
+    for (const std::string &Line : Lines)
+      Out << "    " << printable(Line) << '\n';
+  };
+  Section("before the pass", Blame.Before);
+  Section("after the pass", Blame.After);
+  Section("to reproduce", Blame.Commands);
+}
+
+void writeFinding(raw_ostream &Out, const Diagnostic &Found) {
+  writeLine(Out, Found.Where, nameOf(Found.Level),
+            formatted("{} [{}]", Found.Message, Found.Rule));
+  writeSnippet(Out, Found.Where);
+  for (const Remark &Note : Found.Notes) {
+    writeLine(Out, Note.Where, "note", Note.Message);
+    writeSnippet(Out, Note.Where);
+  }
+  writeLine(Out, Found.Where, "note", describeRepair(Found));
+  if (!Found.Blame.Pass.empty())
+    writeCulprit(Out, Found);
+}
+
+} // namespace
+
+void writeProblems(raw_ostream &Out, const FileReport &File) {
+  for (const Remark &Problem : File.Problems) {
+    writeLine(Out, Problem.Where, "error", Problem.Message);
+    writeSnippet(Out, Problem.Where);
+  }
+}
+
+void writeText(raw_ostream &Out, const Report &Findings) {
+  for (const FileReport &File : Findings.Files) {
+    const std::string *Function = nullptr;
+    for (const Diagnostic &Found : File.Findings) {
+      if (!Function || *Function != Found.Function)
+        Out << shownPath(File.Path) << ": in function '"
+            << printable(Found.Function) << "':\n";
+      Function = &Found.Function;
+      writeFinding(Out, Found);
+    }
+    for (const Skip &Each : File.Skipped)
+      writeLine(Out, Each.Where, "note",
+                formatted("skipped '{}': {}", Each.Function,
+                          Each.Unreadable ? "it cannot be read" : Each.Reason));
+    for (const Remark &Note : File.Notes)
+      writeLine(Out, Note.Where, "note", Note.Message);
+  }
+  for (const BaselineEntry &Entry : Findings.Stale)
+    writeLine(Out, {Entry.Path, 0, 0, 0, {}}, "note", describeStale(Entry));
+  Out << summaryOf(Findings) << '\n';
+}
+
+} // namespace mirfix

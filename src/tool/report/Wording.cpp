@@ -1,0 +1,105 @@
+// The words that all formats share.
+
+#include "report/Json.h"
+#include "report/Reports.h"
+#include "support/Format.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace mirfix {
+
+Totals::Totals(const Report &Findings) : Files(Findings.Files.size()) {
+  for (const FileReport &File : Findings.Files) {
+    Functions += File.Checked;
+    Skipped += File.Skipped.size();
+    Problems += File.Problems.size();
+    for (const Diagnostic &Found : File.Findings) {
+      ++(Found.Level == Severity::Error ? Errors : Warnings);
+      ++ByRule[Found.Rule];
+      Repaired += Found.Result == Outcome::Repaired;
+      Assumed +=
+          Found.Result == Outcome::Repaired && Found.Trust == Grade::Assumed;
+    }
+  }
+}
+
+StringRef nameOf(Severity Level) {
+  return Level == Severity::Error     ? "error"
+         : Level == Severity::Warning ? "warning"
+                                      : "pedantic";
+}
+
+StringRef nameOf(Grade Trust) {
+  return Trust == Grade::Safe      ? "safe"
+         : Trust == Grade::Assumed ? "assumed"
+                                   : "none";
+}
+
+std::string describeRepair(const Diagnostic &Found) {
+  if (Found.Trust == Grade::None)
+    return "no repair: " + Found.RepairSummary;
+  StringRef Fate = Found.Result == Outcome::Withheld
+                       ? ", not made under --safe-only"
+                   : Found.Result == Outcome::Undone ? ", not made"
+                                                     : "";
+  return formatted("{} ({}){}: {}",
+                   Found.Result == Outcome::Repaired ? "repaired" : "repair",
+                   nameOf(Found.Trust), Fate, Found.RepairSummary);
+}
+
+std::string describeStale(const BaselineEntry &Entry) {
+  return formatted("the baseline's {} of {} in '{}' no longer occurs",
+                   Entry.Key.Rule, Entry.Key.Register, Entry.Function);
+}
+
+std::string summaryOf(const Report &Findings) {
+  Totals Sum(Findings);
+  std::string Text = formatted(
+      "{}, {} checked, {} skipped: {}, {}", counted(Sum.Files, "file"),
+      counted(Sum.Functions, "function"), Sum.Skipped,
+      counted(Sum.Errors, "error"), counted(Sum.Warnings, "warning"));
+  SmallVector<std::string> Rules;
+  for (const auto &[Name, Count] : Sum.ByRule)
+    Rules.push_back(formatted("{} {}", Count, Name));
+  if (!Rules.empty())
+    Text += formatted(" ({})", llvm::join(Rules, ", "));
+  if (Sum.Repaired)
+    Text += formatted("; {} repaired", Sum.Repaired);
+  if (Sum.Assumed)
+    Text += formatted(", {} of them on an assumption", Sum.Assumed);
+  if (Findings.HasBaseline)
+    Text += formatted("; {} known from the baseline, {} of its entries stale",
+                      Findings.Known, Findings.Stale.size());
+  if (size_t Incomplete =
+          llvm::count_if(Findings.Files, [](const FileReport &File) {
+            return !File.Problems.empty();
+          }))
+    Text += formatted("; {} with problems", counted(Incomplete, "file"));
+  return Text;
+}
+
+std::string explain(const Rule &Explained) {
+  auto Indented = [](StringRef Text) {
+    return "    " + llvm::join(llvm::split(Text, '\n'), "\n    ");
+  };
+  const RuleExample &Example = Explained.Example;
+  std::string Text = formatted("{}\n\nWrong, on {}:\n\n", Explained.Explanation,
+                               Example.Triple);
+  if (!Example.IR.empty())
+    Text += Indented(Example.IR) + "\n\n";
+  return Text + formatted("{}\n\nRight:\n\n{}\n", Indented(Example.Wrong),
+                          Indented(Example.Right));
+}
+
+std::string printable(StringRef Text) {
+  std::string Result;
+  for (char C : validText(Text)) {
+    if ((uint8_t(C) < ' ' && C != '\t') || C == 0x7F)
+      Result += formatted("\\x{:02X}", int(C));
+    else
+      Result += C;
+  }
+  return Result;
+}
+
+} // namespace mirfix

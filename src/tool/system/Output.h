@@ -1,0 +1,13 @@
+#pragma once
+
+#include "support/LLVM.h"
+
+namespace mirfix {
+
+/// Replaces the file whole or not at all. "-" is standard output.
+Error writeOutput(StringRef Path, StringRef Text);
+
+/// Quotes a word for a POSIX shell, if it needs that.
+std::string shellWord(StringRef Word);
+
+} // namespace mirfix

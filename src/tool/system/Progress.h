@@ -1,0 +1,37 @@
+// A line on the terminal that says how far a long run has come.
+
+#pragma once
+
+#include "support/LLVM.h"
+
+#include <chrono>
+
+namespace mirfix {
+
+class Progress {
+public:
+  explicit Progress(bool Enabled) : Enabled(Enabled) {}
+  Progress(const Progress &) = delete;
+  ~Progress() { clear(); }
+
+  void show(size_t Done, size_t Total, StringRef What) {
+    auto Now = std::chrono::steady_clock::now();
+    if (!Enabled || Now < Due)
+      return;
+    Due = Now + std::chrono::milliseconds(100);
+    Shown = true;
+    llvm::errs() << "\r\033[K" << Done << " of " << Total << ' ' << What;
+  }
+
+  void clear() {
+    if (std::exchange(Shown, false))
+      llvm::errs() << "\r\033[K";
+  }
+
+private:
+  bool Enabled;
+  bool Shown = false;
+  std::chrono::steady_clock::time_point Due;
+};
+
+} // namespace mirfix

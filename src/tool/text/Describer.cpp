@@ -1,0 +1,60 @@
+#include "text/Describer.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace mirfix {
+
+/// Without flags, and without the numbers that passes hand out.
+static std::string operandsOf(const Statement &Instr) {
+  SmallVector<StringRef> Words;
+  for (StringRef Operand : Instr.Items) {
+    StringRef Rest = Operand;
+    bool IsImplicit = Operand.starts_with("implicit");
+    while (takeOperandFlag(Rest) != OperandFlag::NoFlag)
+      Operand = Rest;
+    if (Operand.starts_with("%") && !Operand.starts_with("%subreg."))
+      Operand = Operand.take_until(llvm::isDigit).rtrim('.');
+    if (!IsImplicit)
+      Words.push_back(Operand.split("(tied-def").first.rtrim());
+  }
+  return llvm::join(Words, " ");
+}
+
+Location Describer::locate(StringRef Range) const {
+  size_t Offset = Range.begin() - Function.text().begin();
+  size_t Begin = Function.originalOffset(Offset);
+  size_t End = Function.originalOffset(Offset + Range.size());
+  return File.locate(Function.original().slice(Begin, End));
+}
+
+Diagnostic Describer::describe(const Finding &Found,
+                               const Describer *Earlier) const {
+  Diagnostic Result;
+  Result.Rule = Found.Rule;
+  Result.Level = Found.Level;
+  Result.Function = Name;
+  Result.Block = Map.block(Found.Where.Block).Id;
+  Result.Register = Found.Register;
+  Result.Message = Found.Message;
+  Result.Where = locate(Found.Where);
+  for (const Note &Each : Found.Notes)
+    Result.Notes.push_back(
+        {(Each.InEarlierDump ? Earlier : this)->locate(Each.Where),
+         Each.Message});
+
+  Result.Trust = Found.Fix.Trust;
+  Result.RepairSummary = Found.Fix.Summary;
+  if (Function.text().begin() == Function.original().begin() &&
+      !Map.function().Header.empty())
+    for (Patch &Each : patchesFor(Map, Found.Fix.Edits))
+      Result.Fix.push_back({locate(Function.text().substr(Each.Begin, 0)),
+                            locate(Function.text().substr(Each.End, 0)),
+                            std::move(Each.Text)});
+
+  Result.Key = Identity::of(Found);
+  if (Site Anchor = anchorOf(Found); Anchor.Instr != Site::None)
+    Result.Operands = operandsOf(Map.instruction(Anchor.Instr));
+  return Result;
+}
+
+} // namespace mirfix

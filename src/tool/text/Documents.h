@@ -1,0 +1,67 @@
+// Finds the functions in a .mir file or in a compiler's log.
+
+#pragma once
+
+#include "text/Source.h"
+
+namespace mirfix {
+
+/// One function: a YAML document, or a dump in a log.
+struct FunctionDocument {
+  StringRef Text;
+  bool Closed = false; ///< An end marker or another document follows.
+
+  // Only in logs.
+  StringRef Pass;       ///< The pass after which it was printed.
+  StringRef ModulePass; ///< The last pass before it that printed only IR.
+};
+
+struct RunLine {
+  StringRef Where;
+  std::string Command; ///< With its continuation lines.
+};
+
+struct Documents {
+  bool IsLog = false;
+  StringRef IR; ///< The embedded module. Of a log, its `target triple` line.
+  std::vector<RunLine> RunLines;
+  std::vector<FunctionDocument> Functions;
+  bool UsesEndMarkers = false;
+  std::optional<TextProblem> Problem; ///< Why it is neither MIR nor a log.
+};
+
+Documents scanDocuments(StringRef Text);
+
+/// Whether the text holds `# Machine code for function` dumps and is no MIR.
+bool isLog(StringRef Text);
+Documents scanLog(StringRef Text);
+
+/// A top-level key of a function's YAML document.
+struct HeaderEntry {
+  StringRef Key;
+  StringRef Value; ///< On the key's own line, without a comment.
+  StringRef Text;  ///< All its lines.
+};
+
+struct FunctionText {
+  SmallVector<HeaderEntry, 40> Header;
+  StringRef Name; ///< As written.
+  StringRef Body; ///< Null if there is none.
+  std::optional<TextProblem> Problem;
+
+  // Only in logs.
+  std::optional<size_t> Margin; ///< The bytes before each line.
+  StringRef Properties;
+  StringRef Arguments;
+
+  const HeaderEntry *find(StringRef Key) const;
+};
+
+FunctionText scanMirFunction(StringRef Document);
+FunctionText scanLogFunction(StringRef Dump);
+
+inline FunctionText scanFunction(StringRef Text, bool IsLog) {
+  return IsLog ? scanLogFunction(Text) : scanMirFunction(Text);
+}
+
+} // namespace mirfix

@@ -1,0 +1,85 @@
+#include "text/HeaderExcerpt.h"
+
+#include "text/Lines.h"
+
+namespace mirfix {
+
+static bool hasDefaultValue(StringRef Line) {
+  StringRef Value = skipBlanks(Line.split(':').second);
+  return Value == "false" || Value == "''" || Value == "[]" || Value == "{}";
+}
+
+void HeaderExcerpt::addLines(StringRef Lines, size_t Indent,
+                             bool DropsDefaults) {
+  std::optional<size_t> SkipDeeperThan;
+  while (!Lines.empty()) {
+    StringRef Line = takeLine(Lines);
+    StringRef Content = skipBlanks(Line);
+    size_t Blanks = Line.size() - Content.size();
+    if (Content.empty() || Content[0] == '#' || Content[0] == ';' ||
+        (SkipDeeperThan && Blanks + (Content[0] == '-') > *SkipDeeperThan))
+      continue;
+    SkipDeeperThan.reset();
+    // Their form has changed between releases, and they say nothing here.
+    if (Content.starts_with("savePoint:") ||
+        Content.starts_with("restorePoint:")) {
+      SkipDeeperThan = Blanks;
+    } else if (!DropsDefaults || !hasDefaultValue(Content)) {
+      Starts.emplace_back(Text.size(), Content);
+      Text += Line.substr(std::min(Indent, Blanks));
+      Text += '\n';
+    }
+  }
+}
+
+void HeaderExcerpt::addStack(const HeaderEntry &Entry, size_t Indent) {
+  constexpr llvm::StringLiteral Opening = "\n  - { id: ";
+  // Each piece but the first is one object, from the end of the line before.
+  for (StringRef Rest = Entry.Text; !Rest.empty();) {
+    StringRef Object = Rest.substr(0, Rest.find(Opening, 1));
+    Rest = Rest.drop_front(Object.size());
+    StringRef Fields = Object;
+    unsigned Id = 0;
+    bool IsAsLLCWrites =
+        Fields.consume_front(Opening) && !Fields.consumeInteger(10, Id) &&
+        Id < 1U << 30 &&
+        Fields.rtrim().ends_with("debug-info-location: '' }") &&
+        Fields.find('}') == Fields.rfind('}');
+    if (IsAsLLCWrites && Fields.contains("callee-saved-register: '',") &&
+        Fields.contains("stack-id: default,") &&
+        !Fields.contains("variable-sized")) {
+      PlainSlots.push_back({Id, Entry.Key == "fixedStack"});
+      continue;
+    }
+    size_t Debug =
+        IsAsLLCWrites ? Object.find("debug-info-variable:") : StringRef::npos;
+    addLines(Object.substr(0, Debug), Indent, /*DropsDefaults=*/false);
+    if (Debug != StringRef::npos)
+      Text.replace(Text.find_last_not_of(", \n") + 1, std::string::npos,
+                   " }\n");
+  }
+}
+
+void HeaderExcerpt::add(const HeaderEntry &Entry) {
+  size_t Indent = Entry.Key.begin() - Entry.Text.begin();
+  // For these, a value that is left out is not the same as false or empty.
+  bool HasOtherDefaults = Entry.Key == "name" || Entry.Key == "isSSA" ||
+                          Entry.Key == "noPhis" ||
+                          Entry.Key == "calleeSavedRegisters";
+  if (!HasOtherDefaults && hasDefaultValue(Entry.Text.rtrim()))
+    return;
+  if (Entry.Key == "stack" || Entry.Key == "fixedStack")
+    addStack(Entry, Indent);
+  else
+    addLines(Entry.Text, Indent,
+             Entry.Key == "frameInfo" && Entry.Value.empty());
+}
+
+StringRef HeaderExcerpt::lineOf(const char *Where) const {
+  size_t Offset = Where ? Where - Text.data() : 0;
+  auto After = llvm::partition_point(
+      Starts, [&](const auto &Start) { return Start.first <= Offset; });
+  return After == Starts.begin() ? StringRef() : After[-1].second;
+}
+
+} // namespace mirfix

@@ -1,0 +1,23 @@
+// The little of an embedded IR module that liveness depends on.
+
+#pragma once
+
+#include "support/LLVM.h"
+
+namespace mirfix {
+
+/// Keeps types, function headers, attribute groups and module flags, which
+/// decide the reserved registers and the calling conventions. Drops bodies,
+/// variables and other metadata, which are large and change between releases
+/// of LLVM. Every line keeps its number.
+std::string projectIR(StringRef IR);
+
+/// A module as LLVM prints it, cut down to the function \p Name (with its '@').
+/// Other definitions stay, without a body, if what is left or \p Code names
+/// them. Metadata stays whole, because \p Code refers to it by number.
+std::string withoutOtherFunctions(StringRef IR, StringRef Name, StringRef Code);
+
+/// The text between the quotes of `target triple`, if any.
+StringRef tripleOf(StringRef IR);
+
+} // namespace mirfix

@@ -1,0 +1,89 @@
+#include "text/Source.h"
+
+#include "support/Format.h"
+#include "text/Lines.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/SmallVectorMemoryBuffer.h"
+
+namespace fs = llvm::sys::fs;
+
+namespace mirfix {
+namespace {
+
+using Bytes = std::unique_ptr<llvm::MemoryBuffer>;
+
+Error tooLarge() {
+  return failure("the input is larger than the limit of 1 GiB; split it, or "
+                 "dump fewer functions");
+}
+
+/// LLVM's own reader of streams has no limit.
+Expected<Bytes> readStream(fs::file_t File) {
+  constexpr size_t Chunk = size_t(1) << 16;
+  SmallVector<char, 0> Data;
+  while (Data.size() <= MaxInputSize) {
+    size_t Size = Data.size();
+    Data.resize_for_overwrite(Size + Chunk);
+    Expected<size_t> Got = fs::readNativeFile(File, {&Data[Size], Chunk});
+    if (!Got)
+      return Got.takeError();
+    Data.truncate(Size + *Got);
+    if (*Got == 0)
+      return std::make_unique<llvm::SmallVectorMemoryBuffer>(std::move(Data));
+  }
+  return tooLarge();
+}
+
+Expected<Bytes> readOpenFile(fs::file_t File) {
+  fs::file_status Status;
+  if (fs::status(File, Status) || !fs::is_regular_file(Status))
+    return readStream(File);
+  if (Status.getSize() > MaxInputSize)
+    return tooLarge();
+  return errorOrToExpected(
+      llvm::MemoryBuffer::getOpenFile(File, "", Status.getSize()));
+}
+
+Expected<Bytes> readPath(StringRef Path) {
+  if (Path != "-" && fs::is_directory(Path))
+    return failure("it is a folder, which only 'mirfix check' takes");
+  if (Path == "-")
+    return readOpenFile(fs::getStdinHandle());
+  Expected<fs::file_t> File = fs::openNativeFileForRead(Path);
+  if (!File)
+    return File.takeError();
+  llvm::scope_exit Close([&] { std::ignore = fs::closeFile(*File); });
+  return readOpenFile(*File);
+}
+
+} // namespace
+
+Expected<Source> Source::read(StringRef Path) {
+  Expected<Bytes> Read = readPath(Path);
+  if (!Read)
+    return failure("cannot read it: {}", toString(Read.takeError()));
+  return Source(Path, std::move(*Read));
+}
+
+Source::Source(StringRef Path, StringRef Text)
+    : Source(Path, llvm::MemoryBuffer::getMemBufferCopy(Text)) {}
+
+Location Source::locate(StringRef Range) const {
+  if (!Range.data())
+    return {Path, 0, 0, 0, {}};
+  if (LineStarts.empty()) {
+    LineStarts.push_back(text().size() - withoutBOM(text()).size());
+    for (size_t At = 0; (At = text().find('\n', At)) != StringRef::npos;)
+      LineStarts.push_back(++At);
+  }
+  size_t Offset =
+      std::max<size_t>(Range.begin() - text().begin(), LineStarts.front());
+  unsigned Line = llvm::upper_bound(LineStarts, Offset) - LineStarts.begin();
+  StringRef Rest = text().substr(LineStarts[Line - 1]);
+  unsigned Column = Offset - LineStarts[Line - 1] + 1;
+  return {Path, Line, Column, unsigned(Range.size()), takeLine(Rest).str()};
+}
+
+} // namespace mirfix

@@ -1,0 +1,44 @@
+// The bytes of an input, exactly as the user saved them.
+
+#pragma once
+
+#include "model/Report.h"
+#include "support/LLVM.h"
+
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace mirfix {
+
+constexpr size_t MaxInputSize = size_t(1) << 30;
+
+/// Something wrong with the input, and the piece of it to point at.
+struct TextProblem {
+  StringRef Where;
+  std::string Message;
+};
+
+class Source {
+public:
+  /// "-" is standard input. Refuses more than MaxInputSize.
+  static Expected<Source> read(StringRef Path);
+  Source(StringRef Path, StringRef Text);
+
+  const std::string &path() const { return Path; }
+  StringRef text() const { return Buffer->getBuffer(); }
+
+  /// \p Range lies in text(), or is null for the file as a whole.
+  Location locate(StringRef Range) const;
+  Remark locate(const TextProblem &Problem) const {
+    return {locate(Problem.Where), Problem.Message};
+  }
+
+private:
+  Source(StringRef Path, std::unique_ptr<llvm::MemoryBuffer> Buffer)
+      : Path(Path), Buffer(std::move(Buffer)) {}
+
+  std::string Path;
+  std::unique_ptr<llvm::MemoryBuffer> Buffer;
+  mutable std::vector<uint32_t> LineStarts;
+};
+
+} // namespace mirfix
