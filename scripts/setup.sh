@@ -82,7 +82,7 @@ require_build_packages() {
 
 require_test_packages() {
   require_build_packages catch2 clang-22 llvm-22 llvm-22-tools llvm-19 qemu-user \
-    graphviz git python3 bsdutils dpkg-dev file
+    graphviz git jq python3 bsdutils dpkg-dev file
 }
 
 is_configured() { [[ -e $build/build.ninja || -e $build/Makefile ]]; }

@@ -21,6 +21,10 @@ endfunction()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp)
 mirfix_add_layer(mirfix_core mirfix_core_headers ${sources})
+if(MIRFIX_BUILD_TESTS)
+  mirfix_add_layer(mirfix_core_asserts mirfix_core_headers ${sources})
+  target_compile_options(mirfix_core_asserts PRIVATE -UNDEBUG)
+endif()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS tool/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/tool/cli/[^/]*$")
 mirfix_add_layer(mirfix_tool mirfix_headers ${sources})
@@ -30,16 +34,27 @@ add_library(mirfix_library STATIC $<TARGET_OBJECTS:mirfix_core>
 set_target_properties(mirfix_library PROPERTIES OUTPUT_NAME mirfix)
 
 file(GLOB sources CONFIGURE_DEPENDS tool/cli/*.cpp)
-add_executable(mirfix ${sources})
-set_target_properties(mirfix PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_compile_definitions(mirfix PRIVATE MIRFIX_VERSION="${PROJECT_VERSION}")
-target_link_libraries(mirfix PRIVATE mirfix_headers mirfix_library
-  ${MIRFIX_LLVM_LIBRARIES} CLI11::CLI11)
+add_library(mirfix_cli OBJECT ${sources})
+target_compile_definitions(mirfix_cli PRIVATE MIRFIX_VERSION="${PROJECT_VERSION}")
+target_link_libraries(mirfix_cli PRIVATE mirfix_headers CLI11::CLI11)
 # It runs once, and optimising CLI11 takes longer than all the rest.
 set_source_files_properties(tool/cli/Arguments.cpp PROPERTIES COMPILE_OPTIONS "-O1;-frtti")
-mirfix_link_program(mirfix)
-# Loading libstdc++.so takes a fifth of the time for a small dump.
-get_target_property(llvm_kind LLVMSupport TYPE)
-if(llvm_kind STREQUAL STATIC_LIBRARY)
-  target_link_options(mirfix PRIVATE -static-libstdc++ -static-libgcc)
+
+function(mirfix_add_program name core folder)
+  add_executable(${name})
+  set_target_properties(${name} PROPERTIES
+    OUTPUT_NAME mirfix RUNTIME_OUTPUT_DIRECTORY ${folder})
+  target_link_libraries(${name} PRIVATE mirfix_cli ${core} mirfix_tool mirfix_blackfin
+    ${MIRFIX_LLVM_LIBRARIES})
+  mirfix_link_program(${name})
+  # Loading libstdc++.so takes a fifth of the time for a small dump.
+  get_target_property(llvm_kind LLVMSupport TYPE)
+  if(llvm_kind STREQUAL STATIC_LIBRARY)
+    target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc)
+  endif()
+endfunction()
+
+mirfix_add_program(mirfix mirfix_core ${PROJECT_BINARY_DIR})
+if(MIRFIX_BUILD_TESTS)
+  mirfix_add_program(mirfix_asserts mirfix_core_asserts ${PROJECT_BINARY_DIR}/asserts)
 endif()

@@ -4,7 +4,7 @@ include(Catch)
 add_library(mirfix_test_support STATIC support/Main.cpp support/Shell.cpp)
 target_include_directories(mirfix_test_support PUBLIC support)
 target_compile_definitions(mirfix_test_support PRIVATE
-  MIRFIX_PROGRAM="$<TARGET_FILE:mirfix>"
+  MIRFIX_PROGRAM="$<TARGET_FILE:mirfix_asserts>"
   MIRFIX_BLACKFIN_MODULE="$<TARGET_FILE:mirfix_blackfin_module>"
   MIRFIX_LLC="${LLVM_TOOLS_BINARY_DIR}/llc"
   MIRFIX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -19,21 +19,22 @@ function(mirfix_add_tests folder)
   add_executable(${target} ${sources})
   target_link_libraries(${target} PRIVATE mirfix_test_support ${ARGN})
   target_precompile_headers(${target} PRIVATE <catch2/catch.hpp> <fmt/format.h>)
-  add_dependencies(${target} mirfix mirfix_blackfin_module)
+  add_dependencies(${target} mirfix_asserts mirfix_blackfin_module)
   mirfix_link_program(${target})
   catch_discover_tests(${target} TEST_PREFIX "${folder}: ")
 endfunction()
 
 mirfix_add_tests(cli LLVMSupport)
-mirfix_add_tests(unit mirfix_library ${MIRFIX_LLVM_LIBRARIES})
+mirfix_add_tests(unit mirfix_core_asserts mirfix_tool mirfix_blackfin ${MIRFIX_LLVM_LIBRARIES})
 add_subdirectory(install)
 add_subdirectory(fuzz)
 
 find_program(MIRFIX_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+# These run with the core's asserts on. The others take the program that is shipped.
 add_test(NAME lit
   COMMAND ${MIRFIX_LIT} -sv --no-progress-bar
     ${CMAKE_CURRENT_SOURCE_DIR}/lit ${PROJECT_SOURCE_DIR}/mir-samples
-    --param mirfix=$<TARGET_FILE:mirfix>
+    --param mirfix=$<TARGET_FILE:mirfix_asserts>
     --param blackfin=$<TARGET_FILE:mirfix_blackfin_module>
     --param llvm_bin=${LLVM_TOOLS_BINARY_DIR}
     --param output=${CMAKE_CURRENT_BINARY_DIR}/lit)

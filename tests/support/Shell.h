@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include "llvm/ADT/STLExtras.h"
 
 #include <string>
 #include <vector>

@@ -5,6 +5,8 @@
 
 #include "Shell.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 #include <fmt/format.h>
 #include <map>
 
