@@ -15,7 +15,11 @@ struct Provenance {
 
   std::optional<bool> TracksSubRegisters;
 
-  /// Attributes, frame and callee-saved information are unknown.
+  /// Registers of which the text does not tell whether they are reserved or
+  /// pristine. They count as reserved.
+  std::vector<unsigned> Untracked;
+
+  /// Attributes are unknown, and the frame is known only in part.
   bool FromLog = false;
 };
 

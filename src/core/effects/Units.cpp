@@ -15,13 +15,13 @@ Units::Units(const MachineFunction &MF, const Provenance &Origin)
       TracksSubRegisters(Origin.TracksSubRegisters.value_or(
           MRI.subRegLivenessEnabled() ||
           (Origin.FromLog && Target.mayTrackSubRegisters(MF)))) {
-  if (MCRegister Reg = Target.perhapsReserved(MF))
-    reserveUnlessAllocated(Reg);
-  // A log hides frame and base pointers, fixed registers and pristine
-  // registers, which are all callee-saved.
-  for (const MCPhysReg *Saved = MRI.getCalleeSavedRegs();
-       Origin.FromLog && Saved && *Saved; ++Saved)
-    reserveUnlessAllocated(*Saved);
+  auto Reserve = [&](MCRegister Reg) {
+    for (MCRegAliasIterator Alias(Reg, &TRI, true); Alias.isValid(); ++Alias)
+      Reserved.set(MCRegister(*Alias).id());
+  };
+  for_each(Origin.Untracked, Reserve);
+  if (MCRegister Reg = Target.perhapsReserved(MF); Reg && !isAllocated(MF, Reg))
+    Reserve(Reg);
   for (unsigned Unit = 0; Unit != numPhysical(); ++Unit)
     for (MCRegUnitRootIterator Root(static_cast<MCRegUnit>(Unit), &TRI);
          Root.isValid(); ++Root)
@@ -30,13 +30,14 @@ Units::Units(const MachineFunction &MF, const Provenance &Origin)
 }
 
 /// The allocator marks what it assigns renamable, and nothing else is.
-void Units::reserveUnlessAllocated(MCRegister Reg) {
-  for (MCRegAliasIterator Alias(Reg, &TRI, true); Alias.isValid(); ++Alias)
-    for (const MachineOperand &MO : MRI.reg_nodbg_operands(*Alias))
-      if (MO.isRenamable())
-        return;
-  for (MCRegAliasIterator Alias(Reg, &TRI, true); Alias.isValid(); ++Alias)
-    Reserved.set(MCRegister(*Alias).id());
+bool isAllocated(const MachineFunction &MF, MCRegister Reg) {
+  const MachineRegisterInfo &MRI = MF.getRegInfo();
+  for (MCRegAliasIterator Alias(Reg, MRI.getTargetRegisterInfo(), true);
+       Alias.isValid(); ++Alias)
+    if (any_of(MRI.reg_nodbg_operands(*Alias),
+               std::mem_fn(&MachineOperand::isRenamable)))
+      return true;
+  return false;
 }
 
 UnitList Units::of(Register Reg) const {

@@ -17,6 +17,9 @@ namespace mirfix {
 
 using RegisterList = SmallVector<Register, 2>;
 
+/// Whether the allocator has used the register, which is then not reserved.
+bool isAllocated(const MachineFunction &MF, MCRegister Reg);
+
 class Units {
 public:
   Units(const MachineFunction &MF, const Provenance &Origin);
@@ -71,7 +74,6 @@ public:
   std::string nameWithClass(Register Reg, unsigned SubReg = 0) const;
 
 private:
-  void reserveUnlessAllocated(MCRegister Reg);
   void coverWith(ArrayRef<Register> Candidates, UnitList &Missing,
                  RegisterList &Result) const;
 

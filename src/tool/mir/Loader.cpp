@@ -1,3 +1,4 @@
+#include "effects/Units.h"
 #include "mir/Reading.h"
 #include "system/Workers.h"
 #include "text/IRProjection.h"
@@ -152,6 +153,12 @@ void readFunction(Loader::State &File, const FunctionText &Text,
   readBody(R);
   if (Result.Problems.empty())
     Keys.readAfterBody();
+  // A log hides frame and base pointers, fixed registers and pristine
+  // registers, which are all callee-saved.
+  for (const MCPhysReg *Saved = Result.MF->getRegInfo().getCalleeSavedRegs();
+       R.IsLog && Saved && *Saved; ++Saved)
+    if (!isAllocated(*Result.MF, *Saved))
+      Result.Origin.Untracked.push_back(*Saved);
 }
 
 } // namespace
