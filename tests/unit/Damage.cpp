@@ -36,9 +36,8 @@ std::vector<Token> findRegisters(StringRef Text, const Machine &Target) {
 }
 
 bool addFlag(std::string &Text, const Token &At, bool OnDef) {
-  if (At.IsLiveIn || At.IsDef != OnDef || At.Line.contains("PHI") ||
-      At.Flags.contains("killed") || At.Flags.contains("dead") ||
-      At.Flags.contains("undef"))
+  if (At.IsLiveIn || At.IsDef != OnDef || At.Flags.contains("killed") ||
+      At.Flags.contains("dead") || At.Flags.contains("undef"))
     return false;
   Text.insert(At.Begin, OnDef ? "dead " : "killed ");
   return true;
@@ -91,6 +90,72 @@ bool useOtherRegister(std::string &Text, const Token &At, const Machine &Target,
   return false;
 }
 
+/// Lists the register in the block that mentions it.
+bool addLiveIn(std::string &Text, const Token &At) {
+  if (At.IsLiveIn || Text[At.Begin] != '$')
+    return false;
+  size_t Label = Text.rfind("\n  bb.", At.Begin);
+  Text.insert(Text.find('\n', Label + 1) + 1,
+              "    liveins: " + Text.substr(At.Begin, At.End - At.Begin) +
+                  "\n");
+  return true;
+}
+
+bool dropOldValue(std::string &Text, const Token &At) {
+  std::string Name = Text.substr(At.Begin, At.End - At.Begin);
+  if (At.IsDef || !At.Flags.starts_with(" implicit ") ||
+      !At.Line.contains(Name + " = "))
+    return false;
+  size_t Comma = At.Begin - At.Flags.size() - 1;
+  Text.erase(Comma, At.End - Comma);
+  return true;
+}
+
+bool isVirtualResult(StringRef Text, const Token &At) {
+  return At.IsDef && Text[At.Begin] == '%' && Text[At.End] == ':';
+}
+
+bool addUndefToDef(std::string &Text, const Token &At) {
+  if (!isVirtualResult(Text, At) || At.Flags.contains("undef"))
+    return false;
+  Text.insert(At.Begin, "undef ");
+  return true;
+}
+
+bool repeatDef(std::string &Text, const Token &At) {
+  if (!isVirtualResult(Text, At))
+    return false;
+  Text.insert(At.LineEnd, At.Line.str());
+  return true;
+}
+
+/// Drops the input, or repeats it for the entry block.
+bool changePhiInput(std::string &Text, const Token &At, bool Drops) {
+  if (At.IsDef || !At.Line.contains("PHI") || !At.Flags.trim().empty() ||
+      (!Drops && At.Line.contains("%bb.0")))
+    return false;
+  size_t Block = Text.find("%bb.", At.End), Comma = Text.rfind(',', At.Begin);
+  if (Drops)
+    Text.erase(Comma, Text.find_first_of(",\n", Block) - Comma);
+  else
+    Text.insert(At.LineEnd - 1, Text.substr(Comma, Block - Comma) + "%bb.0");
+  return true;
+}
+
+/// Of the two that the register's block has.
+bool dropSuccessor(std::string &Text, const Token &At, Dice &Random) {
+  size_t List = Text.find("successors: ", Text.rfind("\n  bb.", At.Begin));
+  size_t Comma = Text.find_first_of(",\n", List);
+  if (List > At.Begin || Text[Comma] != ',')
+    return false;
+  size_t First = Text.find('%', List);
+  if (Random.chance(50))
+    Text.erase(First, Comma + 2 - First);
+  else
+    Text.erase(Comma, Text.find('\n', Comma) - Comma);
+  return true;
+}
+
 bool apply(unsigned Kind, std::string &Text, const Token &At,
            const Machine &Target, Dice &Random) {
   switch (Kind) {
@@ -109,6 +174,20 @@ bool apply(unsigned Kind, std::string &Text, const Token &At,
     return dropFlag(Text, At, "undef ");
   case 7:
     return dropFlag(Text, At, "internal ");
+  case 8:
+    return addLiveIn(Text, At);
+  case 9:
+    return dropOldValue(Text, At);
+  case 10:
+    return addUndefToDef(Text, At);
+  case 11:
+    return repeatDef(Text, At);
+  case 12:
+  case 13:
+    return changePhiInput(Text, At, Kind == 12);
+  case 14:
+    // It rules out every repair, so it is kept rare.
+    return Random.chance(1) && dropSuccessor(Text, At, Random);
   default:
     return useOtherRegister(Text, At, Target, Random);
   }
@@ -120,7 +199,7 @@ void damage(std::string &Text, const Machine &Target, bool OnlyAnnotations,
             Dice &Random) {
   std::vector<Token> Tokens = findRegisters(Text, Target);
   for (unsigned Kinds = 0; Kinds != 20 && !Tokens.empty(); ++Kinds) {
-    unsigned Kind = Random.below(OnlyAnnotations ? 3 : 9);
+    unsigned Kind = Random.below(OnlyAnnotations ? 3 : 16);
     for (unsigned Tries = 0; Tries != 30; ++Tries)
       if (apply(Kind, Text, Random.pick(Tokens), Target, Random))
         return;

@@ -52,6 +52,8 @@ public:
       defineAfterCalls(Each);
     solve();
     defineAtEntry();
+    if (Kind == Registers::SSA && Target.AllocatesCondition)
+      defineConditionInEachBlock();
     solve();
     for (Block &Each : Blocks)
       setFlags(Each);
@@ -237,6 +239,14 @@ private:
     unsigned Arguments = Kind == Registers::Physical ? Random.below(16) : 0;
     std::vector<Step> Defs = definitions(Blocks[0].LiveIn & ~Arguments);
     Blocks[0].Steps.insert(Blocks[0].Steps.begin(), Defs.begin(), Defs.end());
+  }
+
+  /// While there are PHIs, no list may name an allocatable register.
+  void defineConditionInEachBlock() {
+    for (Block &Each : llvm::drop_begin(Blocks))
+      if (Each.LiveIn & bits(Condition))
+        Each.Steps.insert(Each.Steps.begin(),
+                          {instantiate(Target.SetCondition)});
   }
 
   void setFlags(Block &Own) {

@@ -27,6 +27,7 @@ Machine hexagon() {
       "J2_jump @, implicit-def dead $pc",
       "PS_jmpret $r31, implicit-def dead $pc, implicit <p",
       "",
+      true,
       true};
 }
 
@@ -91,6 +92,7 @@ Machine blackfin() {
           "JUMPa @",
           "RTS implicit $rets, implicit <p",
           "",
+          true,
           true};
 }
 

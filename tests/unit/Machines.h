@@ -20,6 +20,7 @@ struct Machine {
   std::string Call, Branch, Jump, Return;
   std::string GroupHead; ///< Opens a bundle of predicated instructions.
   bool HasPackets = false;
+  bool AllocatesCondition = false;
 };
 
 const std::vector<Machine> &machines();

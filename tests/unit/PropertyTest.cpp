@@ -3,10 +3,12 @@
 
 #include "Generator.h"
 #include "Referee.h"
+#include "Shell.h"
 
 #include "support/Format.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/CodeGen/MachineFunction.h"
 
 #include <catch2/catch.hpp>
 #include <iostream>
@@ -28,16 +30,43 @@ struct Trial {
   CheckOptions Rules = {};
 };
 
+std::string withoutFlags(StringRef Line) {
+  SmallVector<StringRef> Words;
+  for (StringRef Word : llvm::split(Line, ' '))
+    if (!llvm::is_contained({"", "killed", "dead", "undef", "internal"}, Word))
+      Words.push_back(Word);
+  return llvm::join(Words, " ");
+}
+
+/// Without an implicit use of its own result, or a PHI input that no edge
+/// takes.
+std::string essence(StringRef Instr, const llvm::MachineBasicBlock &MBB) {
+  SmallVector<StringRef> Items;
+  Instr.split(Items, ", ");
+  llvm::erase(Items, "implicit " + Instr.split(" = ").first.str());
+  auto [Result, Inputs] = Instr.split(" = PHI ");
+  if (Inputs.empty())
+    return llvm::join(Items, ", ");
+  std::string Kept = Result.str();
+  Items.clear();
+  Inputs.split(Items, ", ");
+  for (const llvm::MachineBasicBlock *Pred : MBB.predecessors())
+    for (size_t At = 1; At < Items.size(); At += 2)
+      if (Items[At] == formatted("%bb.{}", Pred->getNumber()))
+        Kept += formatted(" {} {}", Items[At - 1], Items[At]);
+  return Kept;
+}
+
 /// What is left of a function without its liveness bookkeeping.
-std::string computation(StringRef Text) {
+std::string computation(StringRef Text, const llvm::MachineFunction &MF) {
   std::string Kept;
+  const llvm::MachineBasicBlock *MBB = nullptr;
   for (StringRef Line : llvm::split(Text, '\n')) {
-    if (Line.contains("IMPLICIT_DEF") || Line.contains("    liveins:") ||
-        Line.contains("BUNDLE"))
-      continue;
-    for (StringRef Word : llvm::split(Line, ' '))
-      if (!llvm::is_contained({"killed", "dead", "undef", "internal"}, Word))
-        Kept += Word.str() + " ";
+    if (Line.starts_with("  bb."))
+      MBB = MBB ? MBB->getNextNode() : &MF.front();
+    if (!Line.contains("IMPLICIT_DEF") && !Line.contains("    liveins:") &&
+        !Line.contains("BUNDLE"))
+      Kept += (MBB ? essence(withoutFlags(Line), *MBB) : Line.str()) + "\n";
   }
   return Kept;
 }
@@ -58,7 +87,8 @@ std::string judgeRepair(const Trial &Run, const StockFunction &Damaged,
   StockFunction Repaired(Run.Target.Triple, Result.Output);
   if (!Repaired.function())
     return "LLVM cannot parse the repair";
-  if (computation(Result.Output) != computation(Text))
+  if (computation(Result.Output, *Repaired.function()) !=
+      computation(Text, *Damaged.function()))
     return "a real instruction changed";
   if (!Run.Rules.AssumeUndef &&
       Repaired.reachingDefs() != Damaged.reachingDefs())
@@ -67,14 +97,8 @@ std::string judgeRepair(const Trial &Run, const StockFunction &Damaged,
       Result.Output)
     return "a second repair changes the result";
   for (const Diagnostic &Each : Result.Report.Findings) {
-    // While there are PHIs, LLVM allows no list to name an allocatable
-    // register.
     if (Each.Result == Outcome::Undone)
-      return StringRef(Result.Report.Notes.at(0).Message)
-                         .contains("allocatable live-in") &&
-                     Run.Kind == Registers::SSA
-                 ? ""
-                 : "a repair does not hold";
+      return "a repair does not hold";
     if (Run.OnlyAnnotations && Each.Trust != Grade::Safe)
       return "a stale annotation has no safe repair";
   }
@@ -157,8 +181,6 @@ void tryOne(const Machine &Target, unsigned Seed, Tally &Count) {
   Run.OnlyAnnotations = Random.chance(25);
   Run.Rules.AssumeUndef = Random.chance(25);
   Run.Rules.Strict = Run.Rules.Pedantic = Random.chance(50);
-  // This one repair adds an operand, and is a guess by design.
-  Run.Rules.DisabledRules = {"predicated-def"};
   for (unsigned Faults = 1 + Random.below(5); Faults; --Faults, ++Count.Faults)
     damage(Text, Target, Run.OnlyAnnotations, Random);
   if (std::string Failure = judgeDamaged(Run, Text, Count); !Failure.empty())
@@ -184,6 +206,21 @@ void tryMany(const Machine &Target) {
 }
 
 } // namespace
+
+TEST_CASE("a complaint counts as liveness unless it is listed") {
+  StockFunction Stock("armv7-none-eabihf", mirFile(R"(bb.0:
+  successors: %bb.1, %bb.2
+bb.1:
+  liveins: $cpsr
+  BX_RET 14, $noreg
+bb.2:
+  $s0 = MOVi 1, 14, $noreg, $noreg
+  BX_RET 14, $noreg)"));
+  CHECK(Stock.complaints().size() == 3);
+  CHECK(Stock.livenessComplaints() ==
+        std::set<std::string>{
+            "Live in register not found to be live out from predecessor."});
+}
 
 TEST_CASE("random Hexagon functions", "[property]") { tryMany(machines()[0]); }
 TEST_CASE("random ARM functions", "[property]") { tryMany(machines()[1]); }

@@ -27,10 +27,13 @@ StockFunction::StockFunction(const std::string &Triple,
 
   // The parser would run the verifier and abort, unless selection has failed.
   Context.setDiagnosticHandlerCallBack([](const DiagnosticInfo *, void *) {});
+  std::string Parsed = replaced(Text, "\nbody:", "\nfailedISel: true\nbody:");
+  // It would also refuse a false claim of SSA form.
+  bool ClaimsSSA = StringRef(Text).contains("isSSA: true");
+  if (ClaimsSSA)
+    Parsed = replaced(Parsed, "isSSA: true", "isSSA: false");
   auto Parser =
-      createMIRParser(MemoryBuffer::getMemBufferCopy(replaced(
-                          Text, "\nbody:", "\nfailedISel: true\nbody:")),
-                      Context);
+      createMIRParser(MemoryBuffer::getMemBufferCopy(Parsed), Context);
   Module = Parser->parseIRModule([&](StringRef, StringRef) {
     return TM->createDataLayout().getStringRepresentation();
   });
@@ -39,6 +42,8 @@ StockFunction::StockFunction(const std::string &Triple,
     return;
   MF = MMI->getMachineFunction(*Module->getFunction("f"));
   MF->getProperties().resetFailedISel();
+  if (ClaimsSSA)
+    MF->getProperties().setIsSSA();
 }
 
 std::set<std::string> StockFunction::complaints() const {
@@ -53,12 +58,20 @@ std::set<std::string> StockFunction::complaints() const {
   return Found;
 }
 
+/// Every complaint that is not listed here counts as one about liveness.
+constexpr StringLiteral NotLiveness[] = {
+    // An edge that is never taken keeps more alive, and hides nothing.
+    "MBB has unexpected successors",
+    // It makes an instruction wrong, and every read still gets its value.
+    "Illegal physical register for instruction",
+};
+
 std::set<std::string> StockFunction::livenessComplaints() const {
   std::set<std::string> Found = complaints();
   std::erase_if(Found, [](StringRef Complaint) {
-    return none_of(ArrayRef<StringRef>{"undefined", "killed", "without a def",
-                                       "dominate", "live-out"},
-                   [&](StringRef Word) { return Complaint.contains(Word); });
+    return any_of(NotLiveness, [&](StringRef Start) {
+      return Complaint.starts_with(Start);
+    });
   });
   return Found;
 }

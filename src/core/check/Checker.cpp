@@ -1,6 +1,7 @@
 #include "check/Checker.h"
 
 #include "check/Identity.h"
+#include "rules/Veto.h"
 
 using namespace llvm;
 
@@ -45,6 +46,7 @@ std::vector<Finding> Checker::run(Analyses &Facts,
       Context.run(*Each);
 
   std::vector<Finding> Findings = Context.takeFindings();
+  vetoRepairs(Facts.effects(), Findings);
   erase_if(Findings, [&](const Finding &Each) {
     return !isEnabled(*findRule(Each.Rule), Options);
   });

@@ -1,6 +1,7 @@
-// Live-in lists that lack a needed register, or name one that is not there.
+// Live-in lists that lack a needed register, or name one that they should not.
 
 #include "rules/RuleContext.h"
+#include "rules/Veto.h"
 
 using namespace llvm;
 
@@ -50,6 +51,130 @@ bb.2:
   $r0 = A2_addi killed $r1, 1)"},
     .Check = checkMissingLiveIn};
 
+static Repair removal(Site Entry) {
+  return {Grade::Safe,
+          "remove it from the list",
+          {{Edit::ReplaceLiveIn, Entry, ""}}};
+}
+
+/// Whether the block's own list and flags leave the unit live at its end.
+static bool endsLive(RuleContext &C, BlockIndex Block, UnitIndex Unit) {
+  for (EventIndex Index :
+       reverse(C.Facts.histories().before(Unit, C.Fx.bottom(Block))))
+    if (!C.Fx[Index].isUse())
+      return !C.Fx[Index].endsLife();
+  return C.Fx.isListed(Block, Unit);
+}
+
+/// LLVM compares a list with the predecessors only for a register that stands
+/// alone, as flags do. It does so on every edge, even one that is never taken.
+static std::optional<BlockIndex> failingPred(RuleContext &C, BlockIndex Block,
+                                             MCRegister Reg) {
+  const TargetRegisterInfo &TRI = C.Regs.registerInfo();
+  if (TRI.isInAllocatableClass(Reg) || C.Regs.isReserved(Reg) ||
+      MCRegAliasIterator(Reg, &TRI, /*IncludeSelf=*/false).isValid())
+    return std::nullopt;
+  const BlockFacts &Facts = C.Fx.block(Block);
+  for (UnitIndex Unit : C.Regs.of(Register(Reg))) {
+    bool Arrives = C.Facts.declared().arrives(Block, Unit) &&
+                   !Facts.EnteredBySideExit && !C.Fx.isSupplied(Block, Unit);
+    for (BlockIndex Pred : Facts.Preds)
+      if (!(Arrives && C.Fx.hasPhysicalEdge(Pred, Block)) &&
+          !endsLive(C, Pred, Unit))
+        return Pred;
+  }
+  return std::nullopt;
+}
+
+/// Removes the entry, and those of later blocks that only it provides for.
+static Repair unlist(RuleContext &C, BlockIndex First, MCRegister Reg,
+                     BlockUnitSet &Unlisted) {
+  std::vector<Edit> Edits;
+  UnitIndex Unit = C.Regs.of(Register(Reg)).front();
+  for (SmallVector<BlockIndex> Work{First}; !Work.empty();) {
+    BlockIndex Block = Work.pop_back_val();
+    size_t Before = Edits.size();
+    if (!Unlisted.insert({Block, Unit}).second)
+      continue;
+    for (auto [Index, LiveIn] : enumerate(C.Fx.basicBlock(Block).liveins()))
+      if (LiveIn.PhysReg == Reg)
+        Edits.push_back({Edit::ReplaceLiveIn, C.Fx.siteOf(Block, Index), ""});
+    if (Edits.size() != Before &&
+        C.Facts.histories().before(Unit, C.Fx.bottom(Block)).empty())
+      copy_if(C.Fx.block(Block).Succs, std::back_inserter(Work),
+              [&](BlockIndex Succ) {
+                return Succ != EntryBlock &&
+                       !C.Facts.liveness().liveIn(Succ).contains(Unit);
+              });
+  }
+  std::string Summary = Edits.size() == 1
+                            ? "remove it from the list"
+                            : "remove it from this list and those it feeds";
+  return {Grade::Safe, Summary, Edits};
+}
+
+static void checkInvalidLiveIn(RuleContext &C) {
+  // A read that misses its value is the better report of the same fault.
+  DenseSet<unsigned> Missed;
+  for (const Finding &Each : C.findingsSoFar())
+    if (Each.Level == Severity::Error)
+      Missed.insert(Each.Units.begin(), Each.Units.end());
+
+  BlockUnitSet Unlisted;
+  for (BlockIndex Block : C.Fx.reversePostOrder()) {
+    for (auto [Index, LiveIn] : enumerate(C.Fx.basicBlock(Block).liveins())) {
+      MCRegister Reg = LiveIn.PhysReg;
+      std::optional<BlockIndex> Pred = failingPred(C, Block, Reg);
+      if (!Pred && !forbidsLiveIn(C.Fx, Block, Reg))
+        continue;
+      UnitList Own = C.Regs.of(Register(Reg));
+      bool IsNeeded = any_of(Own, [&](UnitIndex Unit) {
+        return C.Facts.liveness().liveIn(Block).contains(Unit);
+      });
+      if (Pred && (IsNeeded ? Missed.contains(Own.front().number())
+                            : Unlisted.contains({Block, Own.front()})))
+        continue;
+
+      Site Where = C.Fx.siteOf(Block, Index);
+      Finding &New = C.report(Where, Reg);
+      New.Message =
+          Pred ? formatted("{} lists {}, which is not live at the end of {}",
+                           C.blockName(Block), New.Register, C.blockName(*Pred))
+               : formatted("{} lists the allocatable {} before PHIs are "
+                           "eliminated",
+                           C.blockName(Block), New.Register);
+      if (IsNeeded)
+        New.Fix.Summary = "the entry cannot go, because the register is used";
+      else if (Pred)
+        New.Fix = unlist(C, Block, Reg, Unlisted);
+      else
+        New.Fix = removal(Where);
+    }
+  }
+}
+
+extern constexpr Rule InvalidLiveIn{
+    .Name = "invalid-live-in",
+    .Level = Severity::Error,
+    .Repair = Grade::Safe,
+    .Summary = "flags listed but not provided; an allocatable live-in while "
+               "there are PHIs",
+    .Explanation =
+        R"(LLVM rejects two kinds of entry, read or not. A register that is neither
+allocatable nor aliased, such as ARM's $cpsr, must be live at the end of every
+predecessor. And until PHIs are eliminated, only the entry block, a landing pad
+or the target of an 'asm goto' may list an allocatable register. The repair
+removes the entry if nothing uses it.)",
+    .Example = {.Triple = "armv7-none-eabihf",
+                .Wrong = R"(bb.0:
+bb.1:
+  liveins: $cpsr
+  BX_RET 14, $noreg)",
+                .Right = R"(bb.0:
+bb.1:
+  BX_RET 14, $noreg)"},
+    .Check = checkInvalidLiveIn};
+
 static void checkStaleLiveIn(RuleContext &C) {
   for (BlockIndex Block : C.Fx.blocks()) {
     if (Block == EntryBlock)
@@ -62,16 +187,15 @@ static void checkStaleLiveIn(RuleContext &C) {
     };
     for (auto [Index, LiveIn] : enumerate(C.Fx.basicBlock(Block).liveins())) {
       UnitList Own = C.Regs.of(LiveIn);
-      if (none_of(Own, IsLost) || any_of(Own, IsNeeded))
-        continue;
       Site Where = C.Fx.siteOf(Block, Index);
+      if (none_of(Own, IsLost) || any_of(Own, IsNeeded) ||
+          C.isAlreadyCovered(Where))
+        continue;
       Finding &New = C.report(Where, LiveIn.PhysReg);
       New.Message = formatted("{} lists {}, which nothing reads and not "
                               "every predecessor provides",
                               C.blockName(Block), New.Register);
-      New.Fix = {Grade::Safe,
-                 "remove it from the list",
-                 {{Edit::ReplaceLiveIn, Where, ""}}};
+      New.Fix = removal(Where);
     }
   }
 }

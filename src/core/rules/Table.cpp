@@ -16,6 +16,10 @@ namespace mirfix {
   X(ChangedProducer)                                                           \
   X(UnloweredSubreg)                                                           \
   X(MalformedSubreg)                                                           \
+  X(MissingSuccessor)                                                          \
+  X(BrokenSSA)                                                                 \
+  X(MisplacedFlag)                                                             \
+  X(InvalidLiveIn)                                                             \
   X(PartlyClobbered)                                                           \
   X(BundleFlags)                                                               \
   X(StaleLiveIn)                                                               \

@@ -20,14 +20,19 @@ public:
 
   std::vector<Patch> patch(ArrayRef<Edit> Edits) {
     std::map<unsigned, SmallVector<const Edit *, 2>> LiveInsByBlock;
+    std::map<unsigned, SmallVector<unsigned, 2>> RemovedByInstr;
     for (const Edit &Each : Edits)
       if (Each.Action == Edit::AddLiveIn || Each.Action == Edit::ReplaceLiveIn)
         LiveInsByBlock[Each.Where.Block].push_back(&Each);
       else if (Each.Action == Edit::AddFlag || Each.Action == Edit::RemoveFlag)
         Reflagged.insert(Each.Where.Instr);
+      else if (Each.Action == Edit::RemoveOperand)
+        RemovedByInstr[Each.Where.Instr].push_back(Each.Where.Operand);
     // First, so that a new list comes before a new instruction.
     for (const auto &[Block, Changes] : LiveInsByBlock)
       changeLiveIns(Map.block(Block), Changes);
+    for (const auto &[Instr, Operands] : RemovedByInstr)
+      removeOperands(Map.instruction(Instr), Operands);
     for (const Edit &Each : Edits)
       apply(Each);
 
@@ -135,7 +140,9 @@ private:
   /// Its place in the order in which LLVM writes flags.
   static size_t rankOf(OperandFlag Flag) {
     using enum OperandFlag;
-    constexpr OperandFlag Order[] = {Implicit, ImplicitDef, Def, Internal, Dead, Killed, Undef, EarlyClobber, Renamable, DebugUse};
+    constexpr OperandFlag Order[] = {
+        Implicit, ImplicitDef, Def,          Internal,  Dead,
+        Killed,   Undef,       EarlyClobber, Renamable, DebugUse};
     return llvm::find(Order, Flag) - Order;
   }
 
@@ -157,15 +164,18 @@ private:
     }
   }
 
-  void removeOperand(Site Where) {
-    Statement Instr = Map.instruction(Where.Instr);
-    StringRef Operand = Instr.Items[Where.Operand];
-    llvm::sort(Instr.Items,
+  /// All at once, or two could each take the comma between them.
+  void removeOperands(const Statement &Instr, ArrayRef<unsigned> Operands) {
+    SmallVector<StringRef, 16> Written = Instr.Items;
+    llvm::sort(Written,
                [](StringRef A, StringRef B) { return A.begin() < B.begin(); });
-    ArrayRef<StringRef> Items = ArrayRef(Instr.Items).drop_front(Instr.NumDefs);
-    removeItems(Items, {size_t(llvm::count_if(Items, [&](StringRef Item) {
-                  return Item.begin() < Operand.begin();
-                }))});
+    ArrayRef<StringRef> Items = ArrayRef(Written).drop_front(Instr.NumDefs);
+    std::set<size_t> Removed;
+    for (unsigned Operand : Operands)
+      Removed.insert(llvm::count_if(Items, [&](StringRef Item) {
+        return Item.begin() < Instr.Items[Operand].begin();
+      }));
+    removeItems(Items, Removed);
   }
 
   void addOperand(const Edit &Change) {
@@ -233,11 +243,6 @@ private:
     }
     case Edit::AddOperand:
       return addOperand(Change);
-    case Edit::RemoveOperand:
-      // Two in one list could each take the comma between them.
-      if (Shortened.insert(Where.Instr).second)
-        removeOperand(Where);
-      return;
     case Edit::InsertInstr:
       if (Where.Instr != Site::None)
         return insertLineBefore(Map.range(Where), Change.Text);
@@ -251,6 +256,7 @@ private:
       return;
     case Edit::SetProperty:
       return setProperty(Change.Text);
+    case Edit::RemoveOperand:
     case Edit::AddLiveIn:
     case Edit::ReplaceLiveIn:
       return;
@@ -261,7 +267,7 @@ private:
   StringRef Document;
   const char *LineEnd;
   std::vector<Patch> Patches;
-  std::set<unsigned> Reflagged, Shortened, GivenFirstOperand;
+  std::set<unsigned> Reflagged, GivenFirstOperand;
 };
 
 } // namespace
