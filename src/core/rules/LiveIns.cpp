@@ -57,12 +57,21 @@ static Repair removal(Site Entry) {
           {{Edit::ReplaceLiveIn, Entry, ""}}};
 }
 
+/// To LLVM one live def in a bundle is enough, even the header's.
+static bool hasLiveDef(const RuleContext &C, InstrIndex Instr, UnitIndex Unit) {
+  return any_of(C.Fx.step(Instr), [&](InstrIndex Member) {
+    return any_of(C.Fx.instr(Member).all_defs(), [&](const auto &Def) {
+      return !Def.isDead() && C.Regs.contains(Def.getReg(), Unit);
+    });
+  });
+}
+
 /// Whether the block's own list and flags leave the unit live at its end.
 static bool endsLive(RuleContext &C, BlockIndex Block, UnitIndex Unit) {
   for (EventIndex Index :
        reverse(C.Facts.histories().before(Unit, C.Fx.bottom(Block))))
     if (!C.Fx[Index].isUse())
-      return !C.Fx[Index].endsLife();
+      return hasLiveDef(C, C.Fx[Index].Instr, Unit);
   return C.Fx.isListed(Block, Unit);
 }
 

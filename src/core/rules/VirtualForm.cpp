@@ -58,6 +58,19 @@ static void checkPhi(RuleContext &C, InstrIndex Phi) {
   }
 }
 
+/// LLVM looks for such an input in the list of the PHI's own block.
+static void checkPhysicalInputs(RuleContext &C, InstrIndex Phi) {
+  const MachineInstr &MI = C.Fx.instr(Phi);
+  for (const MachineOperand &MO : MI.all_uses()) {
+    if (!MO.getReg().isPhysical() || MO.isUndef() ||
+        MI.getParent()->isLiveIn(MO.getReg()))
+      continue;
+    Finding &New = C.report(C.Fx.siteOf(Phi, MO.getOperandNo()), MO.getReg());
+    New.Message = formatted("a PHI cannot take the physical {}", New.Register);
+    New.Fix.Summary = "the value needs a virtual register";
+  }
+}
+
 static void checkSingleDefs(RuleContext &C) {
   const MachineRegisterInfo &MRI = C.Fx.function().getRegInfo();
   DenseMap<Register, Site> FirstDefs;
@@ -83,9 +96,12 @@ static void checkBrokenSSA(RuleContext &C) {
   const MachineRegisterInfo &MRI = C.Fx.function().getRegInfo();
   if (!MRI.getNumVirtRegs())
     return;
-  for (InstrIndex Instr : C.Fx.instrs())
-    if (C.Fx.instr(Instr).isPHI())
-      checkPhi(C, Instr);
+  for (InstrIndex Instr : C.Fx.instrs()) {
+    if (!C.Fx.instr(Instr).isPHI())
+      continue;
+    checkPhi(C, Instr);
+    checkPhysicalInputs(C, Instr);
+  }
   if (MRI.isSSA())
     checkSingleDefs(C);
 }
@@ -99,8 +115,8 @@ extern constexpr Rule BrokenSSA{
     .Explanation =
         R"(A PHI needs an input for each predecessor and for no other block, and while the
 function says 'isSSA', a virtual register has one def. The repair removes an
-input that no edge can take, if every predecessor has its own. A missing input
-and a second def have no repair.)",
+input that no edge can take, if every predecessor has its own. A missing or
+physical input and a second def have no repair.)",
     .Example = {.Triple = "hexagon",
                 .Wrong = R"(bb.0:
   %0:intregs = A2_tfrsi 1
