@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -18,6 +19,10 @@ struct Provenance {
   /// Registers of which the text does not tell whether they are reserved or
   /// pristine. They count as reserved.
   std::vector<unsigned> Untracked;
+
+  /// By id in the constant pool, a hash of the entry's text, or 0 if unknown.
+  /// A log and a dump spell the same constant differently.
+  std::vector<uint64_t> Constants;
 
   /// Attributes are unknown, and the frame is known only in part.
   bool FromLog = false;

@@ -2,6 +2,7 @@
 
 #include "check/Monitor.h"
 #include "commands/Accusation.h"
+#include "commands/Complaints.h"
 #include "mir/InputFile.h"
 #include "system/Progress.h"
 
@@ -132,6 +133,7 @@ FileReport blameLog(Source Log, const BlameOptions &Options) {
                                   Report.Problems)) {
     File->noteLimits(Report);
     LogBlamer(*File, Options, Report).run();
+    quoteComplaints(*File, Options.Rules, Report);
   }
   return Report;
 }

@@ -1,5 +1,6 @@
 #include "commands/FileJob.h"
 
+#include "commands/Complaints.h"
 #include "fix/Repairer.h"
 
 #include "support/Format.h"
@@ -109,6 +110,7 @@ FileResult processFile(Expected<Source> Text, StringRef Path,
 
   std::vector<Patch> Patches =
       FileJob(*File, Before.get(), Options, Report).run();
+  quoteComplaints(*File, Options.Rules, Report);
   Result.Changed = !Patches.empty();
   if (Options.Makes == FileOptions::Diff) {
     Result.Output =

@@ -159,6 +159,7 @@ private:
       MI->setFlag(MachineInstr::FrameSetup);
     if (!Text.Flags.empty() && Text.Flags.contains("frame-destroy"))
       MI->setFlag(MachineInstr::FrameDestroy);
+    R.readMemoryOperands(Text.Memory, *MI);
     bool Joins = OpenBundle.data() && !MBB->empty() &&
                  std::exchange(BundleHasMember, true);
     MBB->push_back(MI);

@@ -110,44 +110,46 @@ struct Header::Fields {
     return true;
   }
 
+  template <typename Object> static StackObject objectOf(const Object &Slot) {
+    StackObject Result;
+    Result.Id = std::min(Slot.ID.Value, ~0U - 2);
+    Result.IsSpillSlot = Slot.Type == Object::SpillSlot;
+    Result.StackId = Slot.StackID;
+    Result.Size = Slot.Size;
+    Result.Alignment = Slot.Alignment.valueOrOne().value();
+    Result.Offset = Slot.Offset;
+    return Result;
+  }
+
   template <typename Object>
-  bool noteObject(const Object &Slot, int Index,
-                  DenseMap<unsigned, int> &Slots) {
-    Frame.setStackID(Index, Slot.StackID);
-    Slots[std::min(Slot.ID.Value, ~0U - 2)] = Index;
-    Register Reg;
-    if (Slot.CalleeSavedRegister.Value.empty())
-      return true;
-    if (!readRegister(Slot.CalleeSavedRegister, Reg))
-      return false;
-    CalleeSaved.emplace_back(Reg, Index).setRestored(Slot.CalleeSavedRestored);
+  bool readSaved(const std::vector<Object> &Slots, bool IsFixed) {
+    for (const Object &Slot : Slots) {
+      Register Reg;
+      if (Slot.CalleeSavedRegister.Value.empty())
+        continue;
+      if (!readRegister(Slot.CalleeSavedRegister, Reg))
+        return false;
+      CalleeSaved.emplace_back(Reg, R.slots(IsFixed)[objectOf(Slot).Id])
+          .setRestored(Slot.CalleeSavedRestored);
+    }
     return true;
   }
 
   bool readStack() {
-    for (const yaml::FixedMachineStackObject &Slot : Yaml.FixedStackObjects)
-      if (!noteObject(Slot,
-                      Frame.CreateFixedObject(std::max<uint64_t>(Slot.Size, 1),
-                                              Slot.Offset, Slot.IsImmutable),
-                      R.Parser.FixedStackObjectSlots))
-        return false;
-    for (const yaml::MachineStackObject &Slot : Yaml.StackObjects) {
-      Align Alignment = Slot.Alignment.valueOrOne();
-      int Index = Slot.Type == yaml::MachineStackObject::VariableSized
-                      ? Frame.CreateVariableSizedObject(Alignment, nullptr)
-                      : Frame.CreateStackObject(
-                            std::max<uint64_t>(Slot.Size, 1), Alignment,
-                            Slot.Type == yaml::MachineStackObject::SpillSlot,
-                            nullptr, Slot.StackID);
-      Frame.setObjectOffset(Index, Slot.Offset);
-      if (!noteObject(Slot, Index, R.Parser.StackObjectSlots))
-        return false;
+    std::vector<StackObject> Objects = Keys.plainSlots();
+    for (const yaml::FixedMachineStackObject &Slot : Yaml.FixedStackObjects) {
+      StackObject &Object = Objects.emplace_back(objectOf(Slot));
+      Object.IsFixed = true;
+      Object.IsImmutable = Slot.IsImmutable;
+      Object.IsAliased = Slot.IsAliased;
     }
-    for (auto [Id, IsFixed] : Keys.plainSlots())
-      (IsFixed ? R.Parser.FixedStackObjectSlots
-               : R.Parser.StackObjectSlots)[Id] =
-          IsFixed ? Frame.CreateFixedObject(1, 0, false)
-                  : Frame.CreateStackObject(1, Align(1), false);
+    for (const yaml::MachineStackObject &Slot : Yaml.StackObjects)
+      Objects.emplace_back(objectOf(Slot)).IsVariableSized =
+          Slot.Type == yaml::MachineStackObject::VariableSized;
+    R.createObjects(std::move(Objects));
+    if (!readSaved(Yaml.FixedStackObjects, /*IsFixed=*/true) ||
+        !readSaved(Yaml.StackObjects, /*IsFixed=*/false))
+      return false;
     Frame.setCalleeSavedInfoValid(Yaml.FrameInfo.IsCalleeSavedInfoValid ||
                                   !CalleeSaved.empty());
     Frame.setCalleeSavedInfo(std::move(CalleeSaved));

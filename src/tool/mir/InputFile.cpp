@@ -31,10 +31,9 @@ void InputFile::noteLimits(FileReport &Report) const {
   if (Docs.IsLog)
     Report.Notes.push_back(
         {Text.locate(StringRef()),
-         "a log has no attributes and no callee-saved information, so return "
-         "conventions, restores at returns, and callee-saved registers that "
-         "the "
-         "allocator never used are not checked"});
+         "a log has no attributes, so these are not checked: return "
+         "conventions, callee-saved registers that may be reserved, and "
+         "restores where it does not show what the prologue saves"});
 }
 
 std::optional<LoadedFunction> InputFile::load(const FunctionDocument &Document,

@@ -1,10 +1,10 @@
-#include "effects/Units.h"
 #include "mir/Reading.h"
 #include "system/Workers.h"
 #include "text/IRProjection.h"
 #include "text/Lines.h"
 
 #include "llvm/AsmParser/Parser.h"
+#include "llvm/CodeGen/TargetFrameLowering.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Support/YAMLParser.h"
@@ -121,7 +121,7 @@ bool isCutShort(const Documents &Docs, const FunctionDocument &Document,
 }
 
 void readFunction(Loader::State &File, const FunctionText &Text,
-                  LoadedFunction &Result) {
+                  StringRef LastInSSA, LoadedFunction &Result) {
   Function *F = functionFor(File, Result.Name);
   if (!F) {
     Result.Problems.push_back(
@@ -150,15 +150,14 @@ void readFunction(Loader::State &File, const FunctionText &Text,
   Header Keys(R);
   if (!Keys.readBeforeBody())
     return;
+  if (const TargetFrameLowering *Lowering = Subtarget.getFrameLowering();
+      R.IsLog)
+    R.createObjects(scanLogObjects(
+        Text, LastInSSA, Lowering ? Lowering->getOffsetOfLocalArea() : 0));
+  Result.Origin.Constants = hashConstants(Text);
   readBody(R);
   if (Result.Problems.empty())
     Keys.readAfterBody();
-  // A log hides frame and base pointers, fixed registers and pristine
-  // registers, which are all callee-saved.
-  for (const MCPhysReg *Saved = Result.MF->getRegInfo().getCalleeSavedRegs();
-       R.IsLog && Saved && *Saved; ++Saved)
-    if (!isAllocated(*Result.MF, *Saved))
-      Result.Origin.Untracked.push_back(*Saved);
 }
 
 } // namespace
@@ -208,6 +207,47 @@ std::unique_ptr<Loader> Loader::create(const Documents &Docs,
   return std::unique_ptr<Loader>(new Loader(std::move(File)));
 }
 
+Register Loader::physicalRegister(StringRef Name) const {
+  Register Reg;
+  return Own->Names && Name.consume_front("$") &&
+                 !Own->Names->getRegisterByName(Name, Reg)
+             ? Reg
+             : Register();
+}
+
+/// The first dump with a prologue speaks for the later ones, so that a pass
+/// that spoils a register is not taken for a calling convention.
+void Loader::settleCalleeSaved(const FunctionDocument &Dump,
+                               LoadedFunction &Result) {
+  SmallVector<Register> Unreserved;
+  for (const Complaint &Said : Dump.Complaints)
+    if (Register Reg = physicalRegister(Said.Register);
+        Reg && Said.provesUnreserved())
+      Unreserved.push_back(Reg);
+
+  StringRef First = Dump.FirstWithPrologue;
+  bool IsFirst = First.data() == Dump.Text.data();
+  if (!First.empty() && !IsFirst && !Own->Prologues.contains(First.data()))
+    load({First, /*Closed=*/true, {}, {}, Dump.LastInSSA, First});
+  auto Known = Own->Prologues.find(First.data());
+  CalleeSavedFacts Facts =
+      Known != Own->Prologues.end() && Known->second.Saved
+          ? Known->second
+          : inferCalleeSaved(*Result.MF, IsFirst, Unreserved);
+  if (IsFirst)
+    Own->Prologues[First.data()] = Facts;
+
+  const TargetRegisterInfo &TRI = *Result.MF->getSubtarget().getRegisterInfo();
+  for (Register Reg : Unreserved)
+    erase_if(Facts.Untracked,
+             [&](Register Other) { return TRI.regsOverlap(Reg, Other); });
+  Result.Origin.Untracked = std::move(Facts.Untracked);
+  if (Facts.Saved) {
+    Result.MF->getFrameInfo().setCalleeSavedInfo(std::move(*Facts.Saved));
+    Result.MF->getFrameInfo().setCalleeSavedInfoValid(true);
+  }
+}
+
 LoadedFunction Loader::load(const FunctionDocument &Document) {
   FunctionText Text = scanFunction(Document.Text, isLog());
   LoadedFunction Result;
@@ -219,7 +259,7 @@ LoadedFunction Loader::load(const FunctionDocument &Document) {
   if (Text.Problem)
     Result.Problems.push_back(*Text.Problem);
   else
-    readFunction(*Own, Text, Result);
+    readFunction(*Own, Text, Document.LastInSSA, Result);
 
   if (!Result.Problems.empty())
     Result.MF.reset();
@@ -235,6 +275,8 @@ LoadedFunction Loader::load(const FunctionDocument &Document) {
     Result.Problems.push_back(Cut);
     Result.MF.reset();
   }
+  if (isLog() && Result.MF)
+    settleCalleeSaved(Document, Result);
   return Result;
 }
 

@@ -14,6 +14,7 @@
 namespace llvm {
 class MachineFunction;
 class Module;
+class Register;
 } // namespace llvm
 
 namespace mirfix {
@@ -47,11 +48,15 @@ public:
   std::string nameOf(const FunctionDocument &Document) const;
   const TargetSpec &target() const;
   bool isLog() const;
+  /// For a name such as "$r0", once a function is loaded. Otherwise none.
+  llvm::Register physicalRegister(StringRef Name) const;
 
   struct State;
 
 private:
   explicit Loader(std::unique_ptr<State> Own);
+
+  void settleCalleeSaved(const FunctionDocument &Dump, LoadedFunction &Result);
 
   std::unique_ptr<State> Own;
 };

@@ -2,8 +2,10 @@
 
 #pragma once
 
+#include "mir/CalleeSaved.h"
 #include "mir/Loader.h"
 #include "support/Format.h"
+#include "text/FrameText.h"
 #include "text/Statements.h"
 
 #include "llvm/AsmParser/SlotMapping.h"
@@ -33,6 +35,8 @@ struct Loader::State {
   std::unique_ptr<llvm::PerTargetMIParsingState> Names;
   llvm::StringMap<llvm::LLT> Types;
   llvm::StringMap<std::vector<uint32_t>> LogMasks;
+  /// By the start of a function's first dump with a prologue.
+  std::map<const char *, CalleeSavedFacts> Prologues;
   llvm::SmallPtrSet<const llvm::Function *, 16> Prepared;
   std::string TargetHint; ///< For a name that the target does not know.
 };
@@ -59,6 +63,15 @@ public:
 
   // Operands.cpp
   bool readOperand(StringRef Operand, bool IsDef, llvm::MachineOperand &Into);
+
+  // Frame.cpp
+  void createObjects(std::vector<StackObject> Objects);
+  void readMemoryOperands(StringRef Operands, llvm::MachineInstr &MI);
+
+  /// The frame index for each id of a stack object.
+  llvm::DenseMap<unsigned, int> &slots(bool IsFixed) {
+    return IsFixed ? Parser.FixedStackObjectSlots : Parser.StackObjectSlots;
+  }
 
   // LogMasks.cpp
   const uint32_t *readLogMask(StringRef Operand);

@@ -82,13 +82,14 @@ Object result(const Diagnostic &Found) {
   if (!Found.Blame.Pass.empty())
     Properties["pass"] = validText(Found.Blame.Pass);
   Object Result{{"ruleId", Found.Rule},
-                {"ruleIndex", llvm::find(allRules(), findRule(Found.Rule)) -
-                                  allRules().begin()},
                 {"level", nameOf(Found.Level)},
                 {"message", message(Found.Message)},
                 {"locations", Array{std::move(Place)}},
                 {"relatedLocations", std::move(Related)},
                 {"properties", std::move(Properties)}};
+  // A quoted complaint of the verifier has no rule.
+  if (const Rule *Own = findRule(Found.Rule))
+    Result["ruleIndex"] = llvm::find(allRules(), Own) - allRules().begin();
   if (!Found.Fix.empty())
     Result["fixes"] = Array{fix(Found)};
   return Result;

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "text/Complaint.h"
 #include "text/Source.h"
 
 namespace mirfix {
@@ -14,6 +15,11 @@ struct FunctionDocument {
   // Only in logs.
   StringRef Pass;       ///< The pass after which it was printed.
   StringRef ModulePass; ///< The last pass before it that printed only IR.
+  /// The function's last dump in SSA form, up to this one.
+  StringRef LastInSSA = {};
+  /// The function's first dump with a final frame, up to this one.
+  StringRef FirstWithPrologue = {};
+  std::vector<Complaint> Complaints = {}; ///< The verifier's, about this dump.
 };
 
 struct RunLine {
@@ -26,6 +32,7 @@ struct Documents {
   StringRef IR; ///< The embedded module. Of a log, its `target triple` line.
   std::vector<RunLine> RunLines;
   std::vector<FunctionDocument> Functions;
+  std::vector<Complaint> StrayComplaints; ///< Their dump is not in the log.
   bool UsesEndMarkers = false;
   std::optional<TextProblem> Problem; ///< Why it is neither MIR nor a log.
 };
@@ -53,6 +60,7 @@ struct FunctionText {
   std::optional<size_t> Margin; ///< The bytes before each line.
   StringRef Properties;
   StringRef Arguments;
+  StringRef Preamble; ///< The lines between the title and the body.
 
   const HeaderEntry *find(StringRef Key) const;
 };

@@ -9,6 +9,25 @@ static bool hasDefaultValue(StringRef Line) {
   return Value == "false" || Value == "''" || Value == "[]" || Value == "{}";
 }
 
+/// The fields of an object as llc writes them, which is in this order.
+static bool readPlainSlot(StringRef Fields, StackObject &Slot) {
+  auto Skip = [&](StringRef Key) {
+    Fields = Fields.split(Key).second;
+    return !Fields.empty();
+  };
+  if (!Skip(" type: "))
+    return false;
+  Slot.IsSpillSlot = Fields.starts_with("spill-slot,");
+  if (!Slot.IsSpillSlot && !Fields.starts_with("default,"))
+    return false;
+  Slot.IsImmutable = Slot.IsFixed && Fields.contains("isImmutable: true");
+  Slot.IsAliased = Slot.IsFixed && Fields.contains("isAliased: true");
+  return Skip("offset: ") && !Fields.consumeInteger(10, Slot.Offset) &&
+         Skip("size: ") && !Fields.consumeInteger(10, Slot.Size) &&
+         Skip("alignment: ") && !Fields.consumeInteger(10, Slot.Alignment) &&
+         Skip("stack-id: default,") && Skip("callee-saved-register: '',");
+}
+
 void HeaderExcerpt::addLines(StringRef Lines, size_t Indent,
                              bool DropsDefaults) {
   std::optional<size_t> SkipDeeperThan;
@@ -45,10 +64,9 @@ void HeaderExcerpt::addStack(const HeaderEntry &Entry, size_t Indent) {
         Id < 1U << 30 &&
         Fields.rtrim().ends_with("debug-info-location: '' }") &&
         Fields.find('}') == Fields.rfind('}');
-    if (IsAsLLCWrites && Fields.contains("callee-saved-register: '',") &&
-        Fields.contains("stack-id: default,") &&
-        !Fields.contains("variable-sized")) {
-      PlainSlots.push_back({Id, Entry.Key == "fixedStack"});
+    if (StackObject Slot{Id, Entry.Key == "fixedStack"};
+        IsAsLLCWrites && readPlainSlot(Fields, Slot)) {
+      PlainSlots.push_back(Slot);
       continue;
     }
     size_t Debug =

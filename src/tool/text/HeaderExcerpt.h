@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "text/Documents.h"
+#include "text/FrameText.h"
 
 namespace mirfix {
 
@@ -15,12 +15,8 @@ public:
   /// The line of the document for a place in text().
   StringRef lineOf(const char *Where) const;
 
-  /// Stack objects that were left out, because only their number matters.
-  struct Slot {
-    unsigned Id;
-    bool IsFixed;
-  };
-  ArrayRef<Slot> plainSlots() const { return PlainSlots; }
+  /// Stack objects that were left out, because they are read faster here.
+  ArrayRef<StackObject> plainSlots() const { return PlainSlots; }
 
 private:
   void addLines(StringRef Lines, size_t Indent, bool DropsDefaults);
@@ -28,7 +24,7 @@ private:
 
   std::string Text;
   std::vector<std::pair<size_t, StringRef>> Starts;
-  std::vector<Slot> PlainSlots;
+  std::vector<StackObject> PlainSlots;
 };
 
 } // namespace mirfix

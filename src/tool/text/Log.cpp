@@ -5,6 +5,7 @@
 #include "text/Lines.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 
 namespace mirfix {
 namespace {
@@ -46,6 +47,8 @@ public:
         close(Line.begin(), /*Closed=*/false);
         Begin = Line.begin();
         Margin = At;
+      } else if (std::optional<Complaint> Said = scanComplaint(Line, Rest)) {
+        add(std::move(*Said));
       } else if (!Begin) {
         readOtherText(Line.substr(Margin));
       }
@@ -62,10 +65,13 @@ private:
       if (!Pass.empty())
         ModulePass = Pass;
       Pass = passOf(Line);
+      AfterPrologue = Pass == "prologepilog";
     } else if (Line.consume_front("# After ")) {
       Pass = Line.trim();
+      AfterPrologue = Pass.starts_with("Prologue/Epilogue Insertion");
     } else if (Line.consume_front("# *** IR Dump Before ")) {
       Pass = std::exchange(RunningPass, passOf(Line));
+      AfterPrologue = false;
     } else if (Line.starts_with("target triple") && !Result.IR.data()) {
       Result.IR = Line;
     }
@@ -76,8 +82,41 @@ private:
       return;
     Result.Functions.push_back(
         {between(Begin, End), Closed, std::exchange(Pass, {}), ModulePass});
+    recall(Result.Functions.back());
     Begin = nullptr;
+    AfterPrologue = false;
   }
+
+  /// Links a dump to the earlier ones of its function.
+  void recall(FunctionDocument &Dump) {
+    FunctionText Text = scanLogFunction(Dump.Text);
+    History &Past = Histories[Text.Name];
+    bool IsAllocated = Text.Properties.contains("NoVRegs");
+    if (!IsAllocated && Text.Properties.contains("IsSSA"))
+      Past = {Dump.Text, {}};
+    // Without its start, one compile cannot be told from the next.
+    if (Past.LastInSSA.empty() || !IsAllocated)
+      Past.FirstWithPrologue = {};
+    if (AfterPrologue || (IsAllocated && Past.FirstWithPrologue.empty() &&
+                          Text.Body.contains(" frame-setup ")))
+      Past.FirstWithPrologue = Dump.Text;
+    Dump.LastInSSA = Past.LastInSSA;
+    Dump.FirstWithPrologue = Past.FirstWithPrologue;
+    LastName = Text.Name;
+  }
+
+  void add(Complaint Said) {
+    // The verifier ends the compile.
+    Histories.clear();
+    bool FollowsDump =
+        !Begin && !Result.Functions.empty() && Said.Function == LastName;
+    (FollowsDump ? Result.Functions.back().Complaints : Result.StrayComplaints)
+        .push_back(std::move(Said));
+  }
+
+  struct History {
+    StringRef LastInSSA, FirstWithPrologue;
+  };
 
   Documents Result;
   const char *Begin = nullptr;
@@ -85,6 +124,9 @@ private:
   StringRef Pass;
   StringRef RunningPass;
   StringRef ModulePass;
+  bool AfterPrologue = false;
+  StringRef LastName;
+  llvm::StringMap<History> Histories;
 };
 
 } // namespace
@@ -115,6 +157,7 @@ FunctionText scanLogFunction(StringRef Dump) {
   size_t Colon = Title.rfind(':');
   Result.Name = Title.substr(0, Colon);
   Result.Properties = Title.substr(Result.Name.size() + 1);
+  const char *AfterTitle = Rest.begin();
   for (Result.Body = Rest; !Rest.empty(); Result.Body = Rest) {
     StringRef Line = takeLine(Rest).substr(*Result.Margin);
     if (isLabel(Line))
@@ -122,6 +165,7 @@ FunctionText scanLogFunction(StringRef Dump) {
     if (Line.consume_front("Function Live Ins:"))
       Result.Arguments = Line;
   }
+  Result.Preamble = between(AfterTitle, Result.Body.begin());
   return Result;
 }
 

@@ -153,12 +153,14 @@ bool StatementScanner::skipToStatement() {
   return false;
 }
 
-/// Skips what liveness has no use for, up to a '{' that opens a bundle.
+/// Skips what follows the operands, up to a '{' that opens a bundle.
 void StatementScanner::skipTail(Statement &Result) {
   if (At == End || *At == '\n')
     return;
   StringRef Line = rest().substr(0, rest().find('\n'));
   At = Line.end();
+  if (Line.starts_with("::"))
+    Result.Memory = Line;
   if (!Line.contains('{'))
     return;
   // A log prints it after the comment that gives the source line.
@@ -312,7 +314,7 @@ bool StatementScanner::next(Statement &Result) {
   Result.Text = rest().take_front(0);
   Result.Items.clear();
   Result.NumDefs = 0;
-  Result.DebugLocation = {};
+  Result.DebugLocation = Result.Memory = {};
   Result.OpensBundle = false;
   if (!scanStatement(Result)) {
     Result.Is = Statement::Invalid;

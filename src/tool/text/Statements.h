@@ -29,6 +29,7 @@ struct Statement {
   StringRef Flags;      ///< Such as "frame-setup".
   StringRef Opcode;
   StringRef DebugLocation;
+  StringRef Memory; ///< From "::" to the end of the line.
   bool OpensBundle = false;
 
   TextProblem Problem; ///< If invalid.

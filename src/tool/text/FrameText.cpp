@@ -1,0 +1,163 @@
+#include "text/FrameText.h"
+
+#include "text/Lines.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+namespace mirfix {
+namespace {
+
+/// Keeps a wild number from claiming all memory.
+constexpr unsigned MostEntries = 1U << 20;
+
+template <typename T> void readAfter(StringRef Text, StringRef Key, T &Value) {
+  Text = Text.split(Key).second;
+  Text.consume_front("+");
+  if (T Read = 0; !Text.consumeInteger(10, Read))
+    Value = Read;
+}
+
+/// Calls \p Visit with the number and the rest of each line like "fi#3: ...".
+void forEachEntry(const FunctionText &Dump, StringRef Prefix,
+                  llvm::function_ref<void(int, StringRef)> Visit) {
+  for (StringRef Rest = Dump.Preamble; !Rest.empty();) {
+    StringRef Line = skipBlanks(takeLine(Rest).substr(Dump.Margin.value_or(0)));
+    int Number = 0;
+    if (Line.consume_front(Prefix) && !Line.consumeInteger(10, Number) &&
+        Line.consume_front(": ") && Number > -int(MostEntries) &&
+        Number < int(MostEntries))
+      Visit(Number, Line);
+  }
+}
+
+/// The first frame index, and the one after the last.
+std::pair<int, int> indexRange(const FunctionText &Dump) {
+  int Begin = 0, End = 0;
+  forEachEntry(Dump, "fi#", [&](int Index, StringRef) {
+    Begin = std::min(Begin, Index);
+    End = std::max(End, Index + 1);
+  });
+  return {Begin, End};
+}
+
+/// Of a type such as "s32", "p0" or "<vscale x 2 x s64>".
+std::optional<llvm::TypeSize> sizeOfType(StringRef Type, unsigned PointerBits) {
+  bool IsScalable = false;
+  unsigned Count = 1, Bits = PointerBits;
+  if (Type.consume_front("<")) {
+    IsScalable = Type.consume_front("vscale x ");
+    if (Type.consumeInteger(10, Count) || !Type.consume_front(" x "))
+      return std::nullopt;
+  }
+  if (!Type.starts_with("p0") &&
+      (!Type.consume_front("s") || Type.consumeInteger(10, Bits)))
+    return std::nullopt;
+  uint64_t Bytes = llvm::divideCeil(uint64_t(Count) * Bits, 8);
+  if (!Bytes || Bytes >= MostEntries)
+    return std::nullopt;
+  return llvm::TypeSize::get(Bytes, IsScalable);
+}
+
+/// Of "volatile load (s32) from %stack.0.name + 4, align 8".
+MemoryAccess scanAccess(StringRef Text, unsigned PointerBits) {
+  MemoryAccess Access;
+  while (!Text.empty()) {
+    if (Text.consume_front("(")) {
+      Access.Size = sizeOfType(Text, PointerBits);
+      Text = skipBlanks(Text.split(')').second);
+    }
+    StringRef Word;
+    std::tie(Word, Text) = Text.split(' ');
+    if (Word == "from" || Word == "into" || Word == "on")
+      break;
+    Access.Loads |= Word == "load";
+    Access.Stores |= Word == "store";
+    Access.IsVolatile |= Word == "volatile";
+  }
+  Access.IsFixed = Text.consume_front("%fixed-stack.");
+  unsigned Id = 0;
+  if ((!Access.IsFixed && !Text.consume_front("%stack.")) ||
+      Text.consumeInteger(10, Id) || Id >= MostEntries)
+    return Access;
+  Access.Object = Id;
+  Text = Text.split(',').first;
+  int Forward = 0, Backward = 0;
+  readAfter(Text, " + ", Forward);
+  readAfter(Text, " - ", Backward);
+  Access.Offset = int64_t(Forward) - Backward;
+  return Access;
+}
+
+} // namespace
+
+std::vector<StackObject> scanLogObjects(const FunctionText &Dump,
+                                        StringRef LastInSSA, int LocalArea) {
+  std::pair<int, int> All = indexRange(Dump);
+  std::pair<int, int> Early =
+      LastInSSA.empty() ? All : indexRange(scanLogFunction(LastInSSA));
+  std::vector<StackObject> Objects;
+  forEachEntry(Dump, "fi#", [&](int Index, StringRef Fields) {
+    StackObject &Object = Objects.emplace_back();
+    Object.IsFixed = Index < 0;
+    Object.Id = Object.IsFixed ? Index - All.first : Index;
+    Object.IsDead = Fields.contains("dead");
+    Object.IsVariableSized = Fields.contains("variable sized");
+    Object.IsSpillSlot = Index < Early.first || Index >= Early.second;
+    readAfter(Fields, "id=", Object.StackId);
+    readAfter(Fields, "size=", Object.Size);
+    readAfter(Fields, "align=", Object.Alignment);
+    int Offset = 0;
+    readAfter(Fields, "[SP", Offset);
+    Object.Offset = Fields.contains("[SP") ? int64_t(Offset) + LocalArea : -1;
+  });
+  return Objects;
+}
+
+std::vector<uint64_t> hashConstants(const FunctionText &Text) {
+  std::vector<uint64_t> Hashes;
+  auto Add = [&](unsigned Id, StringRef Value) {
+    if (Id >= MostEntries || Value.empty())
+      return;
+    Hashes.resize(std::max<size_t>(Hashes.size(), Id + 1));
+    Hashes[Id] = llvm::xxh3_64bits(Value);
+  };
+  forEachEntry(Text, "cp#", [&](int Id, StringRef Entry) {
+    Add(Id, Entry.rsplit(", align=").first);
+  });
+  const HeaderEntry *Pool = Text.find("constants");
+  unsigned Id = MostEntries;
+  for (StringRef Rest = Pool ? Pool->Text : ""; !Rest.empty();) {
+    StringRef Line = takeLine(Rest).trim();
+    if (Line.consume_front("-"))
+      Id = MostEntries;
+    Line = skipBlanks(Line);
+    if (Line.consume_front("id:") && skipBlanks(Line).getAsInteger(10, Id))
+      Id = MostEntries;
+    else if (Line.consume_front("value:"))
+      Add(Id, Line.trim(" \t'\"|>"));
+  }
+  return Hashes;
+}
+
+SmallVector<MemoryAccess, 2> scanMemoryOperands(StringRef Text,
+                                                unsigned PointerBits) {
+  SmallVector<MemoryAccess, 2> Accesses;
+  const char *Begin = nullptr;
+  unsigned Depth = 0;
+  bool InString = false;
+  for (const char &C : Text) {
+    InString ^= C == '"';
+    if (InString)
+      continue;
+    if (!Depth && (C == ';' || C == '{'))
+      break;
+    if (C == '(' && !Depth++)
+      Begin = &C + 1;
+    else if (C == ')' && Depth && !--Depth)
+      Accesses.push_back(scanAccess(between(Begin, &C), PointerBits));
+  }
+  return Accesses;
+}
+
+} // namespace mirfix
