@@ -65,7 +65,7 @@ Snapshot::Snapshot(const Effects &Fx) : Code(Fx) {
         hash_value(Fx.units().name(Register::index2VirtReg(Index))));
   for (InstrIndex Each : Fx.instrs())
     Instrs.push_back(
-        describe(Fx.instr(Each), Fx.facts(Each).Predicated, VirtualNames));
+        describe(Fx.instr(Each), bool(Fx.facts(Each).RunsIf), VirtualNames));
 }
 
 std::optional<UnitIndex> Snapshot::unitLike(const Snapshot &Other,

@@ -28,8 +28,9 @@ public:
     return Live ? *Live : Live.emplace(Fx, &Claims, Liveness::PhysicalOnly);
   }
 
-  std::vector<Producer> producers(UnitIndex Unit, Point At) {
-    return findProducers(histories(), Unit, At);
+  std::vector<Producer> producers(UnitIndex Unit, Point At,
+                                  Condition Given = {}) {
+    return findProducers(histories(), Unit, At, Given);
   }
   bool isNeeded(UnitIndex Unit, Point At) {
     return liveness().isNeeded(Unit, At, histories());

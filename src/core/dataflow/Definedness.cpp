@@ -17,6 +17,7 @@ bool Contents::merge(const Contents &Other) {
   Take(Written, Other.Written);
   Take(Placeholder, Other.Placeholder);
   Take(Clobbered, Other.Clobbered);
+  Take(Conditional, Other.Conditional);
   Take(Incoming, Other.Incoming);
   Take(OnlySaved, Other.OnlySaved);
   Take(Unwritten, Other.Unwritten);
@@ -45,10 +46,36 @@ std::optional<EventIndex> Definedness::unreadDefBefore(UnitIndex Unit,
     if (Earlier.empty() && Fx.isListed(Here->Block, Unit))
       Fx.forEachEntry(Here->Block, Unit, [&](Point Exit) { Work.push(Exit); });
     else if (!Earlier.empty() && Fx[Earlier.back()].Does == Event::Write &&
-             !Fx[Earlier.back()].Dead)
+             !Fx[Earlier.back()].Dead &&
+             !isRead(Unit, Fx.after(Earlier.back())))
       return Earlier.back();
   }
   return std::nullopt;
+}
+
+bool Definedness::isRead(UnitIndex Unit, Point From) {
+  Worklist Work(From);
+  while (std::optional<Point> Here = Work.pop()) {
+    ArrayRef<EventIndex> Later = History.after(Unit, *Here);
+    const EventIndex *Next = find_if(Later, [&](EventIndex Index) {
+      return Fx[Index].isUse() || Fx[Index].changesValue();
+    });
+    if (Next != Later.end() && Fx[*Next].isUse())
+      return true;
+    if (Next == Later.end())
+      for (BlockIndex Succ : Fx.block(Here->Block).Succs)
+        Work.push(Fx.top(Succ));
+  }
+  return false;
+}
+
+bool Definedness::isPrologueScratch(EventIndex Def, Point At) {
+  return Fx.facts(Fx[Def]).InPrologue &&
+         any_of(Histories::slice(History.of(Fx[Def].Unit), {Def, At.Position}),
+                [&](EventIndex Index) {
+                  return Fx[Index].Does == Event::Kill &&
+                         Fx.facts(Fx[Index]).InPrologue;
+                });
 }
 
 /// Whether a dead def is a side effect, and not a result with a wrong flag.
@@ -57,8 +84,8 @@ bool Definedness::destroys(EventIndex DeadDef) {
   Flow &Own = flow(E.Unit);
   auto [Known, IsNew] = Own.Destroys.try_emplace(DeadDef);
   if (IsNew)
-    Known->second = E.Role == Event::Scratch ||
-                    (Own.Changes.size() > 1 && !Fx.facts(E).Predicated &&
+    Known->second = E.Role == Event::Scratch || Fx.facts(E).InPrologue ||
+                    (Own.Changes.size() > 1 && !E.Conditional &&
                      unreadDefBefore(E.Unit, DeadDef));
   return Known->second;
 }
@@ -78,9 +105,12 @@ Contents Definedness::transfer(UnitIndex Unit, Point At) {
   EventIndex Last = Changes.back();
   if (Fx[Last].Does == Event::Placeholder)
     return {.Placeholder = Last};
-  if (Fx[Last].Does == Event::Clobber || (Fx[Last].Dead && destroys(Last)))
+  if (Fx[Last].Does == Event::Clobber || (Fx[Last].Dead && destroys(Last)) ||
+      isPrologueScratch(Last, At))
     return {.Clobbered = Last};
-  return {.Written = Last};
+  return {.Written = Last,
+          .Conditional =
+              Fx[Last].Conditional ? std::optional(Last) : std::nullopt};
 }
 
 void Definedness::solve(UnitIndex Unit, BlockIndex Start) {

@@ -2,7 +2,8 @@
 //
 // Facts: the Contents below, a set of possibilities. Step: a write, a
 // placeholder or a clobber replaces the set by itself. A dead def counts as a
-// clobber if it is scratch, or overwrites a def that nothing has read. Join:
+// clobber if it is scratch, or overwrites a def that nothing reads. So does a
+// def of the prologue, once the prologue has killed it. Join:
 // union, at the least fixed point.
 //
 // It is solved for one unit, on demand, over just the blocks between the
@@ -21,6 +22,8 @@ struct Contents {
   std::optional<EventIndex> Written = {};
   std::optional<EventIndex> Placeholder = {};
   std::optional<EventIndex> Clobbered = {};
+  std::optional<EventIndex> Conditional =
+      {};                 ///< A write that may not have run.
   bool Incoming = false;  ///< From the caller or the unwinder.
   bool OnlySaved = false; ///< The caller's, and not yet stored away.
   bool Unwritten = false;
@@ -42,8 +45,11 @@ public:
   Contents at(UnitIndex Unit, Point At);
   Contents at(EventIndex Use) { return at(Fx[Use].Unit, Fx.before(Use)); }
 
-  /// The def that \p Clobber destroys before anything has read it, if any.
+  /// The def that \p Clobber destroys and that nothing reads, if any.
   std::optional<EventIndex> unreadDefBefore(UnitIndex Unit, EventIndex Clobber);
+
+  /// Whether on some path a use takes what the unit holds at \p From.
+  bool isRead(UnitIndex Unit, Point From);
 
 private:
   struct Flow {
@@ -58,6 +64,7 @@ private:
     return Histories::slice(Sorted, {Fx.top(At.Block).Position, At.Position});
   }
   bool destroys(EventIndex DeadDef);
+  bool isPrologueScratch(EventIndex Def, Point At);
   Contents transfer(UnitIndex Unit, Point At);
   void solve(UnitIndex Unit, BlockIndex Block);
 

@@ -65,11 +65,16 @@ Liveness::walk(BlockIndex Index,
   EventIndex Position = firstPhiInput(Index);
   for (InstrIndex Head = Block.Instrs.End; Head != Block.Instrs.Begin;) {
     Head = G.headOf(Head - 1);
-    if (Position == Block.SideExit && G.facts(Head).Position != Position)
-      addSuccessors({Index, Position}, Live);
+    EventIndex First = G.facts(Head).Position;
+    if (First < Block.SideExit && Block.SideExit <= Position)
+      addSuccessors({Index, Block.SideExit}, Live);
     Visit(Head, Live);
-    while (Position != G.facts(Head).Position)
+    while (Position != First) {
+      // Again, because a call's result hides nothing from its landing pad.
+      if (Position == Block.SideExit && Position != Block.Events.End)
+        addSuccessors({Index, Position}, Live);
       stepBack(--Position, Live);
+    }
   }
   if (Block.SideExit == Block.Events.Begin)
     addSuccessors(G.top(Index), Live);

@@ -7,22 +7,29 @@ using namespace llvm;
 namespace mirfix {
 
 std::vector<Producer> findProducers(Histories &History, UnitIndex Unit,
-                                    Point At) {
+                                    Point At, Condition Given) {
   const EventGraph &G = History.graph();
   std::vector<Producer> Result;
   Worklist Work(std::tuple(At, /*Killed=*/false, /*BehindPredicate=*/false));
   while (auto State = Work.pop()) {
     auto [Here, Killed, BehindPredicate] = *State;
     bool ReachesTop = true;
+    SmallVector<Condition, 4> Holding;
+    if (Given && !BehindPredicate && Here == At)
+      Holding.push_back(Given);
     for (EventIndex Index : reverse(History.before(Unit, Here))) {
       Killed |= G[Index].Does == Event::Kill;
-      if (!G[Index].changesValue())
+      Condition Own =
+          G[Index].Conditional ? G.facts(G[Index]).RunsIf : Condition();
+      if (!G[Index].changesValue() ||
+          (Own && is_contained(Holding, Own.opposite())))
         continue;
       Result.push_back({Index, false, Killed, BehindPredicate});
-      ReachesTop = G.facts(G[Index]).Predicated;
+      ReachesTop = Own && !is_contained(Holding, Own);
       if (!ReachesTop)
         break;
       BehindPredicate = true;
+      Holding.push_back(Own.opposite());
     }
     if (!ReachesTop)
       continue;

@@ -1,6 +1,6 @@
 // All the defs and clobbers that reach a point: a search backward that ends at
-// each one, unless it is predicated. It keeps nothing between questions, so it
-// is for the few uses that are in doubt.
+// each one, unless it is predicated and may not have run. It keeps nothing
+// between questions, so it is for the few uses that are in doubt.
 
 #pragma once
 
@@ -17,7 +17,8 @@ struct Producer {
   bool BehindPredicate = false;  ///< A predicated def lies between.
 };
 
+/// \p Given is known to hold at \p At.
 std::vector<Producer> findProducers(Histories &History, UnitIndex Unit,
-                                    Point At);
+                                    Point At, Condition Given = {});
 
 } // namespace mirfix

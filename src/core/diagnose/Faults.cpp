@@ -1,5 +1,6 @@
 #include "diagnose/Faults.h"
 
+#include "diagnose/UpperParts.h"
 #include "diagnose/Uses.h"
 
 #include <deque>
@@ -365,9 +366,11 @@ void Fault::print(raw_ostream &Out, const EventGraph &G) const {
 
 std::vector<Fault> findFaults(Analyses &Facts, FaultOptions Options) {
   std::vector<BadUse> Bad = findBadUses(Facts);
-  if (Bad.empty())
-    return {};
-  return FaultFinder(Facts, Options).find(std::move(Bad));
+  std::vector<Fault> Faults;
+  if (!Bad.empty())
+    Faults = FaultFinder(Facts, Options).find(std::move(Bad));
+  append_range(Faults, findLostUpperParts(Facts));
+  return Faults;
 }
 
 } // namespace mirfix

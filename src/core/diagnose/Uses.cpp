@@ -1,5 +1,6 @@
 #include "diagnose/Uses.h"
 
+#include "diagnose/KeptValues.h"
 #include "effects/Operands.h"
 
 using namespace llvm;
@@ -59,9 +60,12 @@ private:
         All, [&](EventIndex Use) { return Fx[Use].From != Event::Outside; });
   }
 
-  bool lacksInternal() const {
+  bool lacksInternal() {
     auto CanBeMarked = [&](EventIndex Use) {
-      return Fx[Use].From == Event::Inside || Fx[Use].From == Event::Ambiguous;
+      return Fx[Use].From == Event::Inside ||
+             (is_contained({Event::Ambiguous, Event::Sometimes},
+                           Fx[Use].From) &&
+              !held(Use).exists());
     };
     return any_of(All, CanBeMarked) && verifierRejects();
   }
@@ -109,7 +113,9 @@ private:
   Result judgeRead() {
     auto Exists = [&](EventIndex Use) { return held(Use).existsOnEveryPath(); };
     bool SeesPacket = Reads.size() != All.size() && isWrittenInBundle();
-    if (!Fx.units().tracksSubRegisters() || (Reads.size() == 1 && !SeesPacket))
+    bool MayBePartial =
+        Fx.units().tracksSubRegisters() || First.Role == Event::InPart;
+    if (!MayBePartial || (Reads.size() == 1 && !SeesPacket))
       return BadUse{BadUse::BrokenRead, Broken, std::nullopt,
                     isWrittenInBundle() || any_of(Reads, Exists)};
 
@@ -118,7 +124,10 @@ private:
       Wanted.push_back(Fx[Use].Unit);
     if (SeesPacket || Broken.size() != Reads.size() ||
         !noneArrivesOnSomePath(Facts.histories(), At, Wanted, WhollyLost))
-      return BadUse{BadUse::PartialRead, Broken, std::nullopt, /*InPart=*/true};
+      return First.Role == Event::InPart
+                 ? judgeNamedParts()
+                 : BadUse{BadUse::PartialRead, Broken, std::nullopt,
+                          /*InPart=*/true};
     for (EventIndex Use : Broken)
       WhollyLost.insert(Use);
     // One part is enough, so the parts that exist are the smallest repair.
@@ -126,25 +135,21 @@ private:
     return BadUse{BadUse::BrokenRead, Existing.empty() ? Broken : Existing};
   }
 
-  /// Whether the lanes that a virtual sub-register def keeps are ever read.
-  bool keptLanesMatter() {
-    LaneBitmask Kept = lanesOf(Fx, First);
-    for (EventIndex Index : Facts.histories().after(First.Unit, At)) {
-      const Event &E = Fx[Index];
-      if (E.isUse() && E.Role != Event::KeptLanes &&
-          (lanesOf(Fx, E) & Kept).any())
-        return true;
-      if (E.isDef())
-        Kept &= ~lanesOf(Fx, E);
-      if (Kept.none() || E.endsLife())
-        return false;
-    }
-    return true;
+  /// Which parts the instruction needs is not known, so only those that hold a
+  /// value are worth a word.
+  Result judgeNamedParts() {
+    EventList Cut = select(Broken, [&](EventIndex Use) {
+      Contents Held = held(Use);
+      return Held.Written && Held.existsOnEveryPath();
+    });
+    return Cut.empty() ? std::nullopt
+                       : Result({BadUse::PartialRead, Cut, std::nullopt,
+                                 /*InPart=*/true});
   }
 
   bool carriesValue(EventIndex Use) {
     return held(Use).exists() && Fx[Use].Role != Event::Decoration &&
-           (Fx[Use].Role != Event::KeptLanes || keptLanesMatter());
+           (Fx[Use].Role != Event::KeptLanes || areKeptLanesRead(Facts, Use));
   }
 
   Result judgeOldValue() {
@@ -161,6 +166,11 @@ private:
       return std::nullopt;
     if (!verifierRejects())
       return judgeOldValue();
+    EventList Old = select(All, [&](EventIndex Use) {
+      return Fx[Use].Role == Event::OldValue && isOldValueRead(Facts, Use);
+    });
+    if (!Old.empty())
+      return BadUse{BadUse::BrokenRead, Old};
     EventList Carried =
         select(All, [&](EventIndex Use) { return carriesValue(Use); });
     if (Carried.empty())

@@ -4,7 +4,8 @@
 // Facts: which of the operand's units are broken (Declared), and what each
 // really holds (Definedness). The first question that fits decides:
 //
-//  1. Its own bundle writes it, and LLVM's verifier rejects it: NotInternal.
+//  1. It can only mean what its own bundle writes, and LLVM's verifier rejects
+//     it: NotInternal.
 //  2. It is an extended result without upper bits: Unextended. This is the one
 //     use that is judged even if it is not broken.
 //  3. A return hands it back to the caller: Unrestored, unless what reaches it
@@ -13,7 +14,8 @@
 //  some
 //     one path none of it arrives; otherwise PartialRead.
 //  5. It is bookkeeping that the verifier rejects: BrokenBookkeeping if a value
-//     that matters is there, and EmptyBookkeeping if not.
+//     that matters is there, and EmptyBookkeeping if not. But the old
+//     value of a predicated def is a BrokenRead if a real read may get it.
 //  6. It is the old value of a predicated def, and an edge cuts it off:
 //     CutOldValue.
 //

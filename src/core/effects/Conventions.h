@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "support/LLVM.h"
+#include "effects/Conditions.h"
 
 #include "llvm/MC/MCRegister.h"
 
@@ -18,14 +18,27 @@ public:
   /// Hexagon packet. Otherwise they run in order, as in an IT block.
   virtual bool hasParallelBundles() const { return false; }
 
+  /// Whether a read in a packet gets what \p Writer, another member, writes.
+  /// Nothing if only the `internal` flag can say.
+  virtual std::optional<bool>
+  takesNewValue(const MachineOperand & /*Read*/,
+                const MachineInstr & /*Writer*/) const {
+    return std::nullopt;
+  }
+
+  /// What a predicated instruction tests, if that is known.
+  virtual std::optional<Predicate> predicateOf(const MachineInstr &) const {
+    return std::nullopt;
+  }
+
   /// Whether a return needs the caller's value of a register that was saved.
   virtual bool returnNeeds(const MachineInstr & /*Return*/,
                            MCRegister /*Saved*/, bool IsRestored) const {
     return IsRestored;
   }
 
-  /// Whether a tied use may be defined only in part, by design.
-  virtual bool readsOnlyToMerge(const MachineOperand &) const { return false; }
+  /// Whether an instruction needs only a part of this explicit operand.
+  virtual bool readsOnlyInPart(const MachineOperand &) const { return false; }
 
   /// Whether nothing may come between the instruction and the one before it,
   /// as in an IT block that is no longer a bundle.

@@ -21,9 +21,10 @@ static bool alwaysLeaves(const MachineBasicBlock &MBB) {
 
 static InstrFacts factsOf(const MachineInstr &MI) {
   InstrFacts Facts;
-  Facts.Predicated = isPredicated(MI);
+  Facts.Leaves = leavesFunction(MI);
+  Facts.InPrologue = MI.getFlag(MachineInstr::FrameSetup);
   Facts.IsCall = MI.isCall(Alone);
-  Facts.Saves = MI.getFlag(MachineInstr::FrameSetup) || MI.mayStore(Alone);
+  Facts.Saves = Facts.InPrologue || MI.mayStore(Alone);
   Facts.MayRestore =
       MI.mayLoad(Alone) || Facts.IsCall || MI.isCopy() || MI.isMoveReg(Alone);
   Facts.InEpilogue = MI.getFlag(MachineInstr::FrameDestroy);
@@ -37,8 +38,9 @@ Effects::Effects(const MachineFunction &MF, const Provenance &Origin)
   NumUnits = AllUnits.size();
   findCallersRegisters();
   Blocks.reserve(MF.getNumBlockIDs());
+  ConditionNumbering Conditions(AllUnits.conventions());
   for (const MachineBasicBlock &MBB : MF)
-    addBlock(MBB);
+    addBlock(MBB, Conditions);
   orderBlocks();
   for (BlockIndex Block : blocks())
     findSupplies(Block);
@@ -61,7 +63,9 @@ void Effects::findCallersRegisters() {
     AllUnits.forEach(Argument, [&](UnitIndex Unit) { OnlySaved.erase(Unit); });
 }
 
-void Effects::addBlock(const MachineBasicBlock &MBB) {
+void Effects::addBlock(const MachineBasicBlock &MBB,
+                       ConditionNumbering &Conditions) {
+  Conditions.startBlock();
   BlockIndex Index = BlockByNumber[MBB.getNumber()] = Blocks.next();
   Layout.push_back(&MBB);
   BlockFacts &Block = Blocks.emplace_back();
@@ -76,9 +80,11 @@ void Effects::addBlock(const MachineBasicBlock &MBB) {
 
   InstrIndex Head = Block.Instrs.Begin = Instrs.next();
   for (const MachineInstr &MI : MBB.instrs()) {
+    Condition RunsIf = Conditions.next(MI);
     if (!isAnnotation(MI)) {
       Code.push_back(&MI);
       Instrs.emplace_back(factsOf(MI)).Block = Index;
+      Instrs.back().RunsIf = RunsIf;
     }
     if (MI.isBundledWithSucc())
       continue;
@@ -135,12 +141,44 @@ void Effects::findSupplies(BlockIndex Index) {
 }
 
 void Effects::noteMask(const Event &Clobber) {
-  const uint32_t *Mask =
-      instr(Clobber).getOperand(Clobber.Operand).getRegMask();
+  const uint32_t *Mask = maskOf(Clobber);
   auto [Known, IsNew] = MaskIndices.try_emplace(Mask, Masks.size());
   if (IsNew)
     Masks.push_back(AllUnits.clobberedBy(Mask));
   MaskOf[{Clobber.Instr, Clobber.Operand}] = Known->second;
+}
+
+/// The call that throws is the last one before the label that ends its range.
+/// It has clobbered what it does by then, and has no result.
+EventIndex Effects::findSideExit(BlockIndex Index) const {
+  const BlockFacts &Block = Blocks[Index];
+  if (none_of(Block.Succs,
+              [&](BlockIndex Succ) { return Blocks[Succ].EnteredBySideExit; }))
+    return Block.Events.End;
+  std::optional<InstrIndex> LastCall, Labelled;
+  for (InstrIndex Instr : Block.Instrs) {
+    if (instr(Instr).isEHLabel())
+      Labelled = LastCall;
+    else if (instr(Instr).getOpcode() == TargetOpcode::INLINEASM_BR)
+      LastCall = Labelled = Instr;
+    else if (Instrs[Instr].IsCall && !Instrs[Instr].Leaves)
+      LastCall = Instr;
+  }
+  std::optional<InstrIndex> Thrower = Labelled ? Labelled : LastCall;
+  if (!Thrower)
+    return Block.Events.End;
+  auto IsResult = [&](const Event &E) {
+    // The explicit defs of a statepoint are what the collector has moved.
+    return E.Instr == *Thrower && Instrs[E.Instr].IsCall && E.startsLife() &&
+           E.Role != Event::Scratch &&
+           instr(E).getOperand(E.Operand).isImplicit();
+  };
+  EventIndex Exit = Instrs[*Thrower].Position;
+  while (Exit != Block.Events.End &&
+         headOf(Events[Exit].Instr) == headOf(*Thrower) &&
+         !IsResult(Events[Exit]))
+    ++Exit;
+  return Exit;
 }
 
 void Effects::readSteps() {
@@ -162,16 +200,11 @@ void Effects::readSteps() {
         Instrs[Member].Position = Events.next();
       Current.read(Head);
       Current.appendEffect(Events);
-      const MachineInstr &MI = instr(Head);
-      if ((MI.isCall() && !MI.isReturn()) ||
-          MI.getOpcode() == TargetOpcode::INLINEASM_BR)
-        Block.SideExit = Events.next();
     }
     if (auto Inputs = PhiInputs.find(Index); Inputs != PhiInputs.end())
       append_range(Events, Inputs->second);
     Block.Events.End = Events.next();
-    if (!Block.SideExit.isValid())
-      Block.SideExit = Block.Events.End;
+    Block.SideExit = findSideExit(Index);
   }
   for (const Event &E : Events)
     if (E.Does == Event::Clobber)

@@ -22,6 +22,9 @@ public:
 
   const MachineInstr &instr(InstrIndex Index) const { return *Code[Index]; }
   const MachineInstr &instr(const Event &E) const { return instr(E.Instr); }
+  const uint32_t *maskOf(const Event &Clobber) const {
+    return instr(Clobber).getOperand(Clobber.Operand).getRegMask();
+  }
   const MachineBasicBlock &basicBlock(BlockIndex Index) const {
     return *Layout[Index];
   }
@@ -35,10 +38,11 @@ public:
 
 private:
   void findCallersRegisters();
-  void addBlock(const MachineBasicBlock &MBB);
+  void addBlock(const MachineBasicBlock &MBB, ConditionNumbering &Conditions);
   void orderBlocks();
   void findSupplies(BlockIndex Block);
   void readSteps();
+  EventIndex findSideExit(BlockIndex Block) const;
   void noteMask(const Event &Clobber);
   const llvm::MachineDominatorTree &dominators() const;
 

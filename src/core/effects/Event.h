@@ -35,20 +35,27 @@ struct Event {
   /// Why the operand is there, where that bears on a fault's cause.
   enum Purpose : uint8_t {
     Plain,
-    PhiInput,    ///< Read at the end of a predecessor.
-    CalleeSaved, ///< A return hands it back, without an operand.
-    LowBits,     ///< Of a `signext` or `zeroext` result: its lowest part.
-    UpperBits,   ///< The rest of such a result.
-    Decoration,  ///< Of a header, or a super-register that only notes a kill.
-    OldValue,    ///< What a predicated def may keep.
-    KeptLanes,   ///< What a def of a part of a virtual register keeps.
-    Scratch,     ///< A call's link register, or a clobber of inline assembly.
+    PhiInput,     ///< Read at the end of a predecessor.
+    CalleeSaved,  ///< A return hands it back, without an operand.
+    LowBits,      ///< Of a `signext` or `zeroext` result: its lowest part.
+    UpperBits,    ///< The rest of such a result.
+    Decoration,   ///< Of a header, or a super-register that only notes a kill.
+    OldValue,     ///< What a predicated def may keep.
+    KeptLanes,    ///< What a def of a part of a virtual register keeps.
+    InPart,       ///< The instruction needs only some of the register.
+    FirstLanes,   ///< An `undef` def of a part of a virtual register.
+    Scratch,      ///< A call's link register, or a clobber of inline assembly.
+    SecondResult, ///< The instruction has more to do than this def.
+    SideEffect,   ///< The same, and the def is implicit or optional, as flags
+                  ///< are.
   };
 
   /// Where a use gets its value from, as seen from its bundle.
   enum Source : uint8_t {
     Outside,    ///< No other member writes it in time.
     Ambiguous,  ///< An earlier member of a packet does; `internal` decides.
+    Beside,     ///< One does, but the read gets the old value all the same.
+    Sometimes,  ///< It gets what a predicated member writes, if that runs.
     Inside,     ///< It gets what another member writes.
     Unmarkable, ///< The same, in a way that LLVM never marks `internal`.
   };
@@ -60,8 +67,9 @@ struct Event {
   Kind Does;
   Purpose Role = Plain;
   Source From = Outside;
-  bool Dead : 1 = false;     ///< A def that says that nothing reads it.
-  bool Internal : 1 = false; ///< The operand is marked so.
+  bool Dead : 1 = false;        ///< A def that says that nothing reads it.
+  bool Conditional : 1 = false; ///< A def that may leave the old value.
+  bool Internal : 1 = false;    ///< The operand is marked so.
 
   bool isUse() const { return Does == Read || Does == Bookkeeping; }
   bool isDef() const { return replacesValue() || Does == PassThrough; }

@@ -8,6 +8,7 @@
 
 #pragma once
 
+#include "effects/Conditions.h"
 #include "effects/Event.h"
 #include "mirfix/model/Finding.h"
 
@@ -43,11 +44,12 @@ struct InstrFacts {
   BlockIndex Block;
   IndexRange<InstrIndex> Step;
   EventIndex Position; ///< Of its step's first event.
-  bool Predicated = false;
+  Condition RunsIf;
+  bool Leaves = false; ///< A return or a tail call.
   bool IsCall = false;
   bool Saves = false;      ///< It stores, or belongs to the prologue.
   bool MayRestore = false; ///< It loads, copies or calls.
-  bool InEpilogue = false;
+  bool InPrologue = false, InEpilogue = false;
 };
 
 class EventGraph {
@@ -76,6 +78,7 @@ public:
     return {Block, Blocks[Block].Events.End};
   }
   Point before(EventIndex Index) const;
+  Point after(EventIndex Index) const { return {blockOf(Index), Index + 1}; }
   BlockIndex blockOf(EventIndex Index) const { return before(Index).Block; }
 
   IndexRange<InstrIndex> instrs() const { return Instrs.indices(); }

@@ -3,6 +3,7 @@
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/IR/Function.h"
+#include "llvm/IR/InlineAsm.h"
 
 using namespace llvm;
 
@@ -34,21 +35,21 @@ public:
   OperandReader(const Effects &Fx, InstrIndex Instr,
                 SmallVectorImpl<Event> &Into)
       : Fx(Fx), All(Fx.units()), TRI(All.registerInfo()), Instr(Instr),
-        MI(Fx.instr(Instr)), Leaves(leavesFunction(MI)),
-        Predicated(Fx.facts(Instr).Predicated), Into(Into) {}
+        MI(Fx.instr(Instr)), Leaves(Fx.facts(Instr).Leaves),
+        Predicated(Fx.facts(Instr).RunsIf), Into(Into) {}
 
   void read() {
     if (Leaves)
       readCalleeSaved();
     for (auto [Operand, MO] : enumerate(MI.operands()))
-      if (MO.isReg() && MO.getReg() && !MO.isUndef() && !MI.isPHI() &&
+      if (MO.isReg() && MO.getReg() && !MO.isUndef() &&
           (MO.isUse() || MO.readsReg()))
         readUse(MO, Operand);
     for (auto [Operand, MO] : enumerate(MI.operands())) {
       // What a return does happens on the way out, not on the way to a
       // successor.
       if (MO.isRegMask() && !Leaves)
-        add(Event::Clobber, {}, {}, Operand);
+        add(Event::Clobber, {}, {}, Operand).Conditional = Predicated;
       else if (MO.isReg() && MO.isDef())
         readDef(MO, Operand);
     }
@@ -96,9 +97,7 @@ private:
   bool isRealRead(const MachineOperand &MO) const {
     if (MO.isDef() || MI.isKill() || MI.isImplicitDef() || MI.isBundle())
       return false;
-    if (isInDescriptor(MO))
-      return !MO.isTied() || !All.conventions().readsOnlyToMerge(MO);
-    if (MI.isInlineAsm())
+    if (isInDescriptor(MO) || MI.isInlineAsm())
       return true;
     // On a predicated call or return, this only carries the old value past it.
     return passesControl(MI) &&
@@ -119,6 +118,8 @@ private:
   }
 
   Event::Purpose purposeOfRead(const MachineOperand &MO, UnitIndex Unit) const {
+    if (!MO.isImplicit() && All.conventions().readsOnlyInPart(MO))
+      return Event::InPart;
     if (!Leaves || !MI.isReturn(Alone) || MI.isCall(Alone) ||
         isInDescriptor(MO) || Fx.isVirtual(Unit) || Fx.isOnlySaved(Unit) ||
         Fx.isPristine(Unit))
@@ -157,7 +158,8 @@ private:
     bool Real = isRealRead(MO);
     bool Kills = MO.isKill() && !(Leaves && MI.isBarrier(Alone) && !Predicated);
     All.forEach(Reg, [&](UnitIndex Unit) {
-      if (!All.isReserved(Reg)) {
+      // A PHI reads in its predecessors, but its kills count where it stands.
+      if (!All.isReserved(Reg) && !MI.isPHI()) {
         bool Reads = Real && !isOnlyPassedOn(MO, Unit);
         Event &Use =
             add(Reads ? Event::Read : Event::Bookkeeping, Unit, Reg, Operand);
@@ -213,18 +215,44 @@ private:
     return Event::Write;
   }
 
-  bool isScratch(const MachineOperand &MO) const {
-    if (MI.isInlineAsm())
-      return MO.isImplicit() && MO.isEarlyClobber();
-    return MI.isCall(Alone) && MO.getReg().isPhysical() &&
-           MI.getDesc().hasImplicitDefOfPhysReg(MO.getReg());
+  /// Flags are the exception: a flag output is read from their clobber.
+  bool isAsmClobber(const MachineOperand &MO) const {
+    if (!MI.isInlineAsm() || !MO.isImplicit() || !MO.isEarlyClobber())
+      return false;
+    int Word = MI.findInlineAsmFlagIdx(MO.getOperandNo());
+    return MO.isDead() ||
+           (Word >= 0 &&
+            InlineAsm::Flag(MI.getOperand(Word).getImm()).isClobberKind() &&
+            TRI.isInAllocatableClass(MO.getReg()));
+  }
+
+  Event::Purpose purposeOfDef(const MachineOperand &MO) const {
+    if (MO.getSubReg() && MO.isUndef())
+      return Event::FirstLanes;
+    if (isAsmClobber(MO) || (MI.isCall(Alone) && MO.getReg().isPhysical() &&
+                             MI.getDesc().hasImplicitDefOfPhysReg(MO.getReg())))
+      return Event::Scratch;
+    auto IsOtherResult = [&](const MachineOperand &Other) {
+      return Other.getReg() && !Other.isDead() && !overlaps(Other, MO);
+    };
+    if (!MO.isDead() ||
+        !(MI.mayStore(Alone) || MI.isInlineAsm() || MI.isBranch(Alone) ||
+          any_of(MI.all_defs(), IsOtherResult)))
+      return Event::Plain;
+    ArrayRef<MCOperandInfo> Described = MI.getDesc().operands();
+    unsigned Operand = MO.getOperandNo();
+    return MO.isImplicit() || (Operand < Described.size() &&
+                               Described[Operand].isOptionalDef())
+               ? Event::SideEffect
+               : Event::SecondResult;
   }
 
   void readDef(const MachineOperand &MO, unsigned Operand) {
     All.forEach(MO.getReg(), [&](UnitIndex Unit) {
       Event &Def = add(kindOfDef(MO, Unit), Unit, MO.getReg(), Operand);
-      Def.Dead = MO.isDead() && !Leaves;
-      Def.Role = isScratch(MO) ? Event::Scratch : Event::Plain;
+      Def.Dead = (MO.isDead() || isAsmClobber(MO)) && !Leaves;
+      Def.Conditional = Predicated;
+      Def.Role = purposeOfDef(MO);
     });
   }
 
@@ -301,11 +329,21 @@ LaneBitmask lanesOf(const Effects &Fx, const Event &E) {
   LaneBitmask Whole = MRI.getRegClassOrNull(E.Reg)
                           ? MRI.getMaxLaneMaskForVReg(E.Reg)
                           : LaneBitmask::getAll();
-  if (!MO.getSubReg() || (MO.isDef() && MO.isUndef()))
+  if (!MO.getSubReg())
     return Whole;
   LaneBitmask Part =
       Fx.units().registerInfo().getSubRegIndexLaneMask(MO.getSubReg());
   return E.Role == Event::KeptLanes ? Whole & ~Part : Part;
+}
+
+LaneBitmask lanesWritten(const Effects &Fx, const Event &Def) {
+  LaneBitmask Lanes;
+  for (InstrIndex Member : Fx.step(Def.Instr))
+    for (const MachineOperand &MO : Fx.instr(Member).all_defs())
+      if (MO.getReg() == Def.Reg && !Fx.instr(Member).isBundle())
+        Lanes |= lanesOf(
+            Fx, {Def.Unit, Member, MO.getOperandNo(), Def.Reg, Event::Write});
+  return Lanes;
 }
 
 bool verifierAccepts(const Effects &Fx, const Event &Use) {

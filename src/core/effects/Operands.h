@@ -32,8 +32,10 @@ void readOperands(const Effects &Fx, InstrIndex Instr,
 void readPhiInputs(const Effects &Fx, InstrIndex Phi,
                    llvm::function_ref<void(BlockIndex, const Event &)> Take);
 
-/// The lanes of a virtual register that the operand reads or replaces.
+/// The lanes of a virtual register that the operand reads or writes.
 llvm::LaneBitmask lanesOf(const Effects &Fx, const Event &E);
+/// Those that all the defs of its step write.
+llvm::LaneBitmask lanesWritten(const Effects &Fx, const Event &Def);
 
 /// LLVM's verifier follows registers, not units, so it lets some physical
 /// operands pass of which no unit is live.

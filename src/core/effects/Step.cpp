@@ -37,19 +37,25 @@ void Step::read(InstrIndex Head) {
 
 void Step::addDef(const Event &New) {
   if (!Slots[New.Unit]) {
-    Defs.push_back({New, New.Instr});
+    Defs.push_back({New, New.Instr, {&New}});
     Slots[New.Unit] = Defs.size();
     return;
   }
-  // The unit is live if any def says so. An instruction's first operand
+  // The unit is live if any def says so that no later one replaces. An instruction's first operand
   // outranks its added ones; a later member outranks an earlier one.
-  Event &Last = Defs[Slots[New.Unit] - 1].Last;
-  bool Dead = Last.Dead && New.Dead;
+  Def &Own = Defs[Slots[New.Unit] - 1];
+  Event &Last = Own.Last;
+  bool Conditional = Last.Conditional && New.Conditional &&
+                     !Fx.facts(Last).RunsIf.excludes(Fx.facts(New).RunsIf);
+  Own.All.push_back(&New);
+  bool Replaces = Last.Instr != New.Instr && New.replacesValue() && !New.Conditional && (!Parallel || Fx.facts(New).IsCall);
+  bool Dead = New.Dead && (Last.Dead || Replaces);
   if (Last.Instr == New.Instr
           ? New.Does == Event::Write && Last.Does != Event::Write
           : New.Does != Event::PassThrough)
     Last = New;
   Last.Dead = Dead;
+  Last.Conditional = Conditional;
 }
 
 const Event *Step::lastDef(UnitIndex Unit) const {
@@ -75,8 +81,11 @@ Event::Source Step::sourceOf(const Event &Use) const {
   if (!Written)
     return Event::Outside;
   bool ByEarlier = Written->FirstWriter < Use.Instr;
+  if (!Parallel && !ByEarlier)
+    return Event::Outside;
   if (!Parallel)
-    return ByEarlier ? Event::Inside : Event::Outside;
+    return Use.Internal || Use.Does != Event::Read ? Event::Inside
+                                                   : sourceOfRead(Use);
   bool ByOther = ByEarlier || Written->Last.Instr != Use.Instr;
   if (Use.Internal)
     return ByOther ? Event::Inside : Event::Outside;
@@ -84,7 +93,48 @@ Event::Source Step::sourceOf(const Event &Use) const {
   // only if one earlier member defines the whole register.
   if (ByOther && passesControl(Fx.instr(Use)))
     return isWrittenWholeBefore(Use) ? Event::Inside : Event::Unmarkable;
-  return ByEarlier ? Event::Ambiguous : Event::Outside;
+  if (!ByEarlier)
+    return Event::Outside;
+  return Use.Does == Event::Read ? sourceOfRead(Use) : Event::Inside;
+}
+
+/// An earlier member writes the unit, and the read is not marked internal.
+Event::Source Step::sourceOfRead(const Event &Read) const {
+  Condition Own = Fx.facts(Read).RunsIf, Last;
+  Event::Source Result = Event::Beside;
+  for (const Event *Write : defOf(Read.Unit)->All) {
+    Condition Theirs = Fx.facts(*Write).RunsIf;
+    if (Write->Instr >= Read.Instr || Own.excludes(Theirs) ||
+        Fx.facts(*Write).Leaves)
+      continue;
+    std::optional<bool> TakesNew =
+        !Parallel
+            ? true
+            : Fx.units().conventions().takesNewValue(
+                  Fx.instr(Read).getOperand(Read.Operand), Fx.instr(*Write));
+    if (!TakesNew)
+      return Event::Ambiguous;
+    if (*TakesNew && (Parallel || Own.implies(Theirs) || Theirs.excludes(Last)))
+      return Event::Inside;
+    Result = *TakesNew ? Event::Sometimes : Result;
+    Last = Theirs;
+  }
+  return Result;
+}
+
+/// Whether a kill ends the life of a unit that the step also defines. A
+/// return's defs do not reach the fall-through, and in an IT block a kill may
+/// follow the last def.
+bool Step::survivesDefs(const Event &Kill) const {
+  if (Fx.instr(Kill).isBundle())
+    return any_of(Members, [&](const Event &E) {
+      return E.Does == Event::Kill && E.Unit == Kill.Unit && !E.Internal &&
+             survivesDefs(E);
+    });
+  return all_of(defOf(Kill.Unit)->All, [&](const Event *Def) {
+    return Def->Instr != Kill.Instr &&
+           (Fx.facts(*Def).Leaves || (!Parallel && Def->Instr < Kill.Instr));
+  });
 }
 
 void Step::appendUses(std::vector<Event> &Into) const {
@@ -128,8 +178,14 @@ void Step::appendEffect(std::vector<Event> &Into) const {
     if (E.Does == Event::Clobber)
       Into.push_back(E);
   for (const Def &Each : Defs)
-    if (Each.Last.Instr >= LastCall)
+    if (Each.Last.Instr >= LastCall && Each.Last.Dead)
       Into.push_back(Each.Last);
+  for (const Def &Each : Defs)
+    if (Each.Last.Instr >= LastCall && !Each.Last.Dead)
+      Into.push_back(Each.Last);
+  for (const Event &E : concat<const Event>(Members, Header))
+    if (E.Does == Event::Kill && defOf(E.Unit) && survivesDefs(E))
+      Into.push_back(E);
 }
 
 } // namespace mirfix

@@ -24,7 +24,8 @@ public:
   const Event *lastDef(UnitIndex Unit) const;
   /// Whether LLVM would name the member's use in the header.
   bool showsInHeader(const Event &Use) const {
-    return Use.From == Event::Outside || (Parallel && !Use.Internal);
+    return Use.From == Event::Outside || Use.From == Event::Beside ||
+           (Parallel && !Use.Internal);
   }
 
   /// Adds what the step does as a whole.
@@ -35,6 +36,7 @@ private:
   struct Def {
     Event Last;
     InstrIndex FirstWriter;
+    SmallVector<const Event *, 2> All;
   };
 
   const Def *defOf(UnitIndex Unit) const {
@@ -42,6 +44,8 @@ private:
   }
   void addDef(const Event &New);
   Event::Source sourceOf(const Event &Use) const;
+  Event::Source sourceOfRead(const Event &Read) const;
+  bool survivesDefs(const Event &Kill) const;
   bool isWrittenWholeBefore(const Event &Use) const;
   void appendUses(std::vector<Event> &Into) const;
 

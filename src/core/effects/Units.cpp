@@ -66,6 +66,15 @@ UnitSet Units::clobberedBy(const uint32_t *Mask) const {
   return Clobbered;
 }
 
+bool Units::keepsOnlyLowerPart(const uint32_t *Mask, MCRegister Reg) const {
+  if (!MachineOperand::clobbersPhysReg(Mask, Reg))
+    return false;
+  UnitList Own = of(Reg);
+  return any_of(TRI.subregs(Reg), [&](MCRegister Part) {
+    return !MachineOperand::clobbersPhysReg(Mask, Part) && of(Part) == Own;
+  });
+}
+
 /// Takes the candidates with most units first; their order breaks ties.
 void Units::coverWith(ArrayRef<Register> Candidates, UnitList &Missing,
                       RegisterList &Result) const {

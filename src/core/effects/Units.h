@@ -34,6 +34,12 @@ public:
   }
   bool tracksSubRegisters() const { return TracksSubRegisters; }
 
+  /// Whether LiveIntervals would follow the lanes of a virtual register.
+  bool hasSubranges(Register Reg) const {
+    const llvm::TargetRegisterClass *Class = MRI.getRegClassOrNull(Reg);
+    return TracksSubRegisters && Class && Class->HasDisjunctSubRegs;
+  }
+
   template <typename Visitor> void forEach(Register Reg, Visitor Visit) const {
     if (Reg.isVirtual()) {
       Visit(UnitIndex(NumPhysical + Reg.virtRegIndex()));
@@ -58,6 +64,9 @@ public:
 
   /// A unit survives a mask if any preserved register contains it.
   UnitSet clobberedBy(const uint32_t *Mask) const;
+
+  /// Whether the mask preserves all of the register's units, but not its bits.
+  bool keepsOnlyLowerPart(const uint32_t *Mask, MCRegister Reg) const;
 
   /// The fewest registers that have exactly these units. They are parts of
   /// \p Within where that is possible.

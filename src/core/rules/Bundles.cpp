@@ -77,8 +77,7 @@ private:
     Finding &New = C.report(Where, Kill.Reg);
     New.Message = New.Register + " is killed here but read later in the bundle";
     New.Notes.push_back({C.Fx.siteOf(Read), "read here"});
-    New.Fix = {
-        Grade::Safe, "remove 'killed'", {{Edit::RemoveFlag, Where, "killed"}}};
+    C.offer(New, "remove 'killed'", {{Edit::RemoveFlag, Where, "killed"}});
   }
 
   static bool isInternalWithoutWriter(ArrayRef<Event> Operand) {
@@ -92,9 +91,10 @@ private:
     Finding &New = C.report(Where, Read.Reg);
     New.Message = formatted(
         "this read is 'internal', but no other member writes {}", New.Register);
-    New.Fix = {Grade::Safe,
-               "remove 'internal'",
-               {{Edit::RemoveFlag, Where, "internal"}}};
+    C.offer(
+        New, "remove 'internal'", {{Edit::RemoveFlag, Where, "internal"}},
+        Note{C.Fx.siteOf(Head),
+             "the member that wrote it may have been lost from this bundle"});
   }
 
   void checkIsInHeader(ArrayRef<Event> Operand) {
@@ -123,9 +123,8 @@ private:
     New.Message = formatted("the header does not say that the bundle {} {}",
                             Member.isDef() ? "writes" : "reads", New.Register);
     New.Notes.push_back({C.Fx.siteOf(Member), "it does here"});
-    New.Fix = {Grade::Safe,
-               formatted("add '{}'", Text),
-               {{Edit::AddOperand, C.Fx.siteOf(Head), Text}}};
+    C.offer(New, formatted("add '{}'", Text),
+            {{Edit::AddOperand, C.Fx.siteOf(Head), Text}});
   }
 
   void checkDeadInHeader(ArrayRef<Event> Operand) {
@@ -149,8 +148,7 @@ private:
     New.Message = formatted("the header marks {} dead, but it is read later",
                             New.Register);
     New.Notes.push_back({C.Fx.siteOf(*Writer), "defined here"});
-    New.Fix = {
-        Grade::Safe, "remove 'dead'", {{Edit::RemoveFlag, Where, "dead"}}};
+    C.offer(New, "remove 'dead'", {{Edit::RemoveFlag, Where, "dead"}});
   }
 
   RuleContext &C;
@@ -181,8 +179,8 @@ void checkMissingInternal(RuleContext &C) {
     New.Message = formatted("{} is written earlier in this bundle, but the "
                             "read is not marked 'internal'",
                             New.Register);
-    New.Fix = {
-        Grade::Safe, "add 'internal'", {{Edit::AddFlag, Where, "internal"}}};
+    C.offer(New, "add 'internal'", {{Edit::AddFlag, Where, "internal"}},
+            findOtherReading(C.Facts, Each));
     dropFromHeader(C, Use, New.Fix);
   }
 }
@@ -202,9 +200,11 @@ extern constexpr Rule MissingInternal{
     .Summary = "a read fed inside its bundle lacks 'internal'",
     .Explanation =
         R"(A bundle is one step, and its reads take the values from before it, unless they
-are marked 'internal'. Here nothing is live before the bundle and an earlier
-member writes the register, so the read means that value. The repair adds the
-flag, and takes the read out of the header.)",
+are marked 'internal'. Here an earlier member writes the register, and the
+read takes that value: in an IT block because the writer is sure to have run, in
+a packet because the opcode says '.new' or nothing comes from outside. The repair
+adds the flag, and takes the read out of the header. Any other read means the
+value from before the bundle, and its fault is that value's.)",
     .Example = {.Triple = "hexagon",
                 .Wrong = R"(bb.0:
   liveins: $r0, $r1

@@ -12,7 +12,7 @@ static void reportFlags(RuleContext &C, Fault::Kind Cause, StringRef Claim) {
     Finding &New = C.report(C.Fx.siteOf(Flag), Each);
     New.Message =
         formatted("{} is {} here but read later", New.Register, Claim);
-    New.Fix = C.repairFor(Each);
+    C.offerRepair(New, Each);
   }
 }
 
@@ -47,7 +47,9 @@ extern constexpr Rule FalseDead{
         R"(A dead flag promises that nothing reads the result, so passes delete the
 instruction or move it past other writes. The repair removes the flag. If the
 dead def overwrites a def that nothing has read, the reader probably wanted
-that one, and the finding is clobbered-value instead.)",
+that one, and the finding is clobbered-value instead. If it is predicated, is a
+side effect such as flags, or overwrites an unread argument, the reader may have
+wanted the old value, and the repair is assumed.)",
     .Example = {.Triple = "hexagon",
                 .Wrong = R"(bb.0:
   dead $r1 = A2_tfrsi 4
@@ -87,7 +89,8 @@ static void checkMissingUndef(RuleContext &C) {
                         New.Register)
             : formatted("this operand reads {}, of which nothing is live",
                         New.Register);
-    New.Fix = {Grade::Safe, "add 'undef'", {{Edit::AddFlag, Where, "undef"}}};
+    C.offer(New, "add 'undef'", {{Edit::AddFlag, Where, "undef"}},
+            findOtherReading(C.Facts, Each));
     markHeaderUndef(C, Use, New.Fix);
   }
 }
@@ -102,8 +105,9 @@ extern constexpr Rule MissingUndef{
         R"(Some operands exist only to keep liveness straight: the implicit use on a
 predicated def, an added super-register, the operands of KILL and BUNDLE. A
 def of a part of a virtual register also reads the other parts. Each must
-find something live, or say 'undef'. No instruction computes with the value,
-so adding the flag is safe.)",
+find something live, or say 'undef'. Adding the flag is safe if no instruction
+computes with the value. If a real read gets the old value of a predicated def,
+the finding is missing-def or clobbered-value instead.)",
     .Example = {.Triple = "hexagon",
                 .Wrong = R"(bb.0:
   liveins: $r0, $r1

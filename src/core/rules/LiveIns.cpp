@@ -20,7 +20,7 @@ static void checkMissingLiveIn(RuleContext &C) {
     if (Each.Producer)
       New.Notes.insert(New.Notes.begin(),
                        {C.Fx.siteOf(C.Fx[*Each.Producer]), "defined here"});
-    New.Fix = C.repairFor(Each);
+    C.offerRepair(New, Each);
   }
 }
 

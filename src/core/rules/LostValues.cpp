@@ -48,12 +48,8 @@ static Finding &reportClobber(RuleContext &C, const Fault &Cause) {
 static void checkClobberedValue(RuleContext &C) {
   for (const Fault &Each : C.faults(Fault::Clobbered)) {
     Finding &New = reportClobber(C, Each);
-    if (!C.Options.AssumeUndef)
-      continue;
-    // Another finding's placeholder may already serve this read.
-    New.Fix = C.repairFor(Each);
-    if (New.Fix.Trust == Grade::Safe)
-      New.Fix.Trust = Grade::Assumed;
+    if (C.Options.AssumeUndef)
+      C.offerRepair(New, Each);
   }
   for (const Fault &Each : C.faults(Fault::Unrestored)) {
     Site Return = C.Fx.siteOf(C.Fx[Each.Reads.front()]);

@@ -14,7 +14,7 @@ static std::optional<Site> unconditionalReader(RuleContext &C, EventIndex Def) {
   Point After{C.Fx.blockOf(Def), Def + 1};
   for (EventIndex Index : C.Facts.histories().after(Unit, After)) {
     const Event &E = C.Fx[Index];
-    if (E.Does == Event::Read && !C.Fx.facts(E).Predicated)
+    if (E.Does == Event::Read && !C.Fx.facts(E).RunsIf)
       return C.Fx.siteOf(E);
     if (!E.isUse())
       return std::nullopt;
@@ -66,7 +66,7 @@ static void checkOldValues(RuleContext &C) {
                             New.Register);
     for (EventIndex Flag : Each.Found.Flags)
       New.Notes.push_back({C.Fx.siteOf(C.Fx[Flag]), "this flag ends its life"});
-    New.Fix = C.repairFor(Each);
+    C.offerRepair(New, Each);
   }
 }
 
@@ -76,9 +76,8 @@ static void checkPredicatedDef(RuleContext &C) {
   for (EventIndex Index : C.Fx.events().indices()) {
     const Event &E = C.Fx[Index];
     if (E.Does != Event::Write || E.Dead || C.Regs.isVirtual(E.Unit) ||
-        (Reported && Reported->hasSameOperand(E)) ||
-        !C.Fx.facts(E).Predicated || C.Fx.facts(E).IsCall ||
-        accountsForOldValue(C, E))
+        (Reported && Reported->hasSameOperand(E)) || !C.Fx.facts(E).RunsIf ||
+        C.Fx.facts(E).IsCall || accountsForOldValue(C, E))
       continue;
     std::optional<Site> Reader = unconditionalReader(C, Index);
     std::optional<EventIndex> Old = Reader ? oldValue(C, Index) : std::nullopt;
@@ -95,9 +94,8 @@ static void checkPredicatedDef(RuleContext &C) {
     if (Reader->Instr != Site::None)
       New.Notes.push_back({*Reader, "read here"});
     std::string Use = "implicit " + New.Register;
-    New.Fix = {Grade::Safe,
-               formatted("add '{}'", Use),
-               {{Edit::AddOperand, C.Fx.siteOf(E.Instr), Use}}};
+    C.offer(New, formatted("add '{}'", Use),
+            {{Edit::AddOperand, C.Fx.siteOf(E.Instr), Use}});
     if (C.Fx[*Old].Dead) {
       C.clearFlag(C.Fx[*Old], New.Fix);
       New.Fix.Summary += "; remove 'dead'";
@@ -113,8 +111,8 @@ extern constexpr Rule PredicatedDef{
     .Explanation =
         R"(If the predicate is false, the register keeps its old value, and only an
 implicit use tells LLVM so. Without it the earlier def looks dead and may be
-deleted. mirfix does not compare predicates, so it cannot tell whether the
-reader runs only when this def does, and the rule is pedantic. The repair adds
+deleted. Across a branch mirfix cannot tell whether the reader runs only when
+this def does, so the rule is pedantic. The repair adds
 the implicit use and clears a dead flag on the earlier def. Where the use is
 there and an earlier block has given the value up, it mends that instead.)",
     .Example = {.Triple = "armv7-none-eabihf",

@@ -76,20 +76,38 @@ Site RuleContext::placeFor(Point Gap, ArrayRef<UnitIndex> Missing) const {
   return Fx.siteOf(Before);
 }
 
-Repair RuleContext::repairFor(const Fault &Cause) const {
+void RuleContext::offer(Finding &Found, std::string Summary,
+                        std::vector<Edit> Edits,
+                        std::optional<Note> Other) const {
+  bool AddsPlaceholder = any_of(
+      Edits, [](const Edit &Each) { return Each.Action == Edit::InsertInstr; });
+  if (AddsPlaceholder)
+    Summary += "; right only if the value does not matter there";
+  else if (Other)
+    Summary += "; right only if the other reading is wrong";
+  if (Other)
+    Found.Notes.push_back({Other->Where, "another reading: " + Other->Message});
+  Found.Fix = {Other || AddsPlaceholder ? Grade::Assumed : Grade::Safe,
+               std::move(Summary), std::move(Edits)};
+}
+
+void RuleContext::offerRepair(Finding &Offered, const Fault &Cause) {
   const Breaks &Found = Cause.Found;
   RegisterList Within = registersRead(Cause);
   const MachineRegisterInfo &MRI = Fx.function().getRegInfo();
+  auto Refuse = [&](const char *Why) { Offered.Fix.Summary = Why; };
   if (Found.Unfillable)
-    return {Grade::None, "the entry block has no place for a placeholder", {}};
+    return Refuse(Cause.Culprit
+                      ? "no placeholder can stand for the lost part"
+                      : "the entry block has no place for a placeholder");
   if (Register Reg = Within.front(); Reg.isVirtual() && !Found.Gaps.empty()) {
     if (MRI.isSSA() && !MRI.def_empty(Reg))
-      return {Grade::None, "a second def would break SSA form", {}};
+      return Refuse("a second def would break SSA form");
     if (!MRI.getRegClassOrNull(Reg) && !MRI.getType(Reg).isValid())
-      return {Grade::None, "the register's class is unknown", {}};
+      return Refuse("the register's class is unknown");
   }
 
-  Repair Fix{Found.Gaps.empty() ? Grade::Safe : Grade::Assumed, {}, {}};
+  Repair Fix;
   SmallVector<std::string> Steps;
   auto Describe = [&](std::string Step) {
     if (!is_contained(Steps, Step))
@@ -130,10 +148,12 @@ Repair RuleContext::repairFor(const Fault &Cause) const {
   for (const auto &[Text, Blocks] : BlocksByText)
     Describe(formatted("insert '{}' in {}", Text, InBlocks(Blocks)));
 
-  Fix.Summary = join(Steps, "; ");
-  if (Fix.Trust == Grade::Assumed)
-    Fix.Summary += "; right only if the value does not matter there";
-  return Fix;
+  std::optional<Note> Other = findOtherReading(Facts, Cause);
+  // Another finding's placeholder may serve a clobbered read.
+  if (Cause.Culprit && Found.Gaps.empty())
+    Other = {Offered.Where,
+             "the read may have meant the value that is lost here"};
+  offer(Offered, join(Steps, "; "), std::move(Fix.Edits), Other);
 }
 
 } // namespace mirfix

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "compare/Comparison.h"
-#include "diagnose/Faults.h"
+#include "diagnose/Readings.h"
 #include "effects/Step.h"
 #include "mirfix/Check.h"
 #include "rules/PhysicalCopy.h"
@@ -50,8 +50,14 @@ public:
   Register registerOf(const Fault &Cause) const;
   std::string blockName(BlockIndex Block) const;
 
-  /// The edits that undo the breaks, graded by whether they add a placeholder.
-  Repair repairFor(const Fault &Cause) const;
+  /// Gives a finding its repair. This alone grades: it is safe unless \p Other
+  /// shows another value that a read can have meant, or that it may get none.
+  /// docs/rules.md has the definition. A finding without an offer has no
+  /// repair.
+  void offer(Finding &Found, std::string Summary, std::vector<Edit> Edits,
+             std::optional<Note> Other = std::nullopt) const;
+  /// Offers the edits that undo the fault's breaks.
+  void offerRepair(Finding &Found, const Fault &Cause);
   /// Where a placeholder for \p Missing can go, as late as \p Gap allows.
   Site placeFor(Point Gap, ArrayRef<UnitIndex> Missing) const;
   /// Adds the edits that clear a kill or a dead def, in a bundle's header too.

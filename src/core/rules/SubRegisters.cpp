@@ -94,7 +94,7 @@ void checkMalformedSubreg(RuleContext &C) {
 Repair lower(RuleContext &C, InstrIndex Instr,
              ArrayRef<const Finding *> OnSameInstr) {
   const MachineInstr &MI = C.Fx.instr(Instr);
-  Repair Fix{Grade::Safe, {}, {}};
+  Repair Fix;
   for (const Finding *Other : OnSameInstr) {
     if (Other->Fix.Trust == Grade::None && Other->Level == Severity::Error)
       return {Grade::None, "it has another error, which has no repair", {}};
@@ -136,7 +136,10 @@ void checkUnloweredSubreg(RuleContext &C) {
         formatted("{} on the {} register {} is not lowered",
                   MI.isInsertSubreg() ? "INSERT_SUBREG" : "EXTRACT_SUBREG",
                   Whole.isVirtual() ? "virtual" : "physical", New.Register);
-    New.Fix = std::move(Fix);
+    if (Fix.Edits.empty())
+      New.Fix = std::move(Fix);
+    else
+      C.offer(New, std::move(Fix.Summary), std::move(Fix.Edits));
   }
 }
 

@@ -11,6 +11,7 @@ namespace mirfix {
   X(MissingUndef)                                                              \
   X(MissingDef)                                                                \
   X(PartialDef)                                                                \
+  X(UndefinedLane)                                                             \
   X(ClobberedValue)                                                            \
   X(UndefinedExtension)                                                        \
   X(ChangedProducer)                                                           \

@@ -19,7 +19,7 @@ static Finding &reportGap(RuleContext &C, const Fault &Cause) {
       Where = C.Fx.siteOf(C.Fx.headOf(Instrs.back()));
   }
   Finding &New = C.report(Where, Cause);
-  New.Fix = C.repairFor(Cause);
+  C.offerRepair(New, Cause);
   if (Cause.Producer)
     New.Notes.push_back({C.Fx.siteOf(C.Fx[*Cause.Producer]),
                          "on another path it is defined here"});

@@ -51,10 +51,10 @@ static void checkPhi(RuleContext &C, InstrIndex Phi) {
     if (!IsComplete || MBB.pred_empty() || mayFallInto(From, MBB))
       New.Fix.Summary = "the input may be meant for an edge that lacks one";
     else
-      New.Fix = {Grade::Safe,
+      C.offer(New,
                  "remove the input",
                  {{Edit::RemoveOperand, C.Fx.siteOf(Phi, Operand - 1), ""},
-                  {Edit::RemoveOperand, Where, ""}}};
+                  {Edit::RemoveOperand, Where, ""}});
   }
 }
 
@@ -138,9 +138,9 @@ static void checkFlags(RuleContext &C, InstrIndex Instr,
     New.Message =
         formatted("'{}' is not allowed on {} {}", Flag, Place, New.Register);
     if (ChangesNoRead)
-      New.Fix = {Grade::Safe,
+      C.offer(New,
                  formatted("remove '{}'", Flag),
-                 {{Edit::RemoveFlag, Where, Flag}}};
+                 {{Edit::RemoveFlag, Where, Flag}});
     else
       New.Fix.Summary = "without the flag it would read a value, and whether "
                         "that was meant cannot be told";

@@ -14,6 +14,24 @@ namespace mirfix {
 namespace {
 
 struct ARM : Conventions {
+  std::optional<Predicate> predicateOf(const MachineInstr &MI) const override {
+    int At = MI.findFirstPredOperandIdx();
+    if (At < 0 || unsigned(At) + 1 >= MI.getNumOperands() ||
+        !MI.getOperand(At).isImm() || !MI.getOperand(At + 1).isReg())
+      return std::nullopt;
+    return Predicate{&MI.getOperand(At + 1),
+                     unsigned(MI.getOperand(At).getImm())};
+  }
+
+  /// NEON has no tuple of three registers, and spaces some lists over twice
+  /// their length, so its pseudos name more than they touch.
+  bool readsOnlyInPart(const MachineOperand &MO) const override {
+    StringRef Name = opcodeName(*MO.getParent());
+    return Name.contains("Pseudo") &&
+           (Name.starts_with("VLD") || Name.starts_with("VST") ||
+            Name.starts_with("VTB"));
+  }
+
   bool returnNeeds(const MachineInstr &Return, MCRegister Saved,
                    bool IsRestored) const override {
     const MachineFunction &MF = *Return.getMF();

@@ -7,8 +7,8 @@ namespace {
 
 struct Mips : Conventions {
   /// The high half of a pair is written by way of the whole.
-  bool readsOnlyToMerge(const MachineOperand &Tied) const override {
-    return opcodeName(*Tied.getParent()).starts_with("MTHC1");
+  bool readsOnlyInPart(const MachineOperand &MO) const override {
+    return MO.isTied() && opcodeName(*MO.getParent()).starts_with("MTHC1");
   }
 };
 

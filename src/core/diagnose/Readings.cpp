@@ -1,0 +1,101 @@
+#include "diagnose/Readings.h"
+
+#include "diagnose/KeptValues.h"
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+using Reading = std::optional<Note>;
+
+Reading underDeadDef(Analyses &Facts, EventIndex Dead) {
+  const EventGraph &G = Facts.effects();
+  const Event &Def = G[Dead];
+  Point Before = G.before(Dead);
+  if (!Def.Dead || !Def.replacesValue() ||
+      !Facts.definedness().at(Def.Unit, Before).exists())
+    return std::nullopt;
+  for (const Producer &Old : Facts.producers(Def.Unit, Before)) {
+    bool IsValue = Old.Def ? G[*Old.Def].Does == Event::Write &&
+                                 (!G[*Old.Def].Dead || Def.Conditional)
+                           : Old.Supplied && !G.isOnlySaved(Def.Unit) &&
+                                 !G.isPristine(Def.Unit);
+    // A list that brings a value to no reader suggests that one was meant.
+    bool IsAwaited = !G.isVirtual(Def.Unit) &&
+                     G.isListed(Before.Block, Def.Unit) &&
+                     Facts.histories().before(Def.Unit, Before).empty();
+    bool IsUnread = !Facts.definedness().isRead(
+        Def.Unit, Old.Def ? G.after(*Old.Def) : G.top(EntryBlock));
+    if (IsValue && (IsUnread || IsAwaited || Def.Conditional ||
+                    Def.Role == Event::SideEffect ||
+                    (Def.Role == Event::SecondResult && !Old.Killed)))
+      return Note{Old.Def ? G.siteOf(G[*Old.Def]) : G.siteOf(EntryBlock),
+                  Old.Def ? "the read may have meant the value defined here, "
+                            "which the dead def overwrites"
+                          : "the read may have meant the value that comes in "
+                            "here, which the dead def overwrites"};
+  }
+  return std::nullopt;
+}
+
+Reading behindPredicate(Analyses &Facts, EventIndex Read, UnitIndex Unit) {
+  const EventGraph &G = Facts.effects();
+  std::optional<EventIndex> Def =
+      Facts.definedness().at(Unit, G.before(Read)).Conditional;
+  if (!Def ||
+      none_of(Facts.producers(Unit, G.before(Read), G.facts(G[Read]).RunsIf),
+              [&](const Producer &Each) {
+                return Each.Def ? G[*Each.Def].Does == Event::Clobber
+                                : !Each.Supplied;
+              }))
+    return std::nullopt;
+  return Note{G.siteOf(G[*Def]), "if this predicated def does not run, the "
+                                 "read may get no value"};
+}
+
+Reading besideRead(Analyses &Facts, const Fault &Cause, EventIndex Index) {
+  const EventGraph &G = Facts.effects();
+  const Event &Use = G[Index];
+  auto AtRead = [&](const char *Text) { return Note{G.siteOf(Use), Text}; };
+  if (Cause.Cause == Fault::EmptyBookkeeping)
+    return Use.Role == Event::KeptLanes && areKeptLanesRead(Facts, Index)
+               ? Reading(AtRead("the other lanes are read later, so a def of "
+                                "them may have been lost"))
+               : std::nullopt;
+  if (Use.From == Event::Sometimes)
+    return AtRead("it gets the bundle's value only if the predicated writer "
+                  "runs, and otherwise the one from before");
+  if (Cause.Cause == Fault::NotInternal)
+    return std::nullopt;
+  if (Use.From == Event::Ambiguous)
+    return AtRead("it may have meant the value that its bundle writes, and "
+                  "lack 'internal'");
+
+  const InstrFacts &Reader = G.facts(Use);
+  for (UnitIndex Unit : Cause.Units) {
+    if (Use.Does != Event::Read)
+      break;
+    if (Reading Other = behindPredicate(Facts, Index, Unit))
+      return Other;
+    if (!Reader.Saves && !Reader.MayRestore && !Reader.Leaves &&
+        Facts.definedness().at(Unit, G.before(Index)).OnlySaved)
+      return AtRead("it would compute with the caller's value, so a def may "
+                    "have been lost");
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+std::optional<Note> findOtherReading(Analyses &Facts, const Fault &Cause) {
+  for (EventIndex Flag : Cause.Found.Flags)
+    if (Reading Other = underDeadDef(Facts, Flag))
+      return Other;
+  for (EventIndex Read : Cause.Reads)
+    if (Reading Other = besideRead(Facts, Cause, Read))
+      return Other;
+  return std::nullopt;
+}
+
+} // namespace mirfix

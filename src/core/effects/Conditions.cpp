@@ -1,0 +1,53 @@
+#include "effects/Conditions.h"
+
+#include "effects/Operands.h"
+
+#include "llvm/CodeGen/MachineInstrBundle.h"
+
+using namespace llvm;
+
+namespace mirfix {
+
+/// Older ones are forgotten, which keeps a long block linear.
+constexpr size_t MostOpenTests = 8;
+
+Condition ConditionNumbering::conditionOf(const MachineInstr &MI) {
+  if (!isPredicated(MI))
+    return {};
+  std::optional<Predicate> Own = Target.predicateOf(MI);
+  if (!Own)
+    return {Count++, false};
+  Test Wanted{Own->Tested->getReg(), Own->Code / 2,
+              Target.hasParallelBundles() && Own->Tested->isInternalRead(),
+              Count};
+  for (const Test &Each : Open)
+    if (Each.Reg == Wanted.Reg && Each.Code == Wanted.Code &&
+        Each.OfNewValue == Wanted.OfNewValue)
+      return {Each.Number, Own->Code % 2 != 0};
+  if (Open.size() == MostOpenTests)
+    Open.erase(Open.begin());
+  Open.push_back(Wanted);
+  return {Count++, Own->Code % 2 != 0};
+}
+
+Condition ConditionNumbering::next(const MachineInstr &MI) {
+  Condition Result = conditionOf(MI);
+  if (Open.empty() || MI.isBundle())
+    return Result;
+  const TargetRegisterInfo *TRI = MI.getMF()->getSubtarget().getRegisterInfo();
+  // A packet's writes take effect at its end.
+  if (!Target.hasParallelBundles() || !MI.isBundled())
+    erase_if(Open, [&](const Test &Each) {
+      return !leavesFunction(MI) && MI.modifiesRegister(Each.Reg, TRI);
+    });
+  else if (!MI.isBundledWithSucc())
+    erase_if(Open, [&](const Test &Each) {
+      return any_of(const_mi_bundle_ops(MI), [&](const MachineOperand &MO) {
+        return MO.isRegMask() || (MO.isReg() && MO.isDef() && MO.getReg() &&
+                                  TRI->regsOverlap(MO.getReg(), Each.Reg));
+      });
+    });
+  return Result;
+}
+
+} // namespace mirfix
