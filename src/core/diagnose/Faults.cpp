@@ -296,7 +296,11 @@ private:
       erase_if(Each.Uses, [&](EventIndex Use) {
         if (lostAValue(Use))
           return explainClobber(Fault::PartlyClobbered, Use, First);
-        return !Options.Pedantic && !IsOnEdge(Use);
+        Contents Held = held(Use);
+        bool IsCutOff =
+            (Held.Written || Held.Incoming) && Held.existsOnEveryPath();
+        return !Options.Pedantic && !IsOnEdge(Use) &&
+               !(Options.Cautious && IsCutOff);
       });
       Walks.expect(Each.Uses);
     }

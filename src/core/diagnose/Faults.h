@@ -54,6 +54,8 @@ struct Fault {
 struct FaultOptions {
   bool Pedantic = false;
   bool FillClobbers = false; ///< Also find the gaps that clobbers leave.
+  bool Cautious = false; ///< Also find the parts of a read that have a value
+                         ///< and are not live.
 };
 
 std::vector<Fault> findFaults(Analyses &Facts, FaultOptions Options);

@@ -117,7 +117,7 @@ private:
         Fx.units().tracksSubRegisters() || First.Role == Event::InPart;
     if (!MayBePartial || (Reads.size() == 1 && !SeesPacket))
       return BadUse{BadUse::BrokenRead, Broken, std::nullopt,
-                    isWrittenInBundle() || any_of(Reads, Exists)};
+                    SeesPacket || any_of(Reads, Exists)};
 
     UnitList Wanted;
     for (EventIndex Use : Broken)

@@ -92,6 +92,8 @@ register at a return.)",
 static void checkPartlyClobbered(RuleContext &C) {
   for (const Fault &Each : C.faults(Fault::PartlyClobbered)) {
     Finding &New = reportClobber(C, Each);
+    if (C.Options.Cautious)
+      New.Level = Severity::Error;
     New.Message += " as part of " + C.Regs.name(C.Fx[Each.Reads.front()].Reg);
   }
 }

@@ -13,8 +13,8 @@ RuleContext::RuleContext(Analyses &Facts, const RuleOptions &Options,
                          Comparison *AcrossPass)
     : Facts(Facts), Fx(Facts.effects()), Regs(Facts.units()), Options(Options),
       AcrossPass(AcrossPass) {
-  for (Fault &Each :
-       findFaults(Facts, {Options.Pedantic, Options.AssumeUndef})) {
+  for (Fault &Each : findFaults(
+           Facts, {Options.Pedantic, Options.AssumeUndef, Options.Cautious})) {
     Difference Change = AcrossPass && isCompared(Each)
                             ? AcrossPass->compare(Each)
                             : Difference();

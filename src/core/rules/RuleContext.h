@@ -17,6 +17,8 @@ namespace mirfix {
 
 struct RuleOptions : CheckOptions {
   bool LowerVirtual = false;
+  /// A part of a read that may have lost its value is an error.
+  bool Cautious = false;
   CopyExpander ExpandCopy = nullptr;
 };
 

@@ -93,7 +93,8 @@ static void checkPartialDef(RuleContext &C) {
       Report(Each);
   for (const Fault &Each : C.faults(Fault::Partial)) {
     Finding &New = Report(Each);
-    New.Level = Each.OnEdge ? Severity::Warning : Severity::Pedantic;
+    if (!C.Options.Cautious || !Each.Found.Gaps.empty())
+      New.Level = Each.OnEdge ? Severity::Warning : Severity::Pedantic;
     for (EventIndex Flag : Each.Found.Flags)
       New.Notes.push_back({C.Fx.siteOf(C.Fx[Flag]), "this flag ends its life"});
   }
