@@ -24,8 +24,8 @@ enum class Severity { Pedantic, Warning, Error };
 
 enum class Grade {
   None,   ///< No edit of the annotations is right.
-  Safe,   ///< The annotations are made to agree with the code as written.
-  Assumed ///< Right only if the value really does not matter.
+  Safe,   ///< Every path has a value, and only one can have been meant.
+  Assumed ///< A path has no value, or another may have been meant.
 };
 
 struct Edit {

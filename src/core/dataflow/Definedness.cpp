@@ -46,7 +46,7 @@ std::optional<EventIndex> Definedness::unreadDefBefore(UnitIndex Unit,
     if (Earlier.empty() && Fx.isListed(Here->Block, Unit))
       Fx.forEachEntry(Here->Block, Unit, [&](Point Exit) { Work.push(Exit); });
     else if (!Earlier.empty() && Fx[Earlier.back()].Does == Event::Write &&
-             !Fx[Earlier.back()].Dead &&
+             !Fx[Earlier.back()].Dead && !Fx[Earlier.back()].ReadInBundle &&
              !isRead(Unit, Fx.after(Earlier.back())))
       return Earlier.back();
   }

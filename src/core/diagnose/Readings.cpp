@@ -25,8 +25,10 @@ Reading underDeadDef(Analyses &Facts, EventIndex Dead) {
     bool IsAwaited = !G.isVirtual(Def.Unit) &&
                      G.isListed(Before.Block, Def.Unit) &&
                      Facts.histories().before(Def.Unit, Before).empty();
-    bool IsUnread = !Facts.definedness().isRead(
-        Def.Unit, Old.Def ? G.after(*Old.Def) : G.top(EntryBlock));
+    bool IsUnread =
+        Old.Def ? !G[*Old.Def].ReadInBundle &&
+                      !Facts.definedness().isRead(Def.Unit, G.after(*Old.Def))
+                : !Facts.definedness().isRead(Def.Unit, G.top(EntryBlock));
     if (IsValue && (IsUnread || IsAwaited || Def.Conditional ||
                     Def.Role == Event::SideEffect ||
                     (Def.Role == Event::SecondResult && !Old.Killed)))

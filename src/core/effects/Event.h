@@ -67,9 +67,10 @@ struct Event {
   Kind Does;
   Purpose Role = Plain;
   Source From = Outside;
-  bool Dead : 1 = false;        ///< A def that says that nothing reads it.
-  bool Conditional : 1 = false; ///< A def that may leave the old value.
-  bool Internal : 1 = false;    ///< The operand is marked so.
+  bool Dead : 1 = false;         ///< A def that says that nothing reads it.
+  bool Conditional : 1 = false;  ///< A def that may leave the old value.
+  bool ReadInBundle : 1 = false; ///< A def that another member reads.
+  bool Internal : 1 = false;     ///< The operand is marked so.
 
   bool isUse() const { return Does == Read || Does == Bookkeeping; }
   bool isDef() const { return replacesValue() || Does == PassThrough; }

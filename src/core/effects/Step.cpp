@@ -29,10 +29,16 @@ void Step::read(InstrIndex Head) {
     else if (E.Does == Event::Clobber)
       LastCall = E.Instr;
   }
-  if (Fx.step(Head).size() > 1)
-    for (Event &E : Members)
-      if (E.isUse() && E.Role != Event::CalleeSaved)
-        E.From = sourceOf(E);
+  if (Fx.step(Head).size() == 1)
+    return;
+  for (Event &E : Members) {
+    if (E.isUse() && E.Role != Event::CalleeSaved)
+      E.From = sourceOf(E);
+    if (E.From == Event::Inside || E.From == Event::Unmarkable) {
+      Event &Last = Defs[Slots[E.Unit] - 1].Last;
+      Last.ReadInBundle |= Parallel || Last.Instr < E.Instr;
+    }
+  }
 }
 
 void Step::addDef(const Event &New) {
@@ -41,14 +47,16 @@ void Step::addDef(const Event &New) {
     Slots[New.Unit] = Defs.size();
     return;
   }
-  // The unit is live if any def says so that no later one replaces. An instruction's first operand
-  // outranks its added ones; a later member outranks an earlier one.
+  // The unit is live if any def says so that no later one replaces. An
+  // instruction's first operand outranks its added ones; a later member
+  // outranks an earlier one.
   Def &Own = Defs[Slots[New.Unit] - 1];
   Event &Last = Own.Last;
   bool Conditional = Last.Conditional && New.Conditional &&
                      !Fx.facts(Last).RunsIf.excludes(Fx.facts(New).RunsIf);
   Own.All.push_back(&New);
-  bool Replaces = Last.Instr != New.Instr && New.replacesValue() && !New.Conditional && (!Parallel || Fx.facts(New).IsCall);
+  bool Replaces = Last.Instr != New.Instr && New.replacesValue() &&
+                  (!Parallel || (Fx.facts(New).IsCall && !New.Conditional));
   bool Dead = New.Dead && (Last.Dead || Replaces);
   if (Last.Instr == New.Instr
           ? New.Does == Event::Write && Last.Does != Event::Write

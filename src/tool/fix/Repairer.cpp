@@ -75,7 +75,8 @@ private:
   }
 
   std::vector<Finding> check() {
-    RuleOptions Rules{Options.Rules, Options.LowerVirtual};
+    RuleOptions Rules{Options.Rules, Options.LowerVirtual,
+                      /*Cautious=*/Applies && Options.SafeOnly};
     if (Options.ExpandCopies)
       Rules.ExpandCopy = [&](const PhysicalCopy &Copy) {
         auto [Known, IsNew] = Moves.try_emplace(Copy);
