@@ -152,10 +152,11 @@ SmallVector<MemoryAccess, 2> scanMemoryOperands(StringRef Text,
       continue;
     if (!Depth && (C == ';' || C == '{'))
       break;
-    if (C == '(' && !Depth++)
+    if (C == '(' && Depth == 0)
       Begin = &C + 1;
-    else if (C == ')' && Depth && !--Depth)
+    else if (C == ')' && Depth == 1)
       Accesses.push_back(scanAccess(between(Begin, &C), PointerBits));
+    Depth += (C == '(') - (Depth && C == ')');
   }
   return Accesses;
 }
