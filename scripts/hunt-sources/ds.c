@@ -1,0 +1,4 @@
+// stb's arrays and hash tables.
+
+#define STB_DS_IMPLEMENTATION
+#include <stb_ds.h>

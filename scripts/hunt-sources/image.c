@@ -1,0 +1,4 @@
+// stb's image decoders.
+
+#define STB_IMAGE_IMPLEMENTATION
+#include <stb_image.h>

@@ -1,0 +1,3 @@
+// stb's Vorbis decoder.
+
+#include <stb_vorbis.h>
