@@ -1,12 +1,11 @@
-"""The kinds of damage. Each lists the faults that it could put in a function."""
+"""Damage for any code. Each kind lists the faults that it could put in a function."""
 
-import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Enum
 from functools import partial
 
-from .mir import Block, Function, Instruction, Module, Operand
+from .mir import Block, Bundle, Function, Instruction, Operand
 from .targets import Units
 
 
@@ -23,13 +22,16 @@ class Fault:
     description: str
     apply: Callable[[], None]
     refusal: Refusal = Refusal.WRONG
+    # A real instruction is gone, so an assumed repair may give a wrong result.
+    loses_code: bool = False
 
 
 Kind = Callable[[Function], Iterator[Fault]]
 
 
 def describe(function: Function, block: Block, what: str, at: object = None) -> str:
-    return f"{function.name}, {block.name}: {what}" + (f" in '{at}'" if at else "")
+    place = f" in '{' '.join(str(at).split())}'" if at else ""
+    return f"{function.name}, {block.name}: {what}{place}"
 
 
 def refusal_if_unwritten(
@@ -50,11 +52,20 @@ def refusal_if_unwritten(
             if earlier.is_call and not function.is_terminator(earlier):
                 return Refusal.ALLOWED
         else:
-            for other in function.blocks:
-                if other.precedes(block) and (other, unit) not in seen:
+            for other in function.predecessors(block):
+                if (other, unit) not in seen:
                     seen.add((other, unit))
                     work.append((other, other.code, unit))
     return Refusal.WRONG
+
+
+def add_flag(instruction: Instruction, operand: Operand, flag: str) -> None:
+    """A bundle's header gets the flag too, as it would from finalizeBundle."""
+    operand.flags.add(flag)
+    if isinstance(instruction, Bundle) and "internal" not in operand.flags:
+        for summary in instruction.operands:
+            if (summary.register, summary.is_def) == (operand.register, operand.is_def):
+                summary.flags.add(flag)
 
 
 def added_flags(
@@ -66,7 +77,7 @@ def added_flags(
                 what = f"'{flag}' on ${operand.register}"
                 yield Fault(
                     describe(function, block, what, instruction),
-                    partial(operand.flags.add, flag),
+                    partial(add_flag, instruction, operand, flag),
                 )
 
 
@@ -96,6 +107,31 @@ def dropped_live_in(function: Function) -> Iterator[Fault]:
 def dropped_passing_live_in(function: Function) -> Iterator[Fault]:
     """The value only passes through the block, so LLVM's verifier is content."""
     return dropped_live_ins(function, only_unread=True)
+
+
+def given_up_before(
+    function: Function, block: Block, reader: Instruction, units: Units
+) -> Iterator[Fault]:
+    """The ways to say, within the block, that the reader's value is not wanted."""
+    for earlier in reversed(block.code[: block.code.index(reader)]):
+        writes = [o for o in earlier.defs if function.units([o]) & units]
+        reads = [o for o in earlier.reads if function.units([o]) & units]
+        flag = "dead" if writes else "killed"
+        for operand in writes[-1:] or reads[-1:]:
+            if flag not in operand.flags:
+                what = f"'{flag}' on ${operand.register}"
+                yield Fault(
+                    describe(function, block, what, earlier),
+                    partial(add_flag, earlier, operand, flag),
+                )
+        if writes:
+            return
+    for live_in in block.live_ins if block is not function.blocks[0] else ():
+        if function.listed_units(live_in) & units:
+            yield Fault(
+                describe(function, block, f"live-in {live_in} dropped"),
+                partial(block.live_ins.remove, live_in),
+            )
 
 
 def narrowed_live_in(function: Function) -> Iterator[Fault]:
@@ -188,38 +224,3 @@ def read_after(function: Function, block: Block, instruction: Instruction) -> Un
             explicit = [o for o in later.reads if "implicit" not in o.flags]
             read |= function.units(explicit)
     return read
-
-
-REPAIRABLE: tuple[Kind, ...] = (
-    wrong_kill,
-    wrong_dead,
-    dropped_live_in,
-    dropped_passing_live_in,
-    narrowed_live_in,
-    deleted_placeholder,
-    lost_super_def,
-)
-DESTROYING: tuple[Kind, ...] = (value_in_caller_saved, overwritten_value)
-KINDS = REPAIRABLE + DESTROYING
-
-
-def damage(module: Module, lead: Kind, rng: random.Random) -> list[Fault]:
-    """Applies a fault of the lead kind, and up to four repairable ones.
-
-    They share a function, so that they interact. Returns nothing if the lead
-    kind has no place in the module.
-    """
-    functions = [f for f in module.functions if any(lead(f))]
-    if not functions:
-        return []
-    function = rng.choice(functions)
-    possible = [kind for kind in REPAIRABLE if any(kind(function))]
-    others = rng.choices(possible, k=rng.randrange(5))
-    # A value is destroyed last: a later 'dead' could make it look unwanted.
-    kinds = [*others, lead] if lead in DESTROYING else [lead, *others]
-    applied = []
-    for kind in kinds:
-        if faults := list(kind(function)):
-            applied.append(rng.choice(faults))
-            applied[-1].apply()
-    return applied

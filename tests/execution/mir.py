@@ -66,11 +66,43 @@ class Instruction:
     def is_call(self) -> bool:
         return any(o.rest.startswith(("csr_", "hexagoncsr")) for o in self.operands)
 
+    @property
+    def members(self) -> list["Instruction"]:
+        return [self]
+
     def __str__(self) -> str:
         results = ", ".join(map(str, self.results))
         operands = ", ".join(map(str, self.operands))
         text = f"{self.head} {operands}".rstrip() + self.memory
         return f"{results} = {text}" if results else text
+
+
+class Bundle(Instruction):
+    """Its `operands` are the header's. Its `defs` and `uses` are the members'."""
+
+    def __init__(self, header: str) -> None:
+        super().__init__(header)
+        self.inside: list[Instruction] = []
+
+    @property
+    def members(self) -> list[Instruction]:
+        return self.inside
+
+    @property
+    def defs(self) -> list[Operand]:
+        return [o for member in self.inside for o in member.defs]
+
+    @property
+    def uses(self) -> list[Operand]:
+        return [o for m in self.inside for o in m.uses if "internal" not in o.flags]
+
+    @property
+    def is_call(self) -> bool:
+        return any(member.is_call for member in self.inside)
+
+    def __str__(self) -> str:
+        lines = [super().__str__() + " {", *(f"  {m}" for m in self.inside), "}"]
+        return "\n    ".join(lines)
 
 
 @dataclass(eq=False)
@@ -102,6 +134,7 @@ class Function:
         self.name: str = re.findall(r"^name: +(\S+)", header, re.M)[-1]
         self.has_frame = bool(re.search(r"isCalleeSavedInfoValid: +true", header))
         self.blocks: list[Block] = []
+        bundle: Bundle | None = None
         for line in filter(None, map(str.strip, body.splitlines())):
             if line.startswith("bb."):
                 self.blocks.append(Block(line))
@@ -109,11 +142,23 @@ class Function:
                 self.blocks[-1].successors = line
             elif line.startswith("liveins:"):
                 self.blocks[-1].live_ins += re.findall(r"\$[\w:]+", line)
+            elif line.endswith(" {"):
+                bundle = Bundle(line.removesuffix(" {"))
+                self.blocks[-1].code.append(bundle)
+            elif line == "}":
+                bundle = None
             else:
-                self.blocks[-1].code.append(Instruction(line))
+                code = bundle.members if bundle else self.blocks[-1].code
+                code.append(Instruction(line))
 
     def instructions(self) -> Iterator[tuple[Block, Instruction]]:
         return ((b, i) for b in self.blocks for i in b.code)
+
+    def bundles(self) -> Iterator[tuple[Block, Bundle]]:
+        return ((b, i) for b, i in self.instructions() if isinstance(i, Bundle))
+
+    def predecessors(self, block: Block) -> list[Block]:
+        return [other for other in self.blocks if other.precedes(block)]
 
     def units(self, operands: list[Operand]) -> Units:
         """The allocatable units of the operands."""
@@ -129,7 +174,11 @@ class Function:
         return Units(unit for unit, lane in halves if int(mask, 16) & lane)
 
     def is_terminator(self, instruction: Instruction) -> bool:
-        return bool(re.fullmatch(self.target.terminators, instruction.opcode))
+        pattern = self.target.terminators
+        return any(re.fullmatch(pattern, m.opcode) for m in instruction.members)
+
+    def is_predicated(self, instruction: Instruction) -> bool:
+        return bool(re.search(self.target.predicated, str(instruction)))
 
     def __str__(self) -> str:
         return self.header + "\n".join(map(str, self.blocks)) + "...\n"

@@ -5,16 +5,17 @@ import shutil
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from .cases import seeded_case, silent_cases, undamaged_cases
-from .faults import KINDS
-from .targets import ARM, TARGETS, THUMB, Target
+from .cases import old_value_cases, seeded_case, silent_cases, undamaged_cases
+from .families import FAMILIES, Family
+from .oracles import ORACLES, Oracle
+from .targets import ARM, THUMB, Target
 from .toolchain import PROGRAMS, TOOLS, Result, Toolchain, ToolError
-from .trial import Case, Outcome, Verdict, run_trial
+from .trial import Case, Outcome, Trial, Verdict
 
-ROUND = len(TARGETS) * len(KINDS)
-QUICK_RUNS, LONG_RUNS = 2 * ROUND, 20 * ROUND
+QUICK_ROUNDS, LONG_ROUNDS = 2, 20
 
 
 class Campaign:
@@ -30,22 +31,26 @@ class Campaign:
         self.faults = 0
         self.needed_strict = 0
         self.program_runs = 0
+        self.accepted_as_safe = 0
 
-    def run(self, name: str, case: Case, hint: str = "") -> Outcome:
+    def run(
+        self, name: str, case: Case, oracles: Sequence[Oracle] = ORACLES, hint: str = ""
+    ) -> Outcome:
         folder = Path(tempfile.mkdtemp(dir=self.work))
-        outcome = run_trial(self.mirfix, self.tools, case, folder)
-        self.verdicts[outcome.verdict] += 1
+        trial = Trial(self.mirfix, self.tools, case, folder)
+        problems = [problem for oracle in oracles if (problem := oracle(trial))]
+        outcome = trial.outcome
         self.faults += len(case.faults)
         self.needed_strict += outcome.needed_strict
-        self.program_runs += sum(
-            result is not Result.REJECTED for result in outcome.results.values()
-        )
-        if case.faults and outcome.verdict is Verdict.REPAIRED:
-            self.unrepaired[outcome.results["unrepaired"]] += 1
-        if outcome.problem:
-            show(f"FAIL {name}: {outcome.problem}{hint}", case)
-            (folder / "original.mir").write_text(self.tools.dump(case.subject))
+        self.accepted_as_safe += outcome.accepted_as_safe
+        self.program_runs += sum(r is not Result.REJECTED for r in trial.runs.values())
+        if problems:
+            outcome.verdict = Verdict.FAILED
+            show(f"FAIL {name}: {'; '.join(problems)}{hint}", case)
             self.save(name, folder)
+        elif case.faults and outcome.unrepaired:
+            self.unrepaired[outcome.unrepaired] += 1
+        self.verdicts[outcome.verdict] += 1
         shutil.rmtree(folder)
         return outcome
 
@@ -54,22 +59,23 @@ class Campaign:
         shutil.copytree(folder, self.keep / name, dirs_exist_ok=True)
         print(f"  files: {self.keep / name}", flush=True)
 
-    def run_undamaged(self, programs: list[str]) -> None:
-        for index, case in enumerate(undamaged_cases(self.tools, programs)):
-            self.run(f"undamaged-{index}", case)
+    def run_all(self, name: str, cases: Iterable[Case]) -> None:
+        for index, case in enumerate(cases):
+            self.run(f"{name}-{index}", case)
 
-    def run_seeded(self, first: int, count: int) -> None:
+    def run_seeded(self, family: Family, first: int, count: int) -> None:
         for seed in range(first, first + count):
-            hint = f" (again: --seed {seed} --runs 1)"
-            self.run(f"seed-{seed}", seeded_case(self.tools, seed), hint)
+            hint = f" (again: --family {family.name} --seed {seed} --runs 1)"
+            case = seeded_case(self.tools, family, seed)
+            self.run(f"{family.name}-{seed}", case, family.oracles, hint)
 
     def show_miscompile(self, target: Target) -> None:
         """Finds a program that is wrong without the repair and right with it."""
         for index, case in enumerate(silent_cases(self.tools, target)):
             outcome = self.run(f"silent-{target.name}-{index}", case)
-            if outcome.problem:
+            if outcome.verdict is Verdict.FAILED:
                 return
-            if outcome.results.get("unrepaired") is Result.WRONG:
+            if outcome.unrepaired is Result.WRONG:
                 show("wrong result without the repair, right with it:", case)
                 return
         print(f"FAIL: no damage gave a wrong result on {target.name}")
@@ -82,7 +88,9 @@ class Campaign:
             f"{self.faults} faults, {self.program_runs} program runs; "
             f"{verdicts[Verdict.REPAIRED]} repaired, "
             f"{verdicts[Verdict.HARMLESS]} harmless, "
-            f"{verdicts[Verdict.REFUSED]} refused; "
+            f"{verdicts[Verdict.REFUSED]} refused, "
+            f"{verdicts[Verdict.LOST]} lost code; "
+            f"{self.accepted_as_safe} accepted by --safe-only; "
             f"{self.needed_strict} needed --strict; without the repair "
             f"{unrepaired[Result.REJECTED]} rejected by llc, "
             f"{unrepaired[Result.WRONG]} wrong, {unrepaired[Result.CRASH]} crashed, "
@@ -102,8 +110,9 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--mirfix", type=Path, required=True, metavar="PATH", help="the program")
     add("--seed", type=int, default=0, metavar="N", help="the first seed (default 0)")
-    add("--runs", type=int, metavar="N", help="run N seeded cases, and nothing else")
-    add("--quick", action="store_true", help=f"{QUICK_RUNS} seeds, not {LONG_RUNS}")
+    add("--runs", type=int, metavar="N", help="only N seeded cases of each family")
+    add("--family", choices=FAMILIES, action="append", help="only its seeded cases")
+    add("--quick", action="store_true", help="a tenth of the seeds")
     add("--keep", type=Path, metavar="DIR", help="where the files of failures go")
     arguments = parser.parse_args()
     if arguments.runs is not None and arguments.runs < 1:
@@ -119,13 +128,18 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as work:
         campaign = Campaign(arguments.mirfix, Path(work), arguments.keep)
         try:
-            if arguments.runs is None:
-                campaign.run_undamaged(["halves"] if arguments.quick else PROGRAMS)
+            if arguments.runs is None and not arguments.family:
+                programs = ["halves", "selects"] if arguments.quick else PROGRAMS
+                campaign.run_all("undamaged", undamaged_cases(campaign.tools, programs))
+                campaign.run_all("old-value", old_value_cases(campaign.tools))
                 # On Hexagon, llc exploits none of these faults.
                 for target in (ARM, THUMB):
                     campaign.show_miscompile(target)
-            default = QUICK_RUNS if arguments.quick else LONG_RUNS
-            campaign.run_seeded(arguments.seed, arguments.runs or default)
+            rounds = QUICK_ROUNDS if arguments.quick else LONG_ROUNDS
+            for name in arguments.family or FAMILIES:
+                family = FAMILIES[name]
+                count = arguments.runs or rounds * family.round
+                campaign.run_seeded(family, arguments.seed, count)
         except ToolError as error:
             print(f"error: {error}", file=sys.stderr)
             return 2

@@ -3,6 +3,7 @@
 llc exploits a wrong annotation only now and then. This is the worst that a
 later pass may do: it writes a constant after each 'killed', 'dead' and
 IMPLICIT_DEF, and at the top of each block to what is not listed as live-in.
+A bundle is not split: what its members free is overwritten after it.
 """
 
 from .mir import Function, Instruction, Module
@@ -14,10 +15,17 @@ def freed_by(function: Function, instruction: Instruction) -> Units:
         return Units()
     if instruction.opcode == "IMPLICIT_DEF":
         return function.units(instruction.results)
-    operands = instruction.results + instruction.operands
-    ended = [o for o in operands if o.flags & {"killed", "dead"}]
-    begun = [o for o in instruction.defs if "dead" not in o.flags]
-    return function.units(ended) - function.units(begun)
+    freed = written = Units()
+    for member in instruction.members:
+        for use in member.uses:
+            if "killed" in use.flags:
+                # Without 'internal' it kills the value from before the bundle.
+                replaced = Units() if "internal" in use.flags else written
+                freed |= function.units([use]) - replaced
+        begun = function.units([o for o in member.defs if "dead" not in o.flags])
+        freed = (freed | function.units(member.defs)) - begun
+        written |= begun
+    return freed
 
 
 def scramble_function(function: Function) -> None:

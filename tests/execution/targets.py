@@ -46,6 +46,12 @@ class Target:
     # By a unit's first letter, an instruction that writes a constant to it.
     constants: dict[str, str]
     terminators: str
+    # Matches somewhere in the text of a predicated instruction.
+    predicated: str
+    # The pass after which there are bundles, if there is one.
+    bundler: str = ""
+    # Whether a bundle's members run at once, and not one after the other.
+    packets: bool = False
 
     @property
     def allocatable(self) -> Units:
@@ -72,6 +78,7 @@ ARM = Target(
     scratch="r12",
     constants=dict.fromkeys("rl", "MOVi 165, 14, $noreg, $noreg") | ARM_FLOATS,
     terminators=r"(t2?)?(B|Bcc|BR_JT\w*|TAILJMP\w*)|\w+_RET|TCRETURN\w+",
+    predicated=r"CC::(?!al)",
 )
 
 THUMB = replace(
@@ -79,6 +86,8 @@ THUMB = replace(
     name="thumb",
     clang_options=(*ARM.clang_options, "-mthumb"),
     constants=dict.fromkeys("rl", "t2MOVi 165, 14, $noreg, $noreg") | ARM_FLOATS,
+    # llc has no name for the pass that makes IT blocks. This is the next one.
+    bundler="postmisched",
 )
 
 # qemu 7.2 runs nothing newer than V67, and lld has no small-data relocations.
@@ -94,7 +103,10 @@ HEXAGON = Target(
     conditions=numbered("p", 0, 4),
     scratch="r14",
     constants={"r": "A2_tfrsi 165"},
-    terminators=r"J2_jump\w*|PS_jmpret\w*|PS_tailcall\w+|L4_return\w*|ENDLOOP\d+",
+    terminators=r"J\d_\w*jump\w*|PS_(jmpret|tailcall)\w*|L4_return\w*|ENDLOOP\d+",
+    predicated=r"\b(A2_tfrp?[tf](new)?|C2_cmove\w+|[ALS]\d_p[a-z]+[tf](new)?(_\w+)?) ",
+    bundler="hexagon-packetizer",
+    packets=True,
 )
 
 TARGETS = (ARM, THUMB, HEXAGON)

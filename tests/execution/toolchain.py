@@ -12,7 +12,7 @@ from .targets import TARGETS, Target
 
 HERE = Path(__file__).parent
 PROGRAMS = sorted(path.stem for path in (HERE / "programs").glob("*.c"))
-STAGES = ("virtregrewriter", "prologepilog", "if-converter")
+UNBUNDLED_STAGES = ("virtregrewriter", "prologepilog", "if-converter")
 CLANG, LLC, LLD = "clang-22", "llc-22", "ld.lld-22"
 TOOLS = sorted({CLANG, LLC, LLD, *(target.qemu for target in TARGETS)})
 C_OPTIONS = "-O2 -ffreestanding -fno-pic -fno-unroll-loops -fno-vectorize".split()
@@ -44,6 +44,10 @@ class Subject:
 
     def __str__(self) -> str:
         return f"{self.program}.c for {self.target.name} after {self.stage}"
+
+
+def stages(target: Target) -> tuple[str, ...]:
+    return (*UNBUNDLED_STAGES, target.bundler) if target.bundler else UNBUNDLED_STAGES
 
 
 def execute(

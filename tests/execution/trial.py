@@ -1,16 +1,13 @@
-"""One trial: repair a damaged program, run it, and judge what happened."""
+"""One trial: a damaged program, and the means to repair it and to run it."""
 
-import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
-from .faults import Fault, Refusal
+from .faults import Fault
 from .mir import Module
 from .scramble import scramble
 from .toolchain import Result, Subject, Toolchain, execute
-
-HALF_PAIR_WARNING = re.compile(r"warning: .*\[(partial-def|partly-clobbered)\]")
 
 
 @dataclass(frozen=True)
@@ -25,62 +22,56 @@ class Verdict(Enum):
     REPAIRED = "repaired"
     HARMLESS = "harmless"
     REFUSED = "refused"
+    LOST = "lost code"
     FAILED = "failed"
 
 
 @dataclass
 class Outcome:
     verdict: Verdict = Verdict.FAILED
-    problem: str = ""
     needed_strict: bool = False
-    # By the name of the variant: unrepaired, repaired or scrambled.
-    results: dict[str, Result] = field(default_factory=dict)
+    accepted_as_safe: bool = False
+    unrepaired: Result | None = None
 
 
-def judge_refusal(case: Case, report: str) -> str:
-    if all(fault.refusal is Refusal.WRONG for fault in case.faults):
-        return "mirfix refused damage that destroys no value"
-    if "[clobbered-value]" not in report and "[partly-clobbered]" not in report:
-        return "mirfix refused, but names no clobbered value"
-    return ""
+@dataclass(frozen=True)
+class Repair:
+    status: int
+    report: str
+    text: str  # Empty unless the status is 0.
 
 
-def run_trial(mirfix: Path, tools: Toolchain, case: Case, folder: Path) -> Outcome:
-    outcome = Outcome()
+class Trial:
+    def __init__(self, mirfix: Path, tools: Toolchain, case: Case, folder: Path):
+        self.mirfix = mirfix
+        self.tools = tools
+        self.case = case
+        self.folder = folder
+        self.outcome = Outcome()
+        # By the program's text, since two repairs often give the same.
+        self.runs: dict[str, Result] = {}
+        self.original = folder / "original.mir"
+        self.original.write_text(tools.dump(case.subject))
+        self.damaged = folder / "damaged.mir"
+        self.damaged.write_text(case.damaged)
 
-    def run(name: str, text: str) -> str:
-        result = tools.finish(case.subject, text, folder / name)
-        outcome.results[name] = result
-        return "" if result is Result.RIGHT else f"the {name} program {result.value}"
+    def repair(self, name: str, *options: str | Path) -> Repair:
+        output = self.folder / f"{name}.mir"
+        process = execute(self.mirfix, self.damaged, "-o", output, *options)
+        (self.folder / f"{name}.report").write_text(process.stderr)
+        text = "" if process.returncode else output.read_text()
+        return Repair(process.returncode, process.stderr, text)
 
-    damaged, repaired = folder / "damaged.mir", folder / "repaired.mir"
-    damaged.write_text(case.damaged)
-    options = ["--strict", "--pedantic"] if case.strict else []
-    process = execute(mirfix, damaged, "-o", repaired, *options)
-    if case.subject.target.lanes and not case.strict:
-        # A half-defined pair is legal on Hexagon: shown and repaired only on request.
-        shown = execute(mirfix, "check", "--pedantic", damaged).stdout
-        if HALF_PAIR_WARNING.search(shown):
-            outcome.needed_strict = True
-            process = execute(mirfix, damaged, "-o", repaired, "--strict", "--pedantic")
-    (folder / "mirfix.log").write_text(process.stderr)
+    def run(self, name: str, text: str) -> Result:
+        if text not in self.runs:
+            stem = self.folder / name
+            self.runs[text] = self.tools.finish(self.case.subject, text, stem)
+        return self.runs[text]
 
-    if process.returncode == 1:
-        outcome.verdict = Verdict.REFUSED
-        outcome.problem = judge_refusal(case, process.stderr)
-    elif process.returncode:
-        outcome.problem = f"mirfix exited with {process.returncode}"
-    elif any(fault.refusal is Refusal.REQUIRED for fault in case.faults):
-        outcome.problem = "mirfix accepted a destroyed value"
-    else:
-        text = repaired.read_text()
-        scrambled = str(scramble(Module(case.subject.target, text)))
-        outcome.problem = run("repaired", text) or run("scrambled", scrambled)
-        if text == case.damaged:
-            outcome.verdict = Verdict.HARMLESS
-        else:
-            outcome.verdict = Verdict.REPAIRED
-            run("unrepaired", case.damaged)
-    if outcome.problem:
-        outcome.verdict = Verdict.FAILED
-    return outcome
+    def misbehaviour(self, name: str, text: str) -> str:
+        """Runs the program as it is and scrambled, and says what went wrong."""
+        scrambled = str(scramble(Module(self.case.subject.target, text)))
+        for variant, program in ((name, text), (f"{name}-scrambled", scrambled)):
+            if (result := self.run(variant, program)) is not Result.RIGHT:
+                return f"the {variant} program {result.value}"
+        return ""
