@@ -51,10 +51,9 @@ bb.2:
   $r0 = A2_addi killed $r1, 1)"},
     .Check = checkMissingLiveIn};
 
-static Repair removal(Site Entry) {
-  return {Grade::Safe,
-          "remove it from the list",
-          {{Edit::ReplaceLiveIn, Entry, ""}}};
+static void offerRemoval(RuleContext &C, Finding &Found) {
+  C.offer(Found, "remove it from the list",
+          {{Edit::ReplaceLiveIn, Found.Where, ""}});
 }
 
 /// To LLVM one live def in a bundle is enough, even the header's.
@@ -96,8 +95,8 @@ static std::optional<BlockIndex> failingPred(RuleContext &C, BlockIndex Block,
 }
 
 /// Removes the entry, and those of later blocks that only it provides for.
-static Repair unlist(RuleContext &C, BlockIndex First, MCRegister Reg,
-                     BlockUnitSet &Unlisted) {
+static void offerUnlisting(RuleContext &C, Finding &Found, BlockIndex First,
+                           MCRegister Reg, BlockUnitSet &Unlisted) {
   std::vector<Edit> Edits;
   UnitIndex Unit = C.Regs.of(Register(Reg)).front();
   for (SmallVector<BlockIndex> Work{First}; !Work.empty();) {
@@ -119,7 +118,7 @@ static Repair unlist(RuleContext &C, BlockIndex First, MCRegister Reg,
   std::string Summary = Edits.size() == 1
                             ? "remove it from the list"
                             : "remove it from this list and those it feeds";
-  return {Grade::Safe, Summary, Edits};
+  C.offer(Found, std::move(Summary), std::move(Edits));
 }
 
 static void checkInvalidLiveIn(RuleContext &C) {
@@ -155,9 +154,9 @@ static void checkInvalidLiveIn(RuleContext &C) {
       if (IsNeeded)
         New.Fix.Summary = "the entry cannot go, because the register is used";
       else if (Pred)
-        New.Fix = unlist(C, Block, Reg, Unlisted);
+        offerUnlisting(C, New, Block, Reg, Unlisted);
       else
-        New.Fix = removal(Where);
+        offerRemoval(C, New);
     }
   }
 }
@@ -204,7 +203,7 @@ static void checkStaleLiveIn(RuleContext &C) {
       New.Message = formatted("{} lists {}, which nothing reads and not "
                               "every predecessor provides",
                               C.blockName(Block), New.Register);
-      New.Fix = removal(Where);
+      offerRemoval(C, New);
     }
   }
 }
