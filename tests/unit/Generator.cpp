@@ -258,8 +258,8 @@ private:
           Redefined |= Op.IsDef ? bits(Op.Reg) : 0;
       for (Instr &Each : Members)
         for (Operand &Op : Each.Operands) {
-          bool IsLast =
-              (bits(Op.Reg) & Live & (Op.IsDef ? ~0U : ~Redefined)) == 0;
+          bool IsLast = (bits(Op.Reg) & Live &
+                         (Op.IsDef || Op.Internal ? ~0U : ~Redefined)) == 0;
           bool MayEnd =
               Members.size() == 1 || (!Op.IsDef && &Each == &Members.back());
           Op.Ends = IsLast && MayEnd && Op.SubReg.empty() && Random.chance(75);
