@@ -56,7 +56,7 @@ void Step::addDef(const Event &New) {
                      !Fx.facts(Last).RunsIf.excludes(Fx.facts(New).RunsIf);
   Own.All.push_back(&New);
   bool Replaces = Last.Instr != New.Instr && New.replacesValue() &&
-                  (!Parallel || (Fx.facts(New).IsCall && !New.Conditional));
+                  (!Parallel || Fx.facts(New).IsCall || New.Conditional);
   bool Dead = New.Dead && (Last.Dead || Replaces);
   if (Last.Instr == New.Instr
           ? New.Does == Event::Write && Last.Does != Event::Write
