@@ -1,0 +1,3 @@
+// zlib's example of appending to a compressed file.
+
+#include "/usr/share/doc/zlib1g-dev/examples/gzappend.c"
