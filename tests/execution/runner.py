@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from . import detection
 from .cases import old_value_cases, seeded_case, silent_cases, undamaged_cases
 from .families import FAMILIES, Family
 from .oracles import ORACLES, Oracle
@@ -16,6 +17,8 @@ from .toolchain import PROGRAMS, TOOLS, Result, Toolchain, ToolError
 from .trial import Case, Outcome, Trial, Verdict
 
 QUICK_ROUNDS, LONG_ROUNDS = 2, 20
+ALL_FAMILIES = [*FAMILIES, detection.NAME]
+DEFAULT_FAMILIES = list(FAMILIES)
 
 
 class Campaign:
@@ -111,7 +114,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--mirfix", type=Path, required=True, metavar="PATH", help="the program")
     add("--seed", type=int, default=0, metavar="N", help="the first seed (default 0)")
     add("--runs", type=int, metavar="N", help="only N seeded cases of each family")
-    add("--family", choices=FAMILIES, action="append", help="only its seeded cases")
+    add("--family", choices=ALL_FAMILIES, action="append", help="only its seeded cases")
     add("--quick", action="store_true", help="a tenth of the seeds")
     add("--keep", type=Path, metavar="DIR", help="where the files of failures go")
     arguments = parser.parse_args()
@@ -125,8 +128,10 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     arguments = parse_arguments()
+    names = arguments.family or DEFAULT_FAMILIES
     with tempfile.TemporaryDirectory() as work:
         campaign = Campaign(arguments.mirfix, Path(work), arguments.keep)
+        detector = detection.Detection(arguments.mirfix, campaign.tools, campaign.save)
         try:
             if arguments.runs is None and not arguments.family:
                 programs = ["halves", "selects"] if arguments.quick else PROGRAMS
@@ -136,12 +141,20 @@ def main() -> int:
                 for target in (ARM, THUMB):
                     campaign.show_miscompile(target)
             rounds = QUICK_ROUNDS if arguments.quick else LONG_ROUNDS
-            for name in arguments.family or FAMILIES:
-                family = FAMILIES[name]
+            for family in (FAMILIES[name] for name in names if name in FAMILIES):
                 count = arguments.runs or rounds * family.round
                 campaign.run_seeded(family, arguments.seed, count)
+            if detection.NAME in names:
+                # Half as many rounds: a seed may take several runs to do harm.
+                for index in range(arguments.runs or rounds // 2 * detection.ROUND):
+                    detector.run(arguments.seed + index)
         except ToolError as error:
             print(f"error: {error}", file=sys.stderr)
             return 2
-    print(campaign.summary())
-    return 1 if campaign.verdicts[Verdict.FAILED] else 0
+    failed = bool(campaign.verdicts[Verdict.FAILED])
+    if campaign.verdicts:
+        print(campaign.summary())
+    if detection.NAME in names:
+        print(detector.summary())
+        failed |= not detector.passed
+    return int(failed)

@@ -87,12 +87,20 @@ class Toolchain:
         return output
 
     def dump(self, subject: Subject) -> str:
+        return self.stop(subject, "after", subject.stage)
+
+    def dump_before(self, subject: Subject) -> str:
+        """Register allocation counts as one step."""
+        first = "greedy" if subject.stage == "virtregrewriter" else subject.stage
+        return self.stop(subject, "before", first)
+
+    def stop(self, subject: Subject, side: str, stage: str) -> str:
         target = subject.target
         source = HERE / "programs" / f"{subject.program}.c"
         ir = self.compile(source, target, ".ll", "-S", "-emit-llvm")
-        output = ir.with_suffix(f".{subject.stage}.mir")
+        output = ir.with_suffix(f".{side}-{stage}.mir")
         if not output.exists():
-            stop = f"-stop-after={subject.stage}"
+            stop = f"-stop-{side}={stage}"
             require(LLC, *target.llc_options, stop, ir, "-o", output)
         return output.read_text()
 
