@@ -48,22 +48,22 @@ TARGETS = {
 PASSES = ["finalize-isel", "virtregrewriter", "block-placement"]
 
 
-def dump(folder: Path, llc: str, source: str, target: str) -> None:
+def dump(folder: Path, llc: str, source: str, target: str, passes: list[str]) -> None:
     ir = folder / f"{source}.{target}.ll"
     subprocess.run(
         [CLANG, *TARGETS[target].split(), "-w", "-nostdlibinc", f"-I{STB}", "-S", "-emit-llvm",
          "-xc", "-", "-o", ir],
         input=SOURCES[source], text=True, check=True)
-    for name in PASSES:
+    for name in passes:
         subprocess.run([llc, f"-stop-after={name}", ir, "-o", ir.with_suffix(f".{name}.mir")],
                        check=True)
 
 
-def make_dumps(folder: Path, llc: str) -> None:
+def make_dumps(folder: Path, llc: str, passes: list[str]) -> None:
     if not STB.is_dir() or not shutil.which(CLANG):
         raise BenchmarkError("install libstb-dev and clang-22, or give a folder of dumps")
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        jobs = [pool.submit(dump, folder, llc, source, target)
+        jobs = [pool.submit(dump, folder, llc, source, target, passes)
                 for source in SOURCES for target in TARGETS]
         for job in jobs:
             job.result()

@@ -72,19 +72,22 @@ class Bench:
     def checker(self, *paths: Path, jobs: int = 1) -> Command:
         return [self.mirfix, "check", f"-j{jobs}", *paths]
 
-    def typical(self, command: Command, statuses: Sequence[int] = (0,)) -> Cost:
-        """The run with the median CPU time."""
+    def typical(self, command: Command, statuses: Sequence[int] | None = (0,)) -> Cost:
+        """The run with the median CPU time. Without `statuses`, any exit will do."""
         costs = []
         for _ in range(self.runs):
             costs.append(cost := measure(command))
-            if cost.status not in statuses:
+            if statuses and cost.status not in statuses:
                 words = " ".join(map(str, command[:8]))
                 raise BenchmarkError(f"exit status {cost.status} from: {words}")
         return sorted(costs, key=lambda cost: cost.cpu)[len(costs) // 2]
 
     def summary(self, path: Path) -> dict[str, Any]:
+        return self.totals(self.checker(path), path)
+
+    def totals(self, command: Command, path: Path) -> dict[str, Any]:
         """mirfix's totals for a file. A skipped function would flatter its figures."""
-        ended = subprocess.run([*self.checker(path), "--format=json"], stdout=subprocess.PIPE)
+        ended = subprocess.run([*command, "--format=json"], stdout=subprocess.PIPE)
         if ended.returncode not in CHECKED:
             raise BenchmarkError(f"mirfix could not check {path}")
         totals: dict[str, Any] = json.loads(ended.stdout)["summary"]
