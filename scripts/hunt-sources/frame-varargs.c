@@ -3,6 +3,9 @@
 
 #include <stdarg.h>
 
+// LLVM cannot split the stack of such a function.
+#define VARIADIC __attribute__((no_split_stack))
+
 typedef struct {
   int Words[7];
 } Record;
@@ -12,7 +15,7 @@ int format(const char *, va_list);
 int print(const char *, ...);
 Record change(int, Record);
 
-long long sum(int Count, ...) {
+VARIADIC long long sum(int Count, ...) {
   va_list List;
   va_start(List, Count);
   long long Sum = 0;
@@ -22,7 +25,7 @@ long long sum(int Count, ...) {
   return Sum;
 }
 
-int forward(const char *Text, int Level, ...) {
+VARIADIC int forward(const char *Text, int Level, ...) {
   if (Level < 2)
     return 0;
   va_list List, Copy;
@@ -34,7 +37,7 @@ int forward(const char *Text, int Level, ...) {
   return Size;
 }
 
-double mixed(double First, ...) {
+VARIADIC double mixed(double First, ...) {
   va_list List;
   va_start(List, First);
   First += va_arg(List, double) * va_arg(List, Record).Words[5];

@@ -61,7 +61,7 @@ GROUPS = {
     "mve": Group(("mve",), (*LEVELS, "outliner")),
     "frame": Group((*PORTABLE, "thumb-neon"), tuple(VARIANTS)),
 }
-OTHERS = Group(PORTABLE, (*LEVELS, "outliner"), stride=7, needs_library=True)
+OTHERS = Group(PORTABLE, (*LEVELS, "outliner"), stride=3, needs_library=True)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,5 @@
 // An interpreter: computed gotos, a stack of dynamic size, variable arguments,
-// thread-local state and tail calls in one frame.
+// global state and tail calls in one frame.
 
 #include <stdarg.h>
 
@@ -11,9 +11,10 @@ typedef struct {
 Cell native(Cell, Cell);
 int resume(const unsigned char *, int);
 _Noreturn void panic(const char *, ...);
-extern _Thread_local int Fuel;
+extern int Fuel;
 
-int interpret(const unsigned char *Code, int Depth, ...) {
+__attribute__((no_split_stack)) int interpret(const unsigned char *Code,
+                                              int Depth, ...) {
   static const void *const Table[] = {&&Push, &&Add, &&Call, &&Loop, &&Stop};
   if (!Depth)
     return *Code;
