@@ -30,6 +30,12 @@ LEAST_PERCENT = 95
 ATTEMPTS = 20
 
 
+def is_known(subject: Subject, error: dict[str, Any]) -> bool:
+    """LLVM's if-converter leaves a wrong kill flag: see docs/llvm-faults.md."""
+    converted = subject.stage in STAGES[STAGES.index("if-converter") :]
+    return converted and (error["rule"], error["repair"]) == ("early-kill", "safe")
+
+
 class Detection:
     def __init__(self, mirfix: Path, tools: Toolchain, save: Callable[[str, Path], None]):
         self.mirfix = mirfix
@@ -70,7 +76,7 @@ class Detection:
         if result is not Result.RIGHT:
             raise ToolError(f"without a fault, {subject} {result.value}")
         for text in (self.tools.dump(subject), prepared):
-            if errors := self.errors(subject, text):
+            if errors := [e for e in self.errors(subject, text) if not is_known(subject, e)]:
                 self.false_errors += 1
                 print(f"FAIL: an error on {subject}: {errors[0]['message']}")
                 self.save(f"true-{subject.program}-{subject.target.name}-{subject.stage}", self.folder)
