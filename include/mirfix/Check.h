@@ -4,6 +4,7 @@
 
 #include "mirfix/model/Finding.h"
 
+#include <memory>
 #include <optional>
 
 namespace llvm {
@@ -24,6 +25,30 @@ struct CheckOptions {
 /// none if it does not track liveness.
 std::vector<Finding> checkFunction(const llvm::MachineFunction &MF,
                                    const CheckOptions &Options = {});
+
+struct PassResult {
+  std::vector<Finding> Findings; ///< Those that the pass brought.
+  ReadCounts Reads;              ///< None if it changed nothing.
+};
+
+class Monitor;
+
+/// Follows one function through its passes, and also checks that each read gets
+/// the same value after a pass as before it.
+class PassChecker {
+public:
+  explicit PassChecker(const CheckOptions &Options = {});
+  PassChecker(PassChecker &&) noexcept;
+  PassChecker &operator=(PassChecker &&) noexcept;
+  ~PassChecker();
+
+  /// Call it before the first pass of interest, and after each. Changes
+  /// nothing.
+  PassResult passHasRun(const llvm::MachineFunction &MF);
+
+private:
+  std::unique_ptr<Monitor> Own;
+};
 
 /// The instruction that \p Where names, or null if it names none.
 const llvm::MachineInstr *instructionAt(const llvm::MachineFunction &MF,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <compare>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -58,6 +59,19 @@ struct Note {
   Site Where;
   std::string Message;
   bool InEarlierDump = false;
+};
+
+/// How the reads after a pass compare with those before it.
+struct ReadCounts {
+  uint64_t Same = 0, Changed = 0, Unknown = 0;
+
+  uint64_t total() const { return Same + Changed + Unknown; }
+  ReadCounts &operator+=(const ReadCounts &More) {
+    Same += More.Same;
+    Changed += More.Changed;
+    Unknown += More.Unknown;
+    return *this;
+  }
 };
 
 /// One cause, placed where its repair belongs.

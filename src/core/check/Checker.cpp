@@ -1,6 +1,7 @@
 #include "check/Checker.h"
 
 #include "check/Identity.h"
+#include "effects/Returns.h"
 #include "rules/Veto.h"
 
 using namespace llvm;
@@ -28,24 +29,34 @@ static void findCounterparts(const Comparison &AcrossPass, Finding &Found) {
   }
 }
 
-std::vector<Finding> Checker::run(Analyses &Facts,
-                                  const Snapshot *Before) const {
-  if (!Facts.effects().function().getRegInfo().tracksLiveness())
-    return {};
-  std::optional<Snapshot> After;
-  std::optional<Comparison> AcrossPass;
-  if (Before)
-    AcrossPass.emplace(*Before, After.emplace(Facts.effects()));
-
+CheckResult Checker::run(Analyses &Facts, const Snapshot *Before) const {
+  const Effects &Fx = Facts.effects();
+  CheckResult Result;
+  if (!Fx.function().getRegInfo().tracksLiveness())
+    return Result;
   // A disabled rule still runs, so that no other reports its faults. Only the
   // comparison is left out: it would hide faults that are there all the same.
   bool Compares = Before && isEnabled(ChangedProducer, Options);
-  RuleContext Context(Facts, Options, Compares ? &*AcrossPass : nullptr);
+  std::optional<Snapshot> ReturnsOnly;
+  std::optional<Comparison> AcrossPass;
+  std::vector<LostForCaller> Lost;
+  if (Before)
+    Result.Reads =
+        AcrossPass.emplace(*Before, Result.Now.emplace(Fx, Facts.declared()))
+            .counts();
+  if (owesCallersRegisters(Fx.function()))
+    Lost = findLostCallersValues(
+        Fx, Before ? *Result.Now
+                   : ReturnsOnly.emplace(Fx, Facts.declared(),
+                                         Snapshot::ReturnsOnly));
+
+  RuleContext Context(Facts, Options, Compares ? &*AcrossPass : nullptr,
+                      std::move(Lost));
   for (const Rule *Each : allRules())
     if (Each->Level != Severity::Pedantic || Options.Pedantic)
       Context.run(*Each);
 
-  std::vector<Finding> Findings = Context.takeFindings();
+  std::vector<Finding> &Findings = Result.Findings = Context.takeFindings();
   vetoRepairs(Facts.effects(), Findings);
   erase_if(Findings, [&](const Finding &Each) {
     return !isEnabled(*findRule(Each.Rule), Options);
@@ -66,7 +77,7 @@ std::vector<Finding> Checker::run(Analyses &Facts,
   stable_sort(Findings, [&](const Finding &A, const Finding &B) {
     return Position(A) < Position(B);
   });
-  return Findings;
+  return Result;
 }
 
 } // namespace mirfix

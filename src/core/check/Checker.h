@@ -7,14 +7,19 @@
 
 namespace mirfix {
 
+struct CheckResult {
+  std::vector<Finding> Findings; ///< In the order of the function.
+  ReadCounts Reads;
+  /// The function as it is, if it was compared.
+  std::optional<Snapshot> Now;
+};
+
 class Checker {
 public:
   explicit Checker(RuleOptions Options) : Options(std::move(Options)) {}
 
-  /// \p Before is the function from before the last pass, or null. The findings
-  /// are in the order of the function.
-  std::vector<Finding> run(Analyses &Facts,
-                           const Snapshot *Before = nullptr) const;
+  /// \p Before is the function from before the last pass, or null.
+  CheckResult run(Analyses &Facts, const Snapshot *Before = nullptr) const;
 
 private:
   RuleOptions Options;

@@ -1,6 +1,6 @@
 // The functions of the installed header.
 
-#include "check/Checker.h"
+#include "check/Monitor.h"
 
 namespace mirfix {
 
@@ -8,7 +8,17 @@ std::vector<Finding> checkFunction(const MachineFunction &MF,
                                    const CheckOptions &Options) {
   Provenance InMemory;
   Analyses Facts(MF, InMemory);
-  return Checker({Options}).run(Facts);
+  return Checker({Options}).run(Facts).Findings;
+}
+
+PassChecker::PassChecker(const CheckOptions &Options)
+    : Own(std::make_unique<Monitor>(Options)) {}
+PassChecker::PassChecker(PassChecker &&) noexcept = default;
+PassChecker &PassChecker::operator=(PassChecker &&) noexcept = default;
+PassChecker::~PassChecker() = default;
+
+PassResult PassChecker::passHasRun(const MachineFunction &MF) {
+  return Own->passHasRun(MF);
 }
 
 const MachineInstr *instructionAt(const MachineFunction &MF, Site Where) {

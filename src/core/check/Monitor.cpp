@@ -9,9 +9,7 @@ namespace mirfix {
 /// Covers all that liveness depends on. Most passes change none of it.
 static uint64_t fingerprint(const MachineFunction &MF) {
   uint64_t Hash = MF.getFrameInfo().isCalleeSavedInfoValid();
-  auto Mix = [&](uint64_t Value) {
-    Hash = (rotl(Hash, 23) ^ Value) * 0x9E3779B97F4A7C15;
-  };
+  auto Mix = [&](uint64_t Value) { Hash = mix(Hash, Value); };
   for (const MachineBasicBlock &MBB : MF) {
     for (const auto &LiveIn : MBB.liveins_dbg())
       Mix(LiveIn.PhysReg.id() ^ LiveIn.LaneMask.getAsInteger() << 16);
@@ -28,6 +26,8 @@ static uint64_t fingerprint(const MachineFunction &MF) {
           Mix(reinterpret_cast<uintptr_t>(MO.getRegMask()));
         else if (MO.isImm())
           Mix(MO.getImm());
+        else if (MO.isFI() || MO.isCPI())
+          Mix(MO.getIndex());
       }
     }
     Mix(MBB.getNumber());
@@ -35,8 +35,8 @@ static uint64_t fingerprint(const MachineFunction &MF) {
   return Hash;
 }
 
-std::vector<Finding> Monitor::passHasRun(const MachineFunction &MF,
-                                         const Provenance &Origin) {
+PassResult Monitor::passHasRun(const MachineFunction &MF,
+                               const Provenance &Origin) {
   if (!MF.getRegInfo().tracksLiveness())
     return {};
   uint64_t Now = fingerprint(MF);
@@ -44,11 +44,11 @@ std::vector<Finding> Monitor::passHasRun(const MachineFunction &MF,
     return {};
   Analyses Facts(MF, Origin);
   const Effects &Fx = Facts.effects();
-  std::vector<Finding> All = Check.run(Facts, Before ? &*Before : nullptr);
-  Before.emplace(Fx);
-  return keepNew(std::move(All), any_of(Fx.instrs(), [&](InstrIndex Instr) {
-                   return Fx.step(Instr).size() > 1;
-                 }));
+  CheckResult All = Check.run(Facts, Before ? &*Before : nullptr);
+  Before = All.Now ? std::move(*All.Now) : Snapshot(Fx, Facts.declared());
+  bool HasBundles = any_of(
+      Fx.instrs(), [&](InstrIndex Instr) { return Fx.step(Instr).size() > 1; });
+  return {keepNew(std::move(All.Findings), HasBundles), All.Reads};
 }
 
 std::vector<Finding> Monitor::keepNew(std::vector<Finding> Findings,
@@ -64,8 +64,10 @@ std::vector<Finding> Monitor::keepNew(std::vector<Finding> Findings,
     Tally &Old = ByRegister[Own.Register];
     bool IsError = Each.Level == Severity::Error;
     Now[Own.Register].HasError |= IsError || Old.HasError;
-    if (++Seen[Own] > Known[Own] &&
-        (Old.Count < Now[Own.Register].Count || (IsError && !Old.HasError))) {
+    bool IsMore =
+        Old.Count < Now[Own.Register].Count || (IsError && !Old.HasError);
+    if (Each.Rule == ChangedProducer.Name ||
+        (++Seen[Own] > Known[Own] && IsMore)) {
       ++Old.Count;
       New.push_back(std::move(Each));
     }

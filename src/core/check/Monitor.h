@@ -3,7 +3,9 @@
 //
 // Passes renumber, re-encode, copy and bundle the code around a fault. So a
 // finding is new only if none with its identity is left over from before the
-// pass, and if its register now has more findings, or its first error.
+// pass, and if its register now has more findings, or its first error. A
+// changed value is always new: it is found only across the pass that changed
+// it.
 
 #pragma once
 
@@ -17,8 +19,8 @@ public:
   explicit Monitor(const CheckOptions &Options) : Check({Options}) {}
 
   /// Takes the function as a pass has left it, and gives what is new.
-  std::vector<Finding> passHasRun(const MachineFunction &MF,
-                                  const Provenance &Origin = {});
+  PassResult passHasRun(const MachineFunction &MF,
+                        const Provenance &Origin = {});
 
 private:
   struct Tally {

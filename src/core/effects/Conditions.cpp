@@ -30,6 +30,20 @@ Condition ConditionNumbering::conditionOf(const MachineInstr &MI) {
   return {Count++, Own->Code % 2 != 0};
 }
 
+void ConditionNumbering::endPacket(const MachineInstr &Last) {
+  const TargetRegisterInfo &TRI =
+      *Last.getMF()->getSubtarget().getRegisterInfo();
+  erase_if(Open, [&](const Test &Each) {
+    return any_of(const_mi_bundle_ops(Last), [&](const MachineOperand &MO) {
+      return MO.isRegMask() ||
+             (MO.isReg() && MO.isDef() && MO.getReg() && !Each.OfNewValue &&
+              TRI.regsOverlap(MO.getReg(), Each.Reg));
+    });
+  });
+  for (Test &Each : Open)
+    Each.OfNewValue = false;
+}
+
 Condition ConditionNumbering::next(const MachineInstr &MI) {
   Condition Result = conditionOf(MI);
   if (Open.empty() || MI.isBundle())
@@ -41,12 +55,7 @@ Condition ConditionNumbering::next(const MachineInstr &MI) {
       return !leavesFunction(MI) && MI.modifiesRegister(Each.Reg, TRI);
     });
   else if (!MI.isBundledWithSucc())
-    erase_if(Open, [&](const Test &Each) {
-      return any_of(const_mi_bundle_ops(MI), [&](const MachineOperand &MO) {
-        return MO.isRegMask() || (MO.isReg() && MO.isDef() && MO.getReg() &&
-                                  TRI->regsOverlap(MO.getReg(), Each.Reg));
-      });
-    });
+    endPacket(MI);
   return Result;
 }
 

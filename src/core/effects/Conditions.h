@@ -55,6 +55,7 @@ private:
   };
 
   Condition conditionOf(const MachineInstr &MI);
+  void endPacket(const MachineInstr &Last);
 
   const Conventions &Target;
   SmallVector<Test, 8> Open;

@@ -4,6 +4,8 @@
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/Target/TargetMachine.h"
 
+#include <map>
+
 using namespace llvm;
 
 namespace mirfix {
@@ -30,10 +32,12 @@ const Conventions &Conventions::of(const MachineFunction &MF) {
 
 MCRegister registerNamed(const MachineFunction &MF, StringRef Name) {
   const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
-  for (unsigned Reg = 1; Reg != TRI.getNumRegs(); ++Reg)
+  thread_local std::map<const void *, StringMap<MCRegister>> ByTarget;
+  auto [Known, IsNew] = ByTarget[TRI.getName(0)].try_emplace(Name);
+  for (unsigned Reg = 1; IsNew && Reg != TRI.getNumRegs(); ++Reg)
     if (TRI.getName(Reg) == Name)
-      return Reg;
-  return {};
+      Known->second = Reg;
+  return Known->second;
 }
 
 StringRef registerName(const MachineFunction &MF, MCRegister Reg) {

@@ -9,6 +9,8 @@
 
 namespace mirfix {
 
+struct TransferRule;
+
 class Conventions {
 public:
   static const Conventions &of(const MachineFunction &MF);
@@ -60,6 +62,29 @@ public:
   virtual bool mayTrackSubRegisters(const MachineFunction &) const {
     return false;
   }
+
+  // For following values.
+
+  /// The target's own moves, spills, pushes and pops. A target gets them when
+  /// it is hunted clean; on any other a changed value is only a warning.
+  virtual ArrayRef<TransferRule> transferRules() const { return {}; }
+  bool isHunted() const { return !transferRules().empty(); }
+
+  virtual MCRegister stackPointer(const MachineFunction &) const { return {}; }
+  /// None if it is kept on the stack.
+  virtual MCRegister returnAddress(const MachineFunction &) const { return {}; }
+  /// Whether the callee may move the stack pointer, as one that pops its
+  /// arguments does.
+  virtual bool mayMoveStack(const MachineInstr & /*Call*/) const {
+    return false;
+  }
+
+  /// By the name of a smallest register: whether it counts as a word, or as
+  /// two.
+  virtual bool isWord(StringRef) const { return true; }
+  virtual bool isTwoWords(StringRef) const { return false; }
+  /// Whether an implicit def of a super-register is really written.
+  virtual bool writesSuperRegister(const MachineInstr &) const { return false; }
 };
 
 const Conventions &aarch64Conventions();

@@ -150,8 +150,8 @@ void Effects::noteMask(const Event &Clobber) {
 
 /// The call that throws is the last one before the label that ends its range.
 /// It has clobbered what it does by then, and has no result.
-EventIndex Effects::findSideExit(BlockIndex Index) const {
-  const BlockFacts &Block = Blocks[Index];
+EventIndex Effects::findSideExit(BlockIndex Index) {
+  BlockFacts &Block = Blocks[Index];
   if (none_of(Block.Succs,
               [&](BlockIndex Succ) { return Blocks[Succ].EnteredBySideExit; }))
     return Block.Events.End;
@@ -164,7 +164,8 @@ EventIndex Effects::findSideExit(BlockIndex Index) const {
     else if (Instrs[Instr].IsCall && !Instrs[Instr].Leaves)
       LastCall = Instr;
   }
-  std::optional<InstrIndex> Thrower = Labelled ? Labelled : LastCall;
+  std::optional<InstrIndex> Thrower = Block.Thrower =
+      Labelled ? Labelled : LastCall;
   if (!Thrower)
     return Block.Events.End;
   auto IsResult = [&](const Event &E) {

@@ -42,7 +42,7 @@ private:
   void orderBlocks();
   void findSupplies(BlockIndex Block);
   void readSteps();
-  EventIndex findSideExit(BlockIndex Block) const;
+  EventIndex findSideExit(BlockIndex Block);
   void noteMask(const Event &Clobber);
   const llvm::MachineDominatorTree &dominators() const;
 

@@ -29,6 +29,7 @@ struct BlockFacts {
   IndexRange<InstrIndex> Instrs;
   /// Where control leaves for a landing pad or the target of an `asm goto`.
   EventIndex SideExit;
+  std::optional<InstrIndex> Thrower; ///< The instruction that leaves there.
   /// The first predecessor is the one that leads back to the entry.
   SmallVector<BlockIndex, 2> Preds, Succs;
   UnitSet Listed;      ///< Its live-ins, and the pristine registers.

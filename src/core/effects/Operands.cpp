@@ -30,6 +30,28 @@ Register lowestPart(const TargetRegisterInfo &TRI, Register Reg) {
   return Best;
 }
 
+const TargetRegisterInfo &registersOf(const MachineOperand &MO) {
+  return *MO.getParent()->getMF()->getSubtarget().getRegisterInfo();
+}
+
+bool overlaps(const MachineOperand &A, const MachineOperand &B) {
+  return A.isReg() && A.getReg() &&
+         registersOf(A).regsOverlap(A.getReg(), B.getReg());
+}
+
+/// Flags are the exception: a flag output is read from their clobber.
+bool isAsmClobber(const MachineOperand &MO) {
+  const MachineInstr &MI = *MO.getParent();
+  if (!MI.isInlineAsm() || !MO.isImplicit() || !MO.isEarlyClobber())
+    return false;
+  int Word = MI.findInlineAsmFlagIdx(MO.getOperandNo());
+  return MO.isDead() ||
+         (Word >= 0 &&
+          InlineAsm::Flag(MI.getOperand(Word).getImm()).isClobberKind() &&
+          MO.getReg().isPhysical() &&
+          registersOf(MO).isInAllocatableClass(MO.getReg()));
+}
+
 class OperandReader {
 public:
   OperandReader(const Effects &Fx, InstrIndex Instr,
@@ -60,10 +82,6 @@ private:
     return Into.emplace_back(Event{Unit, Instr, Operand, Reg, Does});
   }
 
-  bool overlaps(const MachineOperand &A, const MachineOperand &B) const {
-    return A.isReg() && A.getReg() && TRI.regsOverlap(A.getReg(), B.getReg());
-  }
-
   /// The part that a sub-register pseudo inserts into or extracts from.
   MCRegister selectedPart() const {
     Register Whole = MI.getOperand(1).getReg();
@@ -92,18 +110,6 @@ private:
         add(Event::Read, Unit, Reg, Site::None).Role = Event::CalleeSaved;
       });
     }
-  }
-
-  bool isRealRead(const MachineOperand &MO) const {
-    if (MO.isDef() || MI.isKill() || MI.isImplicitDef() || MI.isBundle())
-      return false;
-    if (isInDescriptor(MO) || MI.isInlineAsm())
-      return true;
-    // On a predicated call or return, this only carries the old value past it.
-    return passesControl(MI) &&
-           !(Predicated && any_of(MI.all_defs(), [&](const auto &Def) {
-               return overlaps(Def, MO);
-             }));
   }
 
   /// The whole register of a sub-register pseudo may be defined in part, and a
@@ -174,15 +180,6 @@ private:
 
   // Defs
 
-  /// An implicit def that no descriptor asks for, around a register that the
-  /// instruction does write, only says that the rest is live too.
-  bool isAddedSuperDef(const MachineOperand &MO) const {
-    return !isInDescriptor(MO) && !MI.isCall(Alone) && !MI.isInlineAsm() &&
-           any_of(MI.all_defs(), [&](const MachineOperand &Other) {
-             return isInDescriptor(Other) && overlaps(Other, MO);
-           });
-  }
-
   Event::Kind keptOrPlaceholder(UnitIndex Unit) const {
     auto Reads = [&](const MachineOperand &MO) {
       return !MO.isUndef() && All.contains(MO.getReg(), Unit);
@@ -205,7 +202,7 @@ private:
   Event::Kind kindOfDef(const MachineOperand &MO, UnitIndex Unit) const {
     if (Leaves || MI.isBundle())
       return Event::PassThrough;
-    if (MI.isKill() || isAddedSuperDef(MO))
+    if (writesNothing(MO))
       return keptOrPlaceholder(Unit);
     if (MI.isImplicitDef() ||
         ((MI.isCopy() || MI.isExtractSubreg()) && MI.getOperand(1).isUndef()))
@@ -215,22 +212,10 @@ private:
     return Event::Write;
   }
 
-  /// Flags are the exception: a flag output is read from their clobber.
-  bool isAsmClobber(const MachineOperand &MO) const {
-    if (!MI.isInlineAsm() || !MO.isImplicit() || !MO.isEarlyClobber())
-      return false;
-    int Word = MI.findInlineAsmFlagIdx(MO.getOperandNo());
-    return MO.isDead() ||
-           (Word >= 0 &&
-            InlineAsm::Flag(MI.getOperand(Word).getImm()).isClobberKind() &&
-            TRI.isInAllocatableClass(MO.getReg()));
-  }
-
   Event::Purpose purposeOfDef(const MachineOperand &MO) const {
     if (MO.getSubReg() && MO.isUndef())
       return Event::FirstLanes;
-    if (isAsmClobber(MO) || (MI.isCall(Alone) && MO.getReg().isPhysical() &&
-                             MI.getDesc().hasImplicitDefOfPhysReg(MO.getReg())))
+    if (isScratch(MO))
       return Event::Scratch;
     auto IsOtherResult = [&](const MachineOperand &Other) {
       return Other.getReg() && !Other.isDead() && !overlaps(Other, MO);
@@ -302,6 +287,37 @@ bool leavesFunction(const MachineInstr &MI) {
 
 bool isPredicated(const MachineInstr &MI) {
   return !MI.isBundle() && instrInfo(MI).isPredicated(MI);
+}
+
+bool isRealRead(const MachineOperand &MO) {
+  const MachineInstr &MI = *MO.getParent();
+  if (MO.isDef() || MI.isKill() || MI.isImplicitDef() || MI.isBundle())
+    return false;
+  if (isInDescriptor(MO) || MI.isInlineAsm())
+    return true;
+  // On a predicated call or return, this only carries the old value past it.
+  return passesControl(MI) &&
+         !(isPredicated(MI) && any_of(MI.all_defs(), [&](const auto &Def) {
+             return overlaps(Def, MO);
+           }));
+}
+
+/// An implicit def that no descriptor asks for, around a register that the
+/// instruction does write, only says that the rest is live too.
+bool writesNothing(const MachineOperand &Def) {
+  const MachineInstr &MI = *Def.getParent();
+  return MI.isKill() ||
+         (!isInDescriptor(Def) && !MI.isCall(Alone) && !MI.isInlineAsm() &&
+          any_of(MI.all_defs(), [&](const MachineOperand &Other) {
+            return isInDescriptor(Other) && overlaps(Other, Def);
+          }));
+}
+
+bool isScratch(const MachineOperand &Def) {
+  const MachineInstr &MI = *Def.getParent();
+  return isAsmClobber(Def) ||
+         (MI.isCall(Alone) && Def.getReg().isPhysical() &&
+          MI.getDesc().hasImplicitDefOfPhysReg(Def.getReg()));
 }
 
 void readOperands(const Effects &Fx, InstrIndex Instr,

@@ -22,11 +22,21 @@ inline bool passesControl(const MachineInstr &MI) {
   return MI.isCall(Alone) || leavesFunction(MI);
 }
 bool isPredicated(const MachineInstr &MI);
+inline bool hasMask(const MachineInstr &MI) {
+  return llvm::any_of(MI.operands(), std::mem_fn(&MachineOperand::isRegMask));
+}
 
 /// Adds the events of an instruction as if it were in no bundle: its uses, each
 /// with its kill, then its masks and defs.
 void readOperands(const Effects &Fx, InstrIndex Instr,
                   SmallVectorImpl<Event> &Into);
+
+/// Whether the instruction computes with a use, or would if it were not undef.
+bool isRealRead(const MachineOperand &MO);
+/// Whether a def is only bookkeeping, and leaves the bits as they were.
+bool writesNothing(const MachineOperand &Def);
+/// Whether a def leaves garbage: a call's link register, or an asm's clobber.
+bool isScratch(const MachineOperand &Def);
 
 /// Gives each input of a PHI, with the predecessor at whose end it is read.
 void readPhiInputs(const Effects &Fx, InstrIndex Phi,

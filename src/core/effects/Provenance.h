@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -20,12 +19,10 @@ struct Provenance {
   /// pristine. They count as reserved.
   std::vector<unsigned> Untracked;
 
-  /// By id in the constant pool, a hash of the entry's text, or 0 if unknown.
-  /// A log and a dump spell the same constant differently.
-  std::vector<uint64_t> Constants;
-
   /// Attributes are unknown, and the frame is known only in part.
   bool FromLog = false;
+
+  bool isFromText() const { return !BlockIds.empty(); }
 };
 
 } // namespace mirfix

@@ -7,8 +7,9 @@ using namespace llvm;
 namespace mirfix {
 
 Units::Units(const MachineFunction &MF, const Provenance &Origin)
-    : MRI(MF.getRegInfo()), TRI(*MRI.getTargetRegisterInfo()), Origin(Origin),
-      Target(Conventions::of(MF)), NumPhysical(TRI.getNumRegUnits()),
+    : MF(MF), MRI(MF.getRegInfo()), TRI(*MRI.getTargetRegisterInfo()),
+      Origin(Origin), Target(Conventions::of(MF)),
+      NumPhysical(TRI.getNumRegUnits()),
       Reserved(MRI.reservedRegsFrozen() ? MRI.getReservedRegs()
                                         : TRI.getReservedRegs(MF)),
       Tracked(NumPhysical, /*Full=*/true),
@@ -155,6 +156,13 @@ Register Units::narrowest(ArrayRef<UnitIndex> Wanted,
           (!Best || of(Part).size() < of(Best).size()))
         Best = Part;
   return Best ? Best : Within.front();
+}
+
+uint64_t Units::identityOf(Register Reg) const {
+  if (StringRef Name = MRI.getVRegName(Reg); !Name.empty())
+    return hash_value(Name);
+  unsigned Index = Reg.virtRegIndex();
+  return Index < Origin.VirtualIds.size() ? Origin.VirtualIds[Index] : Index;
 }
 
 std::string Units::name(Register Reg) const {

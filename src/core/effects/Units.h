@@ -25,6 +25,7 @@ public:
   Units(const MachineFunction &MF, const Provenance &Origin);
 
   const llvm::TargetRegisterInfo &registerInfo() const { return TRI; }
+  const MachineFunction &function() const { return MF; }
   const Conventions &conventions() const { return Target; }
   unsigned numPhysical() const { return NumPhysical; }
   unsigned size() const { return numPhysical() + MRI.getNumVirtRegs(); }
@@ -32,6 +33,7 @@ public:
   bool isReserved(Register Reg) const {
     return Reg.isPhysical() && Reserved.test(Reg.id());
   }
+  bool isTracked(UnitIndex Unit) const { return Tracked.contains(Unit); }
   bool tracksSubRegisters() const { return TracksSubRegisters; }
 
   /// Whether LiveIntervals would follow the lanes of a virtual register.
@@ -76,6 +78,8 @@ public:
   Register narrowest(ArrayRef<UnitIndex> Wanted,
                      ArrayRef<Register> Within) const;
 
+  /// The same for one virtual register in every dump of a function.
+  uint64_t identityOf(Register Reg) const;
   /// As MIR spells it: "$r0", "%5".
   std::string name(Register Reg) const;
   std::string names(ArrayRef<Register> Regs) const;
@@ -86,6 +90,7 @@ private:
   void coverWith(ArrayRef<Register> Candidates, UnitList &Missing,
                  RegisterList &Result) const;
 
+  const MachineFunction &MF;
   const llvm::MachineRegisterInfo &MRI;
   const llvm::TargetRegisterInfo &TRI;
   const Provenance &Origin;

@@ -180,7 +180,7 @@ void checkMissingInternal(RuleContext &C) {
                             "read is not marked 'internal'",
                             New.Register);
     C.offer(New, "add 'internal'", {{Edit::AddFlag, Where, "internal"}},
-            findOtherReading(C.Facts, Each));
+            C.otherReading(Each));
     dropFromHeader(C, Use, New.Fix);
   }
 }

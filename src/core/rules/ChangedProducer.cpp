@@ -2,15 +2,65 @@
 
 #include "rules/RuleContext.h"
 
+using namespace llvm;
+
 namespace mirfix {
 
+constexpr size_t MostReadsShown = 3;
+
+static Site placeOf(const Snapshot &In, const Node &Producer) {
+  return Producer.Instr.isValid() ? In.siteOf(Producer.Instr)
+                                  : EventGraph::siteOf(EntryBlock);
+}
+
+static Note describeOld(const Snapshot &Before, const Change &Cause) {
+  const Node &Was = Before.Graph[Cause.Was];
+  return {placeOf(Before, Was),
+          Was.Is == Node::Entry ? "before the pass, it came in here"
+          : Cause.IsDeleted     ? "before the pass, this defined it; it is gone"
+                                : "before the pass, this defined it",
+          /*InEarlierDump=*/true};
+}
+
+static Note describeNew(const Snapshot &After, const Change &Cause) {
+  const Node &Is = After.Graph[Cause.Is];
+  if (Is.Is == Node::Undefined)
+    return {Cause.Culprit ? After.siteOf(*Cause.Culprit) : Cause.Reads.front(),
+            "now it has no value"};
+  return {placeOf(After, Is), Is.Is == Node::Result ? "now this defines it"
+                              : Is.Is == Node::Entry
+                                  ? "now it is whatever comes in here"
+                                  : "now it has no value from here on"};
+}
+
 static void checkChangedProducer(RuleContext &C) {
-  for (const auto &[Sign, Change] : C.changes()) {
-    Finding &New = C.report(Change.Read, Sign);
-    New.Message = formatted("this read of {} gets another value than before "
-                            "the pass: a likely miscompile",
-                            New.Register);
-    New.Notes = {Change.Was, Change.Now};
+  if (!C.AcrossPass)
+    return;
+  for (const Change &Cause : C.AcrossPass->changes()) {
+    Site Read = Cause.Reads.front();
+    Register Reg =
+        C.Fx.instr(InstrIndex(Read.Instr)).getOperand(Read.Operand).getReg();
+    Site Where =
+        Cause.Culprit ? C.siteOfDef(*Cause.Culprit, Cause.Units.front()) : Read;
+    Finding &New = C.report(Where, C.Regs.narrowest(Cause.Units, {Reg}));
+    New.Level =
+        C.Regs.conventions().isHunted() ? Severity::Error : Severity::Warning;
+    New.Message =
+        Cause.Culprit
+            ? formatted("this destroys a value in {} that is read later, and "
+                        "that got there before the pass: a likely miscompile",
+                        New.Register)
+            : formatted("this read of {} gets another value than before the "
+                        "pass: a likely miscompile",
+                        New.Register);
+    New.Reads.assign(Cause.Reads.begin(), Cause.Reads.end());
+    for (UnitIndex Unit : Cause.Units)
+      New.Units.push_back(Unit.number());
+    for (Site Each : ArrayRef(Cause.Reads).take_front(MostReadsShown))
+      if (Each != Where)
+        New.Notes.push_back({Each, Each == Read ? "read here" : "and here"});
+    New.Notes.push_back(describeOld(C.AcrossPass->before(), Cause));
+    New.Notes.push_back(describeNew(C.AcrossPass->after(), Cause));
     New.Fix.Summary = "the pass changed the program, not just a flag";
   }
 }
@@ -19,22 +69,25 @@ extern constexpr Rule ChangedProducer{
     .Name = "changed-producer",
     .Level = Severity::Error,
     .Repair = Grade::None,
-    .Summary =
-        "with --before: the faulty read got another value before the pass",
+    .Summary = "a read gets another value than before the pass",
     .Explanation =
-        R"(Some miscompiles look exactly like a stale flag or a lost IMPLICIT_DEF. Given
-the dump from before the pass (--before, and always in 'mirfix blame'), mirfix
-finds the faulty read there and compares the defs that reach it. If they
-differ, or one was deleted, the pass changed the program, and no flag is
-touched. Here the right form is the dump from before.)",
+        R"(A pass took a live register as scratch, dropped a needed copy or deleted a def.
+Its flags may well be consistent, so that no single dump shows it. Given the
+function from before the pass (--before, and always in 'mirfix blame'), mirfix
+follows every read's value to its producers on both sides. The finding is at the
+instruction that destroys the value, or else at the read. Nothing repairs it, and
+no flag on that value is touched. On a target without a file of conventions for
+values it is a warning. Here the right form is the dump from before.)",
     .Example = {.Triple = "hexagon",
                 .Wrong = R"(bb.0:
-  liveins: $r0, $r1, $r2
-  $r0 = C2_mux killed $p0, $r1, $r2)",
+  liveins: $r0, $r1
+  $r1 = A2_addi $r0, 4096
+  S2_storeri_io $r1, 0, $r0
+  $r0 = A2_sub $r0, $r1)",
                 .Right = R"(bb.0:
-  liveins: $r0, $r1, $r2
-  $p0 = C2_cmpgti killed $r0, 3
-  $r0 = C2_mux killed $p0, $r1, $r2)",
+  liveins: $r0, $r1
+  S2_storeri_io $r0, 4096, $r0
+  $r0 = A2_sub $r0, $r1)",
                 .RightIsFromBefore = true},
     .Check = checkChangedProducer};
 

@@ -90,7 +90,7 @@ static void checkMissingUndef(RuleContext &C) {
             : formatted("this operand reads {}, of which nothing is live",
                         New.Register);
     C.offer(New, "add 'undef'", {{Edit::AddFlag, Where, "undef"}},
-            findOtherReading(C.Facts, Each));
+            C.otherReading(Each));
     markHeaderUndef(C, Use, New.Fix);
   }
 }

@@ -1,5 +1,6 @@
 // Reads whose value is gone. No edit of the annotations brings it back.
 
+#include "effects/Returns.h"
 #include "rules/RuleContext.h"
 
 #include "llvm/IR/Function.h"
@@ -45,13 +46,49 @@ static Finding &reportClobber(RuleContext &C, const Fault &Cause) {
   return New;
 }
 
+static void reportLostForCaller(RuleContext &C, const LostForCaller &Lost) {
+  const Conventions &Target = C.Regs.conventions();
+  bool IsAddress = Lost.Reg == Target.returnAddress(C.Fx.function());
+  Site Where = Lost.Culprit ? C.siteOfDef(*Lost.Culprit, Lost.Units.empty()
+                                                             ? UnitIndex()
+                                                             : Lost.Units[0])
+                            : C.Fx.siteOf(Lost.Returns.front());
+  Finding &New = C.report(Where, Lost.Reg);
+  New.Message =
+      formatted("the {} {} is overwritten here, and {}",
+                IsAddress ? "return address in" : "callee-saved", New.Register,
+                Lost.IsSaved ? "not restored" : "nothing saves it");
+  if (!Lost.Culprit || C.Fx.facts(*Lost.Culprit).InEpilogue)
+    New.Message = formatted(
+        "{} is restored with another value than the caller's", New.Register);
+  for (InstrIndex Return : Lost.Returns)
+    New.Reads.push_back(C.Fx.siteOf(Return));
+  for (UnitIndex Unit : Lost.Units)
+    New.Units.push_back(Unit.number());
+  if (Where.Instr != New.Reads.front().Instr)
+    New.Notes.push_back(
+        {New.Reads.front(),
+         IsAddress ? "needed here" : "handed back to the caller here"});
+  bool MayBeAllowed = !IsAddress && !Lost.IsSaved && maySkipSaves(C.Fx);
+  if (MayBeAllowed)
+    New.Notes.push_back(
+        {Where,
+         "that is right under -enable-ipra, which a dump does not record"});
+  if (MayBeAllowed || !Target.isHunted())
+    New.Level = Severity::Warning;
+  New.Fix.Summary = "the caller's value is lost";
+}
+
 static void checkClobberedValue(RuleContext &C) {
   for (const Fault &Each : C.faults(Fault::Clobbered)) {
     Finding &New = reportClobber(C, Each);
     if (C.Options.AssumeUndef)
       C.offerRepair(New, Each);
   }
+  DenseSet<std::pair<InstrIndex, UnitIndex>> Reported;
   for (const Fault &Each : C.faults(Fault::Unrestored)) {
+    for (UnitIndex Unit : Each.Units)
+      Reported.insert({C.Fx[Each.Reads.front()].Instr, Unit});
     Site Return = C.Fx.siteOf(C.Fx[Each.Reads.front()]);
     Finding &New = C.report(Return, Each);
     New.Message = formatted(
@@ -61,6 +98,11 @@ static void checkClobberedValue(RuleContext &C) {
                            "the caller's value is overwritten here"});
     New.Fix.Summary = "the caller's value is lost";
   }
+  for (const LostForCaller &Each : C.LostForCallers)
+    if (none_of(Each.Units, [&](UnitIndex Unit) {
+          return Reported.contains({Each.Returns.front(), Unit});
+        }))
+      reportLostForCaller(C, Each);
 }
 
 extern constexpr Rule ClobberedValue{
@@ -72,8 +114,8 @@ extern constexpr Rule ClobberedValue{
     .Explanation =
         R"(The program computes with the wrong value: this is a miscompile, not a stale
 flag. A call's register mask destroys the value, or a def that is marked dead
-overwrites one that nothing has read yet, or a callee-saved register is not
-restored before a return. Editing flags would quiet the verifier and keep the
+overwrites one that nothing has read yet, or a return does not find the caller's
+value in a callee-saved register or in the return address. Editing flags would quiet the verifier and keep the
 bug, so mirfix refuses. If you know that the value does not matter,
 --assume-undef allows an IMPLICIT_DEF, though never for a callee-saved
 register at a return.)",

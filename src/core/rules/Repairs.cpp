@@ -148,7 +148,7 @@ void RuleContext::offerRepair(Finding &Offered, const Fault &Cause) {
   for (const auto &[Text, Blocks] : BlocksByText)
     Describe(formatted("insert '{}' in {}", Text, InBlocks(Blocks)));
 
-  std::optional<Note> Other = findOtherReading(Facts, Cause);
+  std::optional<Note> Other = otherReading(Cause);
   // Another finding's placeholder may serve a clobbered read.
   if (Cause.Culprit && Found.Gaps.empty())
     Other = {Offered.Where,

@@ -10,29 +10,65 @@ constexpr size_t MostReadsShown = 3;
 constexpr size_t MostBlocksShown = 8;
 
 RuleContext::RuleContext(Analyses &Facts, const RuleOptions &Options,
-                         Comparison *AcrossPass)
+                         const Comparison *AcrossPass,
+                         std::vector<LostForCaller> Lost)
     : Facts(Facts), Fx(Facts.effects()), Regs(Facts.units()), Options(Options),
-      AcrossPass(AcrossPass) {
-  for (Fault &Each : findFaults(
-           Facts, {Options.Pedantic, Options.AssumeUndef, Options.Cautious})) {
-    Difference Change = AcrossPass && isCompared(Each)
-                            ? AcrossPass->compare(Each)
-                            : Difference();
-    if (Change.Is == Difference::Changed)
-      Changes.emplace_back(std::move(Each), Change);
-    else
-      Faults.push_back(std::move(Each));
-  }
+      AcrossPass(AcrossPass), LostForCallers(std::move(Lost)),
+      Faults(findFaults(
+          Facts, {Options.Pedantic, Options.AssumeUndef, Options.Cautious})) {
+  for (const LostForCaller &Each : LostForCallers)
+    for (InstrIndex Return : Each.Returns)
+      for (UnitIndex Unit : Each.Units)
+        LostAtReturns.insert({Return, Unit});
+  erase_if(Faults, [&](const Fault &Each) { return concernsLostValue(Each); });
 }
 
-/// What is only a warning is no evidence of a changed value.
-bool RuleContext::isCompared(const Fault &Cause) const {
-  if (Cause.Cause == Fault::NotInternal)
-    return false;
-  return Options.Strict ||
-         !is_contained(
-             {Fault::Partial, Fault::PartlyClobbered, Fault::OldValue},
-             Cause.Cause);
+std::optional<std::pair<Site, Verdict>>
+RuleContext::worstVerdict(const Fault &Cause) const {
+  std::optional<std::pair<Site, Verdict>> Worst;
+  auto Rank = [](const Verdict &Each) {
+    return Each.Is == Verdict::Changed ? 3
+           : Each.GainedNewDef         ? 2
+                                       : Each.Is == Verdict::Unknown;
+  };
+  if (AcrossPass)
+    for (EventIndex Read : Cause.Reads)
+      for (UnitIndex Unit : Cause.Units)
+        if (auto Own = AcrossPass->verdictOn(Fx[Read].Instr, Unit);
+            Own && (!Worst || Rank(*Own) > Rank(Worst->second)))
+          Worst = {Fx.siteOf(Fx[Read]), *Own};
+  return Worst;
+}
+
+/// Such a fault is only a sign of the loss, which has a finding of its own.
+bool RuleContext::concernsLostValue(const Fault &Cause) const {
+  auto Worst = worstVerdict(Cause);
+  if (Worst && Worst->second.Is == Verdict::Changed &&
+      Regs.conventions().isHunted())
+    return true;
+  return Cause.Cause != Fault::Unrestored &&
+         any_of(Cause.Reads, [&](EventIndex Read) {
+           return LostAtReturns.contains({Fx[Read].Instr, Fx[Read].Unit});
+         });
+}
+
+std::optional<Note> RuleContext::otherReading(const Fault &Cause) const {
+  auto Worst = worstVerdict(Cause);
+  if (Worst && Worst->second.Is == Verdict::Changed)
+    return Note{Worst->first, "it got another value before the pass"};
+  if (Worst && Worst->second.GainedNewDef)
+    return Note{
+        Fx.siteOf(AcrossPass->after().Graph[Worst->second.Gained].Instr),
+        "the pass added this def, and the read may have meant the value from "
+        "before it"};
+  return findOtherReading(Facts, Cause);
+}
+
+Site RuleContext::siteOfDef(InstrIndex Instr, UnitIndex Unit) {
+  for (const Event &E : step(Instr).members())
+    if (E.Instr == Instr && E.isDef() && E.Unit == Unit)
+      return Fx.siteOf(E);
+  return Fx.siteOf(Instr);
 }
 
 void RuleContext::run(const Rule &Next) {
@@ -41,16 +77,18 @@ void RuleContext::run(const Rule &Next) {
 }
 
 void RuleContext::noteComparison(const Fault &Cause, Finding &Found) {
-  Difference Change = AcrossPass->compare(Cause);
+  auto Worst = worstVerdict(Cause);
+  if (!Worst)
+    return;
   bool IsLost = is_contained({Fault::Clobbered, Fault::PartlyClobbered,
                               Fault::Unrestored, Fault::Unextended},
                              Cause.Cause);
-  if (Change.Is == Difference::Unknown)
+  if (Worst->second.Is == Verdict::Unknown)
     Found.Notes.push_back(
-        {Change.Read, "whether this read got another value before the pass "
-                      "cannot be told: it or its def has no match there"});
+        {Worst->first, "whether this read got another value before the pass "
+                       "cannot be told: it or its def has no match there"});
   else if (auto Read = AcrossPass->counterpart(Found.Reads.front());
-           Read && Change.Is == Difference::Same)
+           Read && Worst->second.Is == Verdict::Same)
     Found.Notes.push_back(
         {*Read,
          IsLost ? "before the pass, the read here had no other value"
@@ -93,8 +131,7 @@ Finding &RuleContext::report(Site Where, const Fault &Cause) {
                " -> ");
     New.Notes.push_back({Read, Text});
   }
-  if (AcrossPass && isCompared(Cause))
-    noteComparison(Cause, New);
+  noteComparison(Cause, New);
   return New;
 }
 

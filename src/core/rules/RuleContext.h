@@ -3,13 +3,14 @@
 
 #pragma once
 
-#include "compare/Comparison.h"
 #include "diagnose/Readings.h"
 #include "effects/Step.h"
 #include "mirfix/Check.h"
 #include "rules/PhysicalCopy.h"
 #include "rules/Rule.h"
 #include "support/Format.h"
+#include "values/CallersValues.h"
+#include "values/Comparison.h"
 
 #include <set>
 
@@ -26,7 +27,8 @@ class RuleContext {
 public:
   /// \p AcrossPass is null if there is no snapshot from before the pass.
   RuleContext(Analyses &Facts, const RuleOptions &Options,
-              Comparison *AcrossPass);
+              const Comparison *AcrossPass,
+              std::vector<LostForCaller> LostForCallers);
 
   void run(const Rule &Next);
   std::vector<Finding> takeFindings() { return std::move(Findings); }
@@ -36,8 +38,6 @@ public:
     return llvm::make_filter_range(
         Faults, [Cause](const Fault &Each) { return Each.Cause == Cause; });
   }
-  /// The faults that are signs of a changed value.
-  ArrayRef<std::pair<Fault, Difference>> changes() const { return Changes; }
   ArrayRef<Finding> findingsSoFar() const { return Findings; }
   /// Whether an earlier finding is about the operand, or repairs it.
   bool isAlreadyCovered(Site Where);
@@ -49,6 +49,8 @@ public:
 
   /// The step that holds \p Instr. It lasts until the next call.
   const Step &step(InstrIndex Instr);
+  /// The operand by which the instruction writes the unit, if it has one.
+  Site siteOfDef(InstrIndex Instr, UnitIndex Unit);
   Register registerOf(const Fault &Cause) const;
   std::string blockName(BlockIndex Block) const;
 
@@ -58,6 +60,9 @@ public:
   /// repair.
   void offer(Finding &Found, std::string Summary, std::vector<Edit> Edits,
              std::optional<Note> Other = std::nullopt) const;
+  /// The other value that the fault's reads may have meant, in the function or
+  /// before the pass.
+  std::optional<Note> otherReading(const Fault &Cause) const;
   /// Offers the edits that undo the fault's breaks.
   void offerRepair(Finding &Found, const Fault &Cause);
   /// Where a placeholder for \p Missing can go, as late as \p Gap allows.
@@ -69,18 +74,21 @@ public:
   const Effects &Fx;
   const Units &Regs;
   const RuleOptions &Options;
+  const Comparison *AcrossPass;
+  const std::vector<LostForCaller> LostForCallers;
 
 private:
   RegisterList registersRead(const Fault &Cause) const;
   void listLiveIns(BlockIndex Block, UnitList Missing,
                    ArrayRef<Register> Within, Repair &Fix) const;
 
-  bool isCompared(const Fault &Cause) const;
+  bool concernsLostValue(const Fault &Cause) const;
+  std::optional<std::pair<Site, Verdict>>
+  worstVerdict(const Fault &Cause) const;
   void noteComparison(const Fault &Cause, Finding &Found);
 
-  Comparison *AcrossPass;
   std::vector<Fault> Faults;
-  std::vector<std::pair<Fault, Difference>> Changes;
+  llvm::DenseSet<std::pair<InstrIndex, UnitIndex>> LostAtReturns;
   std::vector<Finding> Findings;
   std::optional<Step> LastStep;
   const Rule *Running = nullptr;

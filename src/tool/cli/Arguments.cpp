@@ -194,6 +194,9 @@ void describeCommands(CLI::App &App, Invocation &Asked) {
       .add_option("--save-dumps", Asked.DumpFolder,
                   "Write the function from before and after each guilty pass")
       ->type_name("DIR");
+  Blame.add_flag(
+      "--reads-by-pass", Asked.ListsPasses,
+      "List how many reads each pass left the same, changed and unknown");
   addRuleOptions(Blame, Asked);
   addBaselineOptions(Blame, Asked);
 

@@ -108,6 +108,7 @@ Expected<ExitCode> report(const Invocation &Asked,
     return Known.takeError();
   Report Findings;
   Findings.Files = Find();
+  Findings.ListsPasses = Asked.ListsPasses;
   judgeSkips(Asked, Findings);
   if (!Asked.Baseline.empty())
     applyBaseline(Findings, *Known, Asked.Baseline);

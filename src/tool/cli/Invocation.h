@@ -35,6 +35,7 @@ struct Invocation {
 
   std::string OptLevel = "2";
   std::string DumpFolder;
+  bool ListsPasses = false;
 };
 
 /// Gives an exit code instead if it has printed help or a complaint.

@@ -76,7 +76,11 @@ Survey survey(const Source &IR, const BlameOptions &Options) {
         Monitors.try_emplace(&Point.MF.getFunction(), Options.Rules);
     Result.Report.Checked += IsNew;
     Meter.show(Result.Report.Checked, Point.NumFunctions, "functions");
-    if (Known->second.passHasRun(Point.MF).empty())
+    auto [New, Reads] = Known->second.passHasRun(Point.MF);
+    if (Reads.total())
+      addReads(Result.Report.Reads,
+               {boundsOf(Point.Passes, Point.After).Name, Reads});
+    if (New.empty())
       return;
     Result.Hits.push_back({Point.MF.getName().str(), Point.After,
                            boundsOf(Point.Passes, Point.After).Name});
@@ -133,7 +137,7 @@ void explain(const PipelinePoint &Point, ArrayRef<Finding> New,
     if (Known == Suspects.end())
       return;
     Suspect &Own = Known->second;
-    std::vector<Finding> New = Own.Watcher.passHasRun(Point.MF);
+    std::vector<Finding> New = Own.Watcher.passHasRun(Point.MF).Findings;
     if (!New.empty() && Own.Points.contains(Point.After)) {
       explain(Point, New, Own.LastDump, Options, Report);
       for (Diagnostic &Each : std::exchange(Report.Findings, {}))

@@ -58,8 +58,9 @@ private:
     if (!Loaded)
       return;
     History.WasChecked = true;
-    std::vector<Finding> New =
-        History.Watcher.passHasRun(*Loaded->MF, Loaded->Origin);
+    auto [New, Reads] = History.Watcher.passHasRun(*Loaded->MF, Loaded->Origin);
+    addReads(Report.Reads,
+             {chargeFor(Dump, History, Earlier).Pass.Name, Reads});
     if (!New.empty())
       explain(Dump, History, Earlier, *Loaded, New);
     History.Last = &Dump;

@@ -19,7 +19,7 @@ public:
     if (!Loaded.MF || !Loaded.MF->getRegInfo().tracksLiveness())
       return;
     Analyses Facts(*Loaded.MF, Loaded.Origin);
-    Found = Checker(RuleOptions{Rules}).run(Facts, nullptr);
+    Found = Checker(RuleOptions{Rules}).run(Facts).Findings;
     erase_if(Found,
              [](const Finding &Each) { return Each.Level != Severity::Error; });
   }

@@ -1,6 +1,7 @@
 #include "commands/FileJob.h"
 
 #include "commands/Complaints.h"
+#include "dataflow/Analyses.h"
 #include "fix/Repairer.h"
 
 #include "support/Format.h"
@@ -63,8 +64,9 @@ private:
       Report.Problems.push_back(BeforeFile->Text.locate(Each));
     if (!Loaded.Problems.empty())
       return nullptr;
+    Analyses Facts(*Loaded.MF, Loaded.Origin);
     return std::unique_ptr<EarlierFunction>(new EarlierFunction{
-        Snapshot(Effects(*Loaded.MF, Loaded.Origin)),
+        Snapshot(Facts.effects(), Facts.declared()),
         {BeforeFile->Text, *Document, Loaded.Name, BeforeFile->Docs.IsLog}});
   }
 

@@ -39,7 +39,7 @@ public:
     std::vector<LiveBlock> Blocks;
     for (BlockIndex Index : Fx.blocks())
       Blocks.push_back(describeBlock(Index));
-    for (const Finding &Found : Checker({}).run(Facts))
+    for (const Finding &Found : Checker({}).run(Facts).Findings)
       if (Found.Level == Severity::Error &&
           (!Followed || any_of(Found.Units, [&](unsigned Number) {
             return isShown(UnitIndex(Number));

@@ -84,7 +84,11 @@ private:
                      : Known->second;
       };
     Analyses Facts(*Loaded.MF, Loaded.Origin);
-    return Checker(Rules).run(Facts, Earlier ? &Earlier->Code : nullptr);
+    CheckResult Result =
+        Checker(Rules).run(Facts, Earlier ? &Earlier->Code : nullptr);
+    if (!std::exchange(Counted, true))
+      addReads(Report.Reads, {"", Result.Reads});
+    return std::move(Result.Findings);
   }
 
   Outcome outcomeOf(const Finding &Found) const {
@@ -173,7 +177,7 @@ private:
   size_t FirstFinding;
   std::set<Key> Recorded;
   std::map<PhysicalCopy, std::vector<std::string>> Moves;
-  bool Changed = false;
+  bool Changed = false, Counted = false;
 };
 
 } // namespace

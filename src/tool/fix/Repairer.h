@@ -3,10 +3,10 @@
 
 #pragma once
 
-#include "compare/Snapshot.h"
 #include "fix/RepairOptions.h"
 #include "mir/InputFile.h"
 #include "text/Describer.h"
+#include "values/Snapshot.h"
 
 namespace mirfix {
 

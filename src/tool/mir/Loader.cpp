@@ -154,7 +154,7 @@ void readFunction(Loader::State &File, const FunctionText &Text,
       R.IsLog)
     R.createObjects(scanLogObjects(
         Text, LastInSSA, Lowering ? Lowering->getOffsetOfLocalArea() : 0));
-  Result.Origin.Constants = hashConstants(Text);
+
   readBody(R);
   if (Result.Problems.empty())
     Keys.readAfterBody();

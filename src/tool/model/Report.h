@@ -4,6 +4,7 @@
 
 #include "check/Identity.h"
 
+#include <algorithm>
 #include <tuple>
 
 namespace mirfix {
@@ -88,6 +89,24 @@ struct Skip {
   auto fields() { return std::tie(Function, Reason, Where, Unreadable); }
 };
 
+struct PassReads {
+  std::string Pass; ///< Empty with --before.
+  ReadCounts Reads;
+
+  auto fields() { return std::tie(Pass, Reads); }
+};
+
+/// Keeps the passes in the order in which they first come.
+inline void addReads(std::vector<PassReads> &To, const PassReads &More) {
+  if (!More.Reads.total())
+    return;
+  auto Own = std::ranges::find(To, More.Pass, &PassReads::Pass);
+  if (Own == To.end())
+    To.push_back(More);
+  else
+    Own->Reads += More.Reads;
+}
+
 struct FileReport {
   std::string Path;
   unsigned Checked = 0;
@@ -95,9 +114,10 @@ struct FileReport {
   std::vector<Skip> Skipped;
   std::vector<Diagnostic> Findings;
   std::vector<Remark> Notes;
+  std::vector<PassReads> Reads;
 
   auto fields() {
-    return std::tie(Path, Checked, Problems, Skipped, Findings, Notes);
+    return std::tie(Path, Checked, Problems, Skipped, Findings, Notes, Reads);
   }
 };
 
@@ -113,6 +133,7 @@ struct BaselineEntry {
 
 struct Report {
   std::vector<FileReport> Files;
+  bool ListsPasses = false; ///< Show the reads of each pass.
   bool HasBaseline = false;
   unsigned Known = 0;               ///< Findings that the baseline hid.
   std::vector<BaselineEntry> Stale; ///< Its entries that no longer occur.

@@ -48,7 +48,14 @@ void writeFinding(OStream &Out, const Diagnostic &Found,
   writeTexts(Out, "reproduce", Found.Blame.Commands);
 }
 
-void writeTotals(OStream &Out, const Totals &Sum) {
+void writeReads(OStream &Out, const ReadCounts &Reads) {
+  Out.attribute("same", Reads.Same);
+  Out.attribute("changed", Reads.Changed);
+  Out.attribute("unknown", Reads.Unknown);
+}
+
+void writeTotals(OStream &Out, const Report &Findings) {
+  Totals Sum(Findings);
   Out.attribute("files", Sum.Files);
   Out.attribute("checked", Sum.Functions);
   Out.attribute("skipped", Sum.Skipped);
@@ -59,6 +66,15 @@ void writeTotals(OStream &Out, const Totals &Sum) {
     for (const auto &[Name, Count] : Sum.ByRule)
       Out.attribute(Name, Count);
   });
+  Out.attributeObject("reads", [&] { writeReads(Out, Sum.Reads); });
+  if (Findings.ListsPasses)
+    Out.attributeArray("passes", [&] {
+      for (const PassReads &Each : Sum.ByPass)
+        Out.object([&] {
+          Out.attribute("pass", validText(Each.Pass));
+          writeReads(Out, Each.Reads);
+        });
+    });
 }
 
 } // namespace
@@ -102,7 +118,7 @@ void writeJson(raw_ostream &Stream, const Report &Findings) {
           });
         });
     });
-    Out.attributeObject("summary", [&] { writeTotals(Out, Totals(Findings)); });
+    Out.attributeObject("summary", [&] { writeTotals(Out, Findings); });
     if (Findings.HasBaseline)
       Out.attributeObject("baseline", [&] {
         Out.attribute("known", Findings.Known);

@@ -15,6 +15,8 @@ struct Totals {
   size_t Files = 0, Functions = 0, Skipped = 0, Problems = 0;
   size_t Errors = 0, Warnings = 0, Repaired = 0, Assumed = 0;
   std::map<std::string, size_t> ByRule;
+  ReadCounts Reads;
+  std::vector<PassReads> ByPass;
 };
 
 StringRef nameOf(Severity Level);

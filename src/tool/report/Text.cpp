@@ -126,6 +126,13 @@ void writeText(raw_ostream &Out, const Report &Findings) {
   }
   for (const BaselineEntry &Entry : Findings.Stale)
     writeLine(Out, {Entry.Path, 0, 0, 0, {}}, "note", describeStale(Entry));
+  if (Findings.ListsPasses) {
+    Out << formatted("{:>10} {:>8} {:>8}  pass\n", "same", "changed",
+                     "unknown");
+    for (const auto &[Pass, Reads] : Totals(Findings).ByPass)
+      Out << formatted("{:10} {:8} {:8}  {}\n", Reads.Same, Reads.Changed,
+                       Reads.Unknown, printable(Pass));
+  }
   Out << summaryOf(Findings) << '\n';
 }
 

@@ -13,6 +13,10 @@ Totals::Totals(const Report &Findings) : Files(Findings.Files.size()) {
     Functions += File.Checked;
     Skipped += File.Skipped.size();
     Problems += File.Problems.size();
+    for (const PassReads &Each : File.Reads) {
+      Reads += Each.Reads;
+      addReads(ByPass, Each);
+    }
     for (const Diagnostic &Found : File.Findings) {
       ++(Found.Level == Severity::Error ? Errors : Warnings);
       ++ByRule[Found.Rule];
@@ -67,6 +71,9 @@ std::string summaryOf(const Report &Findings) {
     Text += formatted("; {} repaired", Sum.Repaired);
   if (Sum.Assumed)
     Text += formatted(", {} of them on an assumption", Sum.Assumed);
+  if (Sum.Reads.total())
+    Text += formatted("; reads: {} same, {} changed, {} unknown",
+                      Sum.Reads.Same, Sum.Reads.Changed, Sum.Reads.Unknown);
   if (Findings.HasBaseline)
     Text += formatted("; {} known from the baseline, {} of its entries stale",
                       Findings.Known, Findings.Stale.size());

@@ -114,32 +114,6 @@ std::vector<StackObject> scanLogObjects(const FunctionText &Dump,
   return Objects;
 }
 
-std::vector<uint64_t> hashConstants(const FunctionText &Text) {
-  std::vector<uint64_t> Hashes;
-  auto Add = [&](unsigned Id, StringRef Value) {
-    if (Id >= MostEntries || Value.empty())
-      return;
-    Hashes.resize(std::max<size_t>(Hashes.size(), Id + 1));
-    Hashes[Id] = llvm::xxh3_64bits(Value);
-  };
-  forEachEntry(Text, "cp#", [&](int Id, StringRef Entry) {
-    Add(Id, Entry.rsplit(", align=").first);
-  });
-  const HeaderEntry *Pool = Text.find("constants");
-  unsigned Id = MostEntries;
-  for (StringRef Rest = Pool ? Pool->Text : ""; !Rest.empty();) {
-    StringRef Line = takeLine(Rest).trim();
-    if (Line.consume_front("-"))
-      Id = MostEntries;
-    Line = skipBlanks(Line);
-    if (Line.consume_front("id:") && skipBlanks(Line).getAsInteger(10, Id))
-      Id = MostEntries;
-    else if (Line.consume_front("value:"))
-      Add(Id, Line.trim(" \t'\"|>"));
-  }
-  return Hashes;
-}
-
 SmallVector<MemoryAccess, 2> scanMemoryOperands(StringRef Text,
                                                 unsigned PointerBits) {
   SmallVector<MemoryAccess, 2> Accesses;

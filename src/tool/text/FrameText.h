@@ -27,9 +27,6 @@ struct StackObject {
 std::vector<StackObject> scanLogObjects(const FunctionText &Dump,
                                         StringRef LastInSSA, int LocalArea);
 
-/// By pool id, a hash of the entry's text, or 0.
-std::vector<uint64_t> hashConstants(const FunctionText &Text);
-
 struct MemoryAccess {
   bool Loads = false;
   bool Stores = false;

@@ -1,6 +1,8 @@
-#include "effects/Conventions.h"
+#include "effects/Transfers.h"
 
-#include "llvm/CodeGen/MachineInstr.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/TargetRegisterInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
 
 using namespace llvm;
 
@@ -9,6 +11,7 @@ namespace {
 
 /// Where an instruction's TSFlags say so. The target's header is private.
 enum FlagPosition {
+  IsPredicated = 10,
   PredicatedFalse = 11,
   PredicatedNew = 12,
   TakesNewValue = 14,
@@ -19,7 +22,117 @@ unsigned flag(const MachineInstr &MI, FlagPosition At, unsigned Bits = 1) {
   return MI.getDesc().TSFlags >> At & ((1U << Bits) - 1);
 }
 
+/// The first input that is not the predicate.
+unsigned firstInput(const Description &D) {
+  return D.MI.getNumExplicitDefs() + flag(D.MI, IsPredicated);
+}
+
+void combine(Description &D, unsigned HalfSize) {
+  D.take(D.reg(0).part(1, HalfSize), firstInput(D));
+  D.take(D.reg(0).part(0, HalfSize), firstInput(D) + 1);
+}
+
+unsigned vectorBytes(const Description &D) {
+  const TargetRegisterInfo &TRI =
+      *D.MI.getMF()->getSubtarget().getRegisterInfo();
+  return TRI.getSpillSize(*TRI.getMinimalPhysRegClass(D.named("V0").Reg));
+}
+
+void describeDeallocation(Description &D) {
+  Place FP = D.named("R30");
+  D.stack(Transfer::Load, D.named("R31"), FP, 4);
+  D.stack(Transfer::Load, FP, FP, 0);
+  D.sum(D.named("R29"), FP, 8);
+}
+
+/// The helpers keep r17:16 just below the frame pointer, and each further pair
+/// that the call names below that.
+void describeHelper(Description &D, Transfer::Kind Does) {
+  const TargetRegisterInfo *TRI =
+      D.MI.getMF()->getSubtarget().getRegisterInfo();
+  int64_t Offset = 0;
+  for (StringRef Name : {"D8", "D9", "D10", "D11", "D12", "D13"}) {
+    Place Pair = D.named(Name);
+    Offset -= 8;
+    if (Does == Transfer::Store ? D.MI.readsRegister(Pair.Reg, TRI)
+                                : D.MI.modifiesRegister(Pair.Reg, TRI))
+      D.stack(Does, Pair, D.named("R30"), Offset);
+  }
+}
+
+constexpr TransferRule Rules[] = {
+    {"A2_tfr{,p}{,t,f,tnew,fnew} C2_tfr{pr,rp} C2_pxfer_map A2_tfr{rcr,crr} "
+     "A4_tfr{pcp,cpp} V6_vassign{,p} V6_v{,n}cmov",
+     [](Description &D) { D.move(D.reg(0), D.reg(firstInput(D))); }},
+    {"C2_or C2_and V6_pred_and",
+     [](Description &D) {
+       D.require(D.reg(1).Reg == D.reg(2).Reg);
+       D.move(D.reg(0), D.reg(1));
+       D.move(D.reg(0), D.reg(2));
+     }},
+    // A conditional copy is an add of nothing.
+    {"A2_addi A2_paddi{t,f}{,new}",
+     [](Description &D) {
+       unsigned From = firstInput(D);
+       if (D.imm(From + 1))
+         D.sum(D.reg(0), D.reg(From), D.imm(From + 1));
+       else
+         D.move(D.reg(0), D.reg(From));
+     }},
+    {"A2_tfrsi CONST32 C2_cmove{,new}i{t,f}",
+     [](Description &D) { D.take(D.reg(0), firstInput(D)); }},
+    {"A2_tfrpi CONST64",
+     [](Description &D) {
+       D.literal(D.reg(0).part(0), int32_t(D.imm(1)));
+       D.literal(D.reg(0).part(1), D.imm(1) >> 32);
+     }},
+    {"A2_combine{w,ii} A4_combine{ii,ir,ri} C2_ccombinew{,new}{t,f} "
+     "TFRI64_V2_ext TFRI64_V4",
+     [](Description &D) { combine(D, 4); }},
+    {"V6_v{,c,nc}combine", [](Description &D) { combine(D, vectorBytes(D)); }},
+    {"C2_mux{,ii,ir,ri} PS_{p,v,w}select",
+     [](Description &D) { D.select(D.reg(0), 2, 3); }},
+
+    {"L2_{,p}loadr[id]{,t,f,tnew,fnew}_io LDriw_{pred,ctr} V6_vL32{,U}b_ai "
+     "PS_vloadr[vwq]_ai",
+     [](Description &D) {
+       D.access(D.reg(0), firstInput(D), D.imm(firstInput(D) + 1));
+     }},
+    {"S[24]_{,p}storer{i,d,inew}{,t,f,tnew,fnew}_io STriw_{pred,ctr} "
+     "V6_vS32{,U}b{,_new}_ai PS_vstorer[vwq]_ai",
+     [](Description &D) {
+       D.access(D.reg(firstInput(D) + 2), firstInput(D),
+                D.imm(firstInput(D) + 1));
+     }},
+
+    {"S2_allocframe",
+     [](Description &D) {
+       Place SP = D.named("R29"), FP = D.named("R30");
+       D.stack(Transfer::Store, D.named("R31"), SP, -4);
+       D.stack(Transfer::Store, FP, SP, -8);
+       D.sum(FP, SP, -8);
+       D.sum(SP, SP, -8 - D.imm(2));
+     }},
+    {"L2_deallocframe L4_return{,_t,_f,_?new_p*}", describeDeallocation},
+    {"SAVE_REGISTERS_CALL_V4*",
+     [](Description &D) { describeHelper(D, Transfer::Store); }},
+    {"RESTORE_DEALLOC_*",
+     [](Description &D) {
+       describeHelper(D, Transfer::Load);
+       describeDeallocation(D);
+     }},
+};
+
 struct Hexagon : Conventions {
+  ArrayRef<TransferRule> transferRules() const override { return Rules; }
+  MCRegister stackPointer(const MachineFunction &MF) const override {
+    return registerNamed(MF, "R29");
+  }
+  MCRegister returnAddress(const MachineFunction &MF) const override {
+    return registerNamed(MF, "R31");
+  }
+  /// These only tell a vector pair from its reverse.
+  bool isWord(StringRef Name) const override { return !Name.starts_with("VF"); }
   bool hasParallelBundles() const override { return true; }
 
   /// The predicate is the first input, except in a compare-and-jump.

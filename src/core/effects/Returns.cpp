@@ -1,0 +1,73 @@
+#include "effects/Returns.h"
+
+#include "effects/Operands.h"
+
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/IR/Function.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace mirfix {
+
+static bool isPrivateToItsCallers(const Function &F) {
+  return F.hasLocalLinkage() && F.hasFnAttribute(Attribute::NoRecurse);
+}
+
+bool owesCallersRegisters(const MachineFunction &MF) {
+  const Function &F = MF.getFunction();
+  return MF.getFrameInfo().isCalleeSavedInfoValid() && !F.doesNotReturn() &&
+         !F.hasFnAttribute(Attribute::Naked) && !MF.callsEHReturn() &&
+         !MF.hasEHFunclets() && !MF.getName().starts_with("OUTLINED_FUNCTION");
+}
+
+bool leavesEpilogueToCallee(const MachineInstr &Return) {
+  return (Return.isCall(Alone) && Return.getFlag(MachineInstr::FrameDestroy)) ||
+         any_of(Return.explicit_operands(), [](const MachineOperand &MO) {
+           return MO.isGlobal() &&
+                  MO.getGlobal()->getName().starts_with("OUTLINED_FUNCTION");
+         });
+}
+
+RegisterList registersOwed(const Effects &Fx, const MachineInstr &Return) {
+  const MachineFunction &MF = Fx.function();
+  const Units &Regs = Fx.units();
+  const Function &F = MF.getFunction();
+  bool SkipsSaves =
+      MF.getTarget().Options.EnableIPRA && isPrivateToItsCallers(F);
+  MCRegister ReturnAddress = Regs.conventions().returnAddress(MF);
+  RegisterList Owed;
+  for (const MCPhysReg *Each = MF.getRegInfo().getCalleeSavedRegs();
+       Each && *Each; ++Each) {
+    const auto &AllSaved = MF.getFrameInfo().getCalleeSavedInfo();
+    auto Saved = find_if(AllSaved, [&](const CalleeSavedInfo &Info) {
+      return Regs.registerInfo().regsOverlap(Info.getReg(), *Each);
+    });
+    // An unsaved one may be global, or carry a result or an argument.
+    bool IsOwed =
+        Saved != AllSaved.end()
+            ? Regs.conventions().returnNeeds(Return, *Each, Saved->isRestored())
+            : !SkipsSaves && !Regs.isReserved(*Each) &&
+                  !Return.readsRegister(*Each, &Regs.registerInfo());
+    if (IsOwed && *Each != ReturnAddress &&
+        !is_contained(Fx.provenance().Untracked, *Each))
+      Owed.push_back(*Each);
+  }
+  return Owed;
+}
+
+bool maySkipSaves(const Effects &Fx) {
+  const MachineFunction &MF = Fx.function();
+  MCRegister ReturnAddress = Fx.units().conventions().returnAddress(MF);
+  // A frame record is saved all the same, with one more register to align it.
+  size_t Saves = 0, Frame = 0;
+  for (const CalleeSavedInfo &Info : MF.getFrameInfo().getCalleeSavedInfo()) {
+    Frame |= Info.getReg() == ReturnAddress;
+    Saves +=
+        Info.getReg() != ReturnAddress && !Fx.units().isReserved(Info.getReg());
+  }
+  return Fx.provenance().isFromText() &&
+         isPrivateToItsCallers(MF.getFunction()) && Saves <= Frame;
+}
+
+} // namespace mirfix

@@ -1,0 +1,53 @@
+#include "effects/Shapes.h"
+
+#include "llvm/IR/Constants.h"
+
+using namespace llvm;
+
+namespace mirfix {
+
+bool isOptional(const MachineOperand &MO) {
+  ArrayRef<MCOperandInfo> Described = MO.getParent()->getDesc().operands();
+  unsigned Index = MO.getOperandNo();
+  return Index < Described.size() &&
+         (Described[Index].isPredicate() || Described[Index].isOptionalDef());
+}
+
+static uint64_t hashOf(const Effects &Fx, const MachineOperand &MO) {
+  if (MO.isReg())
+    return MO.isUse() && Fx.units().isReserved(MO.getReg()) ? MO.getReg().id()
+                                                            : 0;
+  if (MO.isImm())
+    return MO.getImm();
+  if (MO.isGlobal())
+    return hash_combine(MO.getGlobal()->getName(), MO.getOffset());
+  if (MO.isSymbol())
+    return hash_value(StringRef(MO.getSymbolName()));
+  if (MO.isFI() || MO.isCPI())
+    return ~uint64_t(MO.getIndex());
+  if (MO.isCImm())
+    return hash_value(MO.getCImm()->getValue());
+  if (MO.isFPImm())
+    return hash_value(MO.getFPImm()->getValueAPF());
+  return 0;
+}
+
+uint64_t shapeOf(const Effects &Fx, const MachineInstr &MI) {
+  uint64_t Hash = mix(1, MI.getOpcode());
+  // The flag words of inline assembly name register classes, which change.
+  for (const MachineOperand &MO : MI.operands())
+    if (!(MO.isReg() && MO.isImplicit()) && !isOptional(MO) &&
+        !(MI.isInlineAsm() && !MO.isSymbol()))
+      Hash = mix(Hash, hashOf(Fx, MO));
+  return Hash;
+}
+
+bool hasConstantIslands(const Effects &Fx) {
+  return any_of(Fx.instrs(), [&](InstrIndex Instr) {
+    const MachineInstr &MI = Fx.instr(Instr);
+    return MI.getNumOperands() == 3 && MI.getOperand(1).isCPI() &&
+           opcodeName(MI) == "CONSTPOOL_ENTRY";
+  });
+}
+
+} // namespace mirfix

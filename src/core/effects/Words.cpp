@@ -1,0 +1,116 @@
+#include "effects/Words.h"
+
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+
+using namespace llvm;
+
+namespace mirfix {
+
+using WordList = std::vector<Word>;
+
+struct WordLayout::Tables {
+  std::vector<std::optional<WordList>> ByRegister;
+  DenseMap<std::pair<unsigned, unsigned>, WordList> ByClassAndPart;
+};
+
+/// Working a layout out takes longer than checking a small function.
+static WordLayout::Tables &tablesFor(const Units &Regs) {
+  thread_local std::map<std::pair<const void *, unsigned>, WordLayout::Tables>
+      ByTarget;
+  const TargetRegisterInfo &TRI = Regs.registerInfo();
+  WordLayout::Tables &Own =
+      ByTarget[{TRI.getName(0), Regs.function().getSubtarget().getHwMode()}];
+  Own.ByRegister.resize(TRI.getNumRegs());
+  return Own;
+}
+
+WordLayout::WordLayout(const Units &Regs)
+    : Regs(Regs), Known(tablesFor(Regs)) {}
+
+static unsigned bytesOf(const TargetRegisterInfo &TRI, MCRegister Reg) {
+  uint64_t Bits = 8;
+  for (const TargetRegisterClass *Class : TRI.regclasses())
+    if (Class->contains(Reg))
+      Bits = std::max(Bits, TRI.getRegSizeInBits(*Class).getKnownMinValue());
+  return Bits / 8;
+}
+
+static WordList layOut(const Units &Regs, MCRegister Reg) {
+  const TargetRegisterInfo &TRI = Regs.registerInfo();
+  struct Leaf {
+    unsigned Bit;
+    bool IsHigh;
+    LaneBitmask Lanes;
+    UnitIndex Unit;
+    MCRegister Root;
+  };
+  SmallVector<Leaf> Leaves;
+  for (MCRegUnitMaskIterator Each(Reg, &TRI); Each.isValid(); ++Each) {
+    auto [Unit, Lanes] = *Each;
+    MCRegUnitRootIterator Roots(Unit, &TRI);
+    MCRegister Root = *Roots;
+    // A unit with two roots only says that they alias.
+    if ((++Roots).isValid() || TRI.isArtificial(Root) ||
+        !Regs.conventions().isWord(TRI.getName(Root)))
+      continue;
+    unsigned Part = TRI.getSubRegIndex(Reg, Root);
+    Leaves.push_back(
+        {Part ? TRI.getSubRegIdxOffset(Part) : 0,
+         Part && StringRef(TRI.getSubRegIndexName(Part)).ends_with("hi"), Lanes,
+         Units::indexOf(Unit), Root});
+  }
+  // Not every index knows its offset, and lanes go by the alphabet.
+  bool HasOffsets =
+      all_of(Leaves, [](const Leaf &L) { return L.Bit < 0x8000; });
+  sort(Leaves, [&](const Leaf &A, const Leaf &B) {
+    return std::tuple(HasOffsets ? A.Bit : 0, A.IsHigh,
+                      A.Lanes.getAsInteger()) <
+           std::tuple(HasOffsets ? B.Bit : 0, B.IsHigh, B.Lanes.getAsInteger());
+  });
+
+  WordList Result;
+  unsigned Offset = 0;
+  for (const Leaf &Each : Leaves) {
+    unsigned First = Each.Unit.number() * WordLayout::WordsPerUnit;
+    unsigned Bytes = bytesOf(TRI, Each.Root);
+    Result.push_back({First, Offset});
+    if (Regs.conventions().isTwoWords(TRI.getName(Each.Root)))
+      Result.push_back({First + 1, Offset + Bytes / 2});
+    Offset += Bytes;
+  }
+  return Result;
+}
+
+ArrayRef<Word> WordLayout::ofPhysical(MCRegister Reg) const {
+  std::optional<WordList> &Own = Known.ByRegister[Reg.id()];
+  if (!Own)
+    Own = Reg ? layOut(Regs, Reg) : WordList();
+  return *Own;
+}
+
+ArrayRef<Word> WordLayout::of(Register Reg, unsigned SubReg) const {
+  const TargetRegisterInfo &TRI = Regs.registerInfo();
+  if (SubReg >= TRI.getNumSubRegIndices())
+    return {};
+  if (!Reg.isVirtual())
+    return ofPhysical(Reg && SubReg ? TRI.getSubReg(Reg, SubReg)
+                                    : Reg.asMCReg());
+
+  static constexpr Word Single{0, 0};
+  const TargetRegisterClass *Class =
+      Regs.function().getRegInfo().getRegClassOrNull(Reg);
+  if (!Class || !Class->getNumRegs())
+    return Single;
+  auto [Own, IsNew] =
+      Known.ByClassAndPart.try_emplace({Class->getID(), SubReg});
+  if (!IsNew)
+    return Own->second;
+  ArrayRef<Word> Whole = ofPhysical(Class->getRegister(0));
+  for (Word Part : of(Class->getRegister(0), SubReg))
+    for (auto [Position, Each] : enumerate(Whole))
+      if (Each.Number == Part.Number)
+        Own->second.push_back({unsigned(Position), Part.Offset});
+  return Own->second;
+}
+
+} // namespace mirfix

@@ -1,0 +1,246 @@
+#include "values/Judge.h"
+
+using namespace llvm;
+
+namespace mirfix {
+
+/// How far apart two values may be and still be taken for relatives.
+constexpr unsigned KinshipLevels = 4;
+
+static bool has(const Producers &Set, NodeIndex Leaf) {
+  return is_contained(Set.Leaves, Leaf);
+}
+
+static bool mayBeNothing(const Snapshot &In, const Producers &Set) {
+  return Set.Stale || any_of(Set.Leaves, [&](NodeIndex Leaf) {
+           return In.Graph[Leaf].isNothing();
+         });
+}
+
+std::pair<Judge::Leaves, Judge::Leaves>
+Judge::difference(const Producers &Were, const Producers &Are) {
+  Leaves Lost, Gained;
+  SmallVector<bool, 16> IsKnown(Are.Leaves.size());
+  // Sets are mostly in the same order, so the search starts where it last
+  // ended.
+  size_t Next = 0;
+  for (NodeIndex Was : Were.Leaves) {
+    size_t Tried = 0;
+    while (Tried != Are.Leaves.size() &&
+           !Same.areSame(Was, Are.Leaves[Next % Are.Leaves.size()]))
+      ++Tried, ++Next;
+    if (Tried != Are.Leaves.size())
+      IsKnown[Next++ % Are.Leaves.size()] = true;
+    else if (!Before.Graph[Was].isNothing())
+      Lost.push_back(Was);
+  }
+  for (auto [Is, Known] : zip(Are.Leaves, IsKnown))
+    if (!Known && none_of(Were.Leaves, [&, Is = Is](NodeIndex Was) {
+          return Same.areSame(Was, Is);
+        }))
+      Gained.push_back(Is);
+  return {Lost, Gained};
+}
+
+bool Judge::areSame(const WordRead &Old, const WordRead &New) {
+  Producers Were = Before.producers(Old), Are = After.producers(New);
+  if (Were.Leaves.size() == 1 && Are.Leaves.size() == 1 &&
+      Same.areSame(Were.Leaves[0], Are.Leaves[0]))
+    return true;
+  if (has(Were, ValueGraph::Anything) || has(Are, ValueGraph::Anything))
+    return true;
+  auto [Lost, Gained] = difference(Were, Are);
+  return Lost.empty() && (Gained.empty() || mayBeNothing(Before, Were));
+}
+
+bool Judge::isCovered(const WordRead &New, ArrayRef<const WordRead *> Old) {
+  return all_of(After.producers(New).Leaves, [&](NodeIndex Is) {
+    return any_of(Old, [&](const WordRead *Read) {
+      return any_of(Before.producers(*Read).Leaves, [&](NodeIndex Was) {
+        return Same.areSame(Was, Is) ||
+               (Before.Graph[Was].isNothing() && After.Graph[Is].isNothing());
+      });
+    });
+  });
+}
+
+/// The same on both sides for a producer that has a partner.
+uint64_t Judge::identityOf(const Snapshot &In, NodeIndex Leaf) const {
+  const Node &Own = In.Graph[Leaf];
+  if (Own.Literal)
+    return mix(1, *Own.Literal);
+  if (Own.Is != Node::Result)
+    return mix(2, Own.Is == Node::Entry ? In.Cells[Own.Cell].Name + 1 : 0);
+  bool IsOld = &In == &Before;
+  const Pairing &Pair = (IsOld ? Same.Pairs.Old : Same.Pairs.New)[Own.Op];
+  if (!IsOld && !Pair.Partner.isValid())
+    return mix(3, Leaf.number());
+  return mix(mix(4, (IsOld ? Own.Op : Pair.Partner).number()),
+             Pair.IsExact ? Own.Position : In.Cells[Own.Cell].Name);
+}
+
+/// Readers that a wrong pairing could have mixed up share one.
+uint64_t Judge::signatureOf(const Snapshot &In, OpIndex Op,
+                            const WordRead &Read) const {
+  return mix(In.Ops[Op].shape(), In.Ops[Op].Commutes ? 0 : Read.Position);
+}
+
+void Judge::countReaders() {
+  if (std::exchange(Counted, true))
+    return;
+  for (const Snapshot *In : {&Before, &After}) {
+    bool IsOld = In == &Before;
+    for (OpIndex Op : In->Ops.indices()) {
+      const Pairing &Pair = (IsOld ? Same.Pairs.Old : Same.Pairs.New)[Op];
+      for (const WordRead &Read : In->readsOf(Op)) {
+        for (NodeIndex Leaf : In->producers(Read).Leaves) {
+          uint64_t Own = identityOf(*In, Leaf);
+          Readers[mix(Own, signatureOf(*In, Op, Read)) >> 1] += IsOld ? -1 : 1;
+          if (!Pair.IsExact)
+            Readers[Own >> 1] += IsOld ? -1 : 1;
+          if (In->Ops[Op].Tests)
+            Tested.insert(Own >> 1);
+          if (!IsOld && !Pair.IsExact)
+            (In->Ops[Op].Stores && !Pair.Partner.isValid() ? PutAway
+                                                           : FeedsNewCode)
+                .insert(Own >> 1);
+        }
+      }
+    }
+  }
+}
+
+int Judge::readersGained(const ReadPair &Reads, const Snapshot &In,
+                         NodeIndex Leaf) {
+  uint64_t Own = identityOf(In, Leaf);
+  return Readers.lookup(
+      (Same.Pairs.New[Reads.NewOp].IsExact
+           ? mix(Own, signatureOf(After, Reads.NewOp, Reads.New))
+           : Own) >>
+      1);
+}
+
+bool Judge::isConstant(NodeIndex Old) const {
+  const Node &Own = Before.Graph[Old];
+  return Own.Literal ||
+         (Own.Is == Node::Result && Before.Ops[Own.Op].Reads.empty() &&
+          !Before.Ops[Own.Op].Loads && !Before.Ops[Own.Op].Ordered);
+}
+
+/// One is made from the other, or both from the same.
+bool Judge::areRelated(NodeIndex Lost, NodeIndex Gained) {
+  auto Feeds = [&](NodeIndex Old, unsigned Levels) {
+    return anyInput(After, Gained, Levels,
+                    [&](NodeIndex New) { return Same.areSame(Old, New); });
+  };
+  return Feeds(Lost, KinshipLevels) ||
+         anyInput(Before, Lost, KinshipLevels, [&](NodeIndex Old) {
+           return Same.areSame(Old, Gained) || Feeds(Old, 2);
+         });
+}
+
+bool Judge::isScratch(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained) {
+  const Node &Is = After.Graph[Gained];
+  const Operation &Def = After.Ops[Is.Op];
+  uint64_t Cell = After.Cells[Is.Cell].Name,
+           Own = identityOf(After, Gained) >> 1;
+  bool Overwrites = Cell == Before.Cells[Reads.Old.Cell].Name ||
+                    Cell == Before.Cells[Before.Graph[Lost].Cell].Name ||
+                    !After.Cells[Is.Cell].IsVirtual;
+  bool MayBringItBack =
+      Def.Reloads ||
+      (Def.Loads && PutAway.contains(identityOf(Before, Lost) >> 1));
+  if (!Same.survives(Lost) || !Overwrites || MayBringItBack ||
+      (Before.IsSSA && After.Cells[Is.Cell].IsVirtual))
+    return false;
+  // Another way to make the same constant is no scratch.
+  if (isConstant(Lost) && Def.Reads.empty() &&
+      !(Is.Literal && Before.Graph[Lost].Literal) &&
+      !FeedsNewCode.contains(Own))
+    return false;
+  auto IsLost = [&](NodeIndex New) {
+    return New == ValueGraph::Untold ||
+           any_of(Before.producers(Reads.Old).Leaves,
+                  [&](NodeIndex Old) { return Same.areSame(Old, New); });
+  };
+  if (After.producers(Reads.New).Stale ||
+      !anyInput(After, Gained, 2 * KinshipLevels, IsLost))
+    return true;
+  return Same.Pairs.New[Reads.NewOp].IsExact && FeedsNewCode.contains(Own) &&
+         anyInput(After, Gained, 1, IsLost) &&
+         Same.Pairs
+             .Old[Before.Graph[Lost].Is == Node::Result ? Before.Graph[Lost].Op
+                                                        : Reads.OldOp]
+             .IsExact;
+}
+
+bool Judge::isChange(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained) {
+  const Node &Was = Before.Graph[Lost], &Is = After.Graph[Gained];
+  if (Is.isNothing() ||
+      (Is.Is == Node::Entry && After.producers(Reads.New).Stale))
+    return true;
+  if (!Same.existed(Gained))
+    return isScratch(Reads, Lost, Gained);
+  if (readersGained(Reads, After, Gained) <= 0 &&
+      (Is.Is != Node::Result || Same.Pairs.New[Is.Op].Partner.isValid()))
+    return false;
+  if (Was.Literal && Is.Literal)
+    return true;
+  // After a compare the register may be known to hold the constant.
+  if (isConstant(Lost) &&
+      (Before.IsSSA || Tested.contains(identityOf(After, Gained) >> 1)))
+    return false;
+  bool Survives = Same.survives(Lost);
+  if (Survives && !Before.IsSSA)
+    return true;
+  bool IsPaired = Is.Is != Node::Result || Same.Pairs.New[Is.Op].IsExact;
+  return IsPaired && !areRelated(Lost, Gained) &&
+         !(Before.IsSSA && Is.Literal) &&
+         (Survives || (!Before.IsSSA && !Before.Ops[Was.Op].Loads));
+}
+
+Verdict Judge::judge(const ReadPair &Reads) {
+  Producers Were = Before.producers(Reads.Old),
+            Are = After.producers(Reads.New);
+  auto [Lost, Gained] = difference(Were, Are);
+  Verdict Unknown{Verdict::Unknown};
+  const NodeIndex *NewDef =
+      find_if(Gained, [&](NodeIndex Is) { return !Same.existed(Is); });
+  if (NewDef != Gained.end())
+    Unknown = {Verdict::Unknown, {}, *NewDef, /*GainedNewDef=*/true};
+  if (Were.Stale || has(Were, ValueGraph::Untold) ||
+      has(Are, ValueGraph::Untold) || Before.IsGeneric)
+    return Unknown;
+
+  countReaders();
+  Leaves Expected =
+      to_vector<4>(make_filter_range(Were.Leaves, [&](NodeIndex Was) {
+        return !Before.Graph[Was].isNothing();
+      }));
+  bool Overlap = Lost.size() != Expected.size();
+  bool PathsDiffer = Before.Edges != After.Edges || Were.Guarded || Are.Guarded;
+  const NodeIndex *Dropped = find_if(Lost, [&](NodeIndex Was) {
+    return readersGained(Reads, Before, Was) < 0;
+  });
+  if (Lost.empty() ? Expected.empty() : Dropped == Lost.end())
+    return Unknown;
+  NodeIndex Was = Lost.empty() ? Expected.front() : *Dropped;
+  // A path that lost its producer now brings one of the others.
+
+  if (Gained.empty() && !PathsDiffer && !Before.IsSSA && Same.survives(Was) &&
+      !isConstant(Was))
+    return {Verdict::Changed, Was, Are.Leaves.front()};
+  for (NodeIndex Is : Gained) {
+    const Node &Own = After.Graph[Is];
+    bool IsSureDef =
+        !Same.existed(Is) && !After.Ops[Own.Op].Predicated && !Are.Guarded;
+    if ((Overlap && PathsDiffer && !IsSureDef) ||
+        (Own.isNothing() && mayBeNothing(Before, Were) && Overlap))
+      continue;
+    if (isChange(Reads, Was, Is))
+      return {Verdict::Changed, Was, Is};
+  }
+  return Unknown;
+}
+
+} // namespace mirfix
