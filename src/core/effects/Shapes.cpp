@@ -13,10 +13,7 @@ bool isOptional(const MachineOperand &MO) {
          (Described[Index].isPredicate() || Described[Index].isOptionalDef());
 }
 
-static uint64_t hashOf(const Effects &Fx, const MachineOperand &MO) {
-  if (MO.isReg())
-    return MO.isUse() && Fx.units().isReserved(MO.getReg()) ? MO.getReg().id()
-                                                            : 0;
+uint64_t hashOfConstant(const MachineOperand &MO) {
   if (MO.isImm())
     return MO.getImm();
   if (MO.isGlobal())
@@ -38,7 +35,10 @@ uint64_t shapeOf(const Effects &Fx, const MachineInstr &MI) {
   for (const MachineOperand &MO : MI.operands())
     if (!(MO.isReg() && MO.isImplicit()) && !isOptional(MO) &&
         !(MI.isInlineAsm() && !MO.isSymbol()))
-      Hash = mix(Hash, hashOf(Fx, MO));
+      Hash = mix(Hash, !MO.isReg() ? hashOfConstant(MO)
+                       : MO.isUse() && Fx.units().isReserved(MO.getReg())
+                           ? MO.getReg().id()
+                           : 0);
   return Hash;
 }
 

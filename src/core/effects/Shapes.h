@@ -12,6 +12,9 @@ namespace mirfix {
 /// those, and the instruction stays the same one.
 bool isOptional(const MachineOperand &MO);
 
+/// Of an operand that is no register. Zero for what passes renumber.
+uint64_t hashOfConstant(const MachineOperand &MO);
+
 /// A hash of the opcode, the constants and the reserved registers. It leaves
 /// out what passes renumber, such as blocks.
 uint64_t shapeOf(const Effects &Fx, const MachineInstr &MI);

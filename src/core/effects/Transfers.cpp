@@ -1,5 +1,7 @@
 #include "effects/Transfers.h"
 
+#include "effects/Shapes.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/PseudoSourceValue.h"
@@ -28,6 +30,9 @@ Place Description::reg(unsigned Operand) {
 void Description::take(Place To, unsigned Operand) {
   if (isImm(Operand))
     literal(To, int32_t(imm(Operand)));
+  else if (Operand < MI.getNumOperands() && !MI.getOperand(Operand).isReg() &&
+           !MI.getOperand(Operand).isFI())
+    literal(To, mix(1, hashOfConstant(MI.getOperand(Operand))));
   else
     move(To, reg(Operand));
 }

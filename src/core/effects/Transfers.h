@@ -68,7 +68,7 @@ public:
   void literal(Place To, int64_t Value) {
     add({Transfer::Literal, To, {}, Value});
   }
-  /// From an operand that is a register or a 32-bit number.
+  /// From an operand that is a register, a symbol or a 32-bit number.
   void take(Place To, unsigned Operand);
   void select(Place To, unsigned Either, unsigned Or);
   void sum(Place To, Place From, int64_t Amount) {

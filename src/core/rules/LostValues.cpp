@@ -69,7 +69,9 @@ static void reportLostForCaller(RuleContext &C, const LostForCaller &Lost) {
     New.Notes.push_back(
         {New.Reads.front(),
          IsAddress ? "needed here" : "handed back to the caller here"});
-  bool MayBeAllowed = !IsAddress && !Lost.IsSaved && maySkipSaves(C.Fx);
+  bool MayBeAllowed =
+      !IsAddress && !Lost.IsSaved && maySkipSaves(C.Fx) &&
+      !(C.AcrossPass && isLeftAlone(C.AcrossPass->before(), Lost.Units));
   if (MayBeAllowed)
     New.Notes.push_back(
         {Where,

@@ -56,4 +56,13 @@ std::vector<LostForCaller> findLostCallersValues(const Effects &Fx,
   return Result;
 }
 
+bool isLeftAlone(const Snapshot &Function, ArrayRef<UnitIndex> Units) {
+  return !Function.HasVirtual &&
+         none_of(Function.Graph.nodes(), [&](NodeIndex Each) {
+           const Node &Own = Function.Graph[Each];
+           return (Own.Is == Node::Result || Own.Is == Node::Move) &&
+                  is_contained(Units, Function.Cells[Own.Cell].Unit);
+         });
+}
+
 } // namespace mirfix

@@ -24,4 +24,7 @@ struct LostForCaller {
 std::vector<LostForCaller> findLostCallersValues(const Effects &Fx,
                                                  const Snapshot &Function);
 
+/// Whether the function has its registers, and writes none of these units.
+bool isLeftAlone(const Snapshot &Function, ArrayRef<UnitIndex> Units);
+
 } // namespace mirfix

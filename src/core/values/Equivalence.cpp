@@ -66,10 +66,11 @@ bool Equivalence::isRewritten(const Node &Was, const Node &Is) {
   if (Old.IsExact || New.IsExact)
     return false;
   bool SameCell = Before.Cells[Was.Cell].Name == After.Cells[Is.Cell].Name;
+  const Operation &A = Before.Ops[Was.Op], &B = After.Ops[Is.Op];
+  bool MayBeRenamed = A.Opcode == B.Opcode || Before.Cells[Was.Cell].IsVirtual;
   if (New.Partner == Was.Op)
-    return SameCell ||
-           (Was.Position == Is.Position &&
-            Before.Ops[Was.Op].WrittenCells != After.Ops[Is.Op].WrittenCells);
+    return SameCell || (Was.Position == Is.Position &&
+                        A.WrittenCells != B.WrittenCells && MayBeRenamed);
   if (!SameCell)
     return false;
   if (Before.IsSSA && After.IsSSA && After.Cells[Is.Cell].IsVirtual)
@@ -150,16 +151,35 @@ SmallVector<OpIndex> Equivalence::lookAlikes(OpIndex New) {
   return Found;
 }
 
+static bool anyResult(const Snapshot &In, OpIndex Op,
+                      function_ref<bool(NodeIndex)> IsWanted) {
+  return Op.isValid() && any_of(In.Ops[Op].Results, [&](NodeIndex Each) {
+           return In.Graph[Each].Is == Node::Result && IsWanted(Each);
+         });
+}
+
 bool Equivalence::survives(NodeIndex Old) {
   const Node &Was = Before.Graph[Old];
-  return Was.Is != Node::Result || Pairs.Old[Was.Op].Partner.isValid() ||
-         !find(After, NewByHash, mix(Before.Ops[Was.Op].Hashes[3], 3)).empty();
+  auto Gives = [&](OpIndex Op) {
+    return anyResult(After, Op,
+                     [&](NodeIndex New) { return areSame(Old, New); });
+  };
+  return Was.Is != Node::Result || Gives(Pairs.Old[Was.Op].Partner) ||
+         any_of(make_second_range(find(After, NewByHash,
+                                       mix(Before.Ops[Was.Op].Hashes[3], 3))),
+                [&](OpIndex Copy) {
+                  return !Pairs.New[Copy].Partner.isValid() && Gives(Copy);
+                });
 }
 
 bool Equivalence::existed(NodeIndex New) {
   const Node &Is = After.Graph[New];
-  return Is.Is != Node::Result || Pairs.New[Is.Op].Partner.isValid() ||
-         !find(Before, OldByHash, mix(After.Ops[Is.Op].Hashes[3], 3)).empty();
+  auto Gave = [&](OpIndex Op) {
+    return anyResult(Before, Op,
+                     [&](NodeIndex Old) { return areSame(Old, New); });
+  };
+  return Is.Is != Node::Result || Gave(Pairs.New[Is.Op].Partner) ||
+         any_of(lookAlikes(Is.Op), Gave);
 }
 
 } // namespace mirfix

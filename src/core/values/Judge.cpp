@@ -82,7 +82,9 @@ uint64_t Judge::identityOf(const Snapshot &In, NodeIndex Leaf) const {
 /// Readers that a wrong pairing could have mixed up share one.
 uint64_t Judge::signatureOf(const Snapshot &In, OpIndex Op,
                             const WordRead &Read) const {
-  return mix(In.Ops[Op].shape(), In.Ops[Op].Commutes ? 0 : Read.Position);
+  return In.Ops[Op].Branches
+             ? 0
+             : mix(In.Ops[Op].shape(), In.Ops[Op].Commutes ? 0 : Read.Position);
 }
 
 void Judge::countReaders() {
@@ -98,7 +100,7 @@ void Judge::countReaders() {
           Readers[mix(Own, signatureOf(*In, Op, Read)) >> 1] += IsOld ? -1 : 1;
           if (!Pair.IsExact)
             Readers[Own >> 1] += IsOld ? -1 : 1;
-          if (In->Ops[Op].Tests)
+          if (In->Ops[Op].Compares || In->Ops[Op].Branches)
             Tested.insert(Own >> 1);
           if (!IsOld && !Pair.IsExact)
             (In->Ops[Op].Stores && !Pair.Partner.isValid() ? PutAway
@@ -167,7 +169,7 @@ bool Judge::isScratch(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained) {
       !anyInput(After, Gained, 2 * KinshipLevels, IsLost))
     return true;
   return Same.Pairs.New[Reads.NewOp].IsExact && FeedsNewCode.contains(Own) &&
-         anyInput(After, Gained, 1, IsLost) &&
+         !Def.Loads && !Def.Stores && anyInput(After, Gained, 1, IsLost) &&
          Same.Pairs
              .Old[Before.Graph[Lost].Is == Node::Result ? Before.Graph[Lost].Op
                                                         : Reads.OldOp]
@@ -181,6 +183,14 @@ bool Judge::isChange(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained) {
     return true;
   if (!Same.existed(Gained))
     return isScratch(Reads, Lost, Gained);
+  // Look-alikes may have been paired crosswise further up, and a reader with
+  // other constants may make up for another input.
+  if ((Was.Is == Node::Result && Is.Is == Node::Result && !Was.Literal &&
+       Was.Position == Is.Position &&
+       Before.Ops[Was.Op].Hashes[2] == After.Ops[Is.Op].Hashes[2] &&
+       !Before.Ops[Was.Op].Ordered) ||
+      (!Same.Pairs.New[Reads.NewOp].IsExact && areRelated(Lost, Gained)))
+    return false;
   if (readersGained(Reads, After, Gained) <= 0 &&
       (Is.Is != Node::Result || Same.Pairs.New[Is.Op].Partner.isValid()))
     return false;
@@ -199,6 +209,13 @@ bool Judge::isChange(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained) {
          (Survives || (!Before.IsSSA && !Before.Ops[Was.Op].Loads));
 }
 
+bool Judge::isSurePair(const ReadPair &Reads) const {
+  const Pairing &Own = Same.Pairs.New[Reads.NewOp];
+
+  return Own.IsExact ? Own.IsPlaced
+                     : Own.Hunk && Own.Hunk == Same.Pairs.Old[Reads.OldOp].Hunk;
+}
+
 Verdict Judge::judge(const ReadPair &Reads) {
   Producers Were = Before.producers(Reads.Old),
             Are = After.producers(Reads.New);
@@ -209,7 +226,7 @@ Verdict Judge::judge(const ReadPair &Reads) {
   if (NewDef != Gained.end())
     Unknown = {Verdict::Unknown, {}, *NewDef, /*GainedNewDef=*/true};
   if (Were.Stale || has(Were, ValueGraph::Untold) ||
-      has(Are, ValueGraph::Untold) || Before.IsGeneric)
+      has(Are, ValueGraph::Untold) || Before.IsGeneric || !isSurePair(Reads))
     return Unknown;
 
   countReaders();
@@ -235,7 +252,8 @@ Verdict Judge::judge(const ReadPair &Reads) {
     bool IsSureDef =
         !Same.existed(Is) && !After.Ops[Own.Op].Predicated && !Are.Guarded;
     if ((Overlap && PathsDiffer && !IsSureDef) ||
-        (Own.isNothing() && mayBeNothing(Before, Were) && Overlap))
+        (Own.isNothing() && mayBeNothing(Before, Were) &&
+         Are.Leaves.size() > 1))
       continue;
     if (isChange(Reads, Was, Is))
       return {Verdict::Changed, Was, Is};

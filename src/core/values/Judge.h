@@ -49,6 +49,7 @@ private:
 
   std::pair<Leaves, Leaves> difference(const Producers &Were,
                                        const Producers &Are);
+  bool isSurePair(const ReadPair &Reads) const;
   bool isChange(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained);
   bool isScratch(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained);
   bool areRelated(NodeIndex Lost, NodeIndex Gained);

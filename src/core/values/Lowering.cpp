@@ -101,6 +101,10 @@ private:
       return lowerPhi();
     RunsIf = Fx.facts(Instr).RunsIf;
     Op = {};
+    std::optional<Predicate> Own =
+        RunsIf && !MI->isBranch(Alone) ? Target.predicateOf(*MI) : std::nullopt;
+    Tested = Own ? Own->Tested : nullptr;
+    Computes = false;
     Writes.clear();
     Taken.reset();
     Taken.resize(MI->getNumOperands());
@@ -200,11 +204,16 @@ private:
                                        : &MI->getOperand(Where.Operand);
   }
 
+  /// Whether a pass may add the operand, and the instruction stay the same one.
+  bool isExtra(const MachineOperand &MO) const {
+    return &MO == Tested || isOptional(MO);
+  }
+
   /// An explicit operand goes by its rank, and any other by its register.
   uint32_t positionOf(const MachineOperand &MO, unsigned Rank,
                       CellAt Word) const {
     bool ByRegister =
-        (MO.isImplicit() || isOptional(MO)) && !Out.Cells[Word.Cell].IsVirtual;
+        (MO.isImplicit() || isExtra(MO)) && !Out.Cells[Word.Cell].IsVirtual;
     return ByRegister ? ~uint32_t(Out.Cells[Word.Cell].Name)
                       : Rank << 16 | Word.Offset;
   }
@@ -217,7 +226,8 @@ private:
         Out.Ops.emplace_back(Operation{Instr,
                                        Fx.facts(Instr).Block,
                                        {Out.Reads.next(), Out.Reads.next()},
-                                       MI->getOpcode()});
+                                       MI->getOpcode(),
+                                       {Graph.nodes().End, Graph.nodes().End}});
     New.Loads = MI->mayLoad(Alone);
     New.Reloads = New.Loads && !spillSlotsOf(*MI).empty();
     if (Covers == Snapshot::ReturnsOnly)
@@ -229,19 +239,20 @@ private:
     New.Commutes = MI->isCommutable(Alone);
     New.Stores = MI->mayStore(Alone);
     New.Predicated = bool(RunsIf);
-    New.Tests = MI->isCompare(Alone) || MI->isBranch(Alone);
+    New.Compares = MI->isCompare(Alone);
+    New.Branches = MI->isBranch(Alone);
     New.Ordered = MI->isCall(Alone) && hasMask(*MI);
     return Op;
   }
 
   void addReads() {
     // An instruction that only moves values has at most a condition to read.
-    bool OnlyMoves = !Op.isValid() && Taken.any();
+    bool OnlyMoves = !Computes && Taken.any();
     unsigned Rank = 0;
     for (auto [Operand, MO] : enumerate(MI->operands())) {
       if (!MO.isReg() || MO.isDef() || !MO.getReg())
         continue;
-      Rank += !isOptional(MO);
+      Rank += !isExtra(MO);
       if ((OnlyMoves && Taken[Operand]) || !isRealRead(MO))
         continue;
       for (CellAt Word : Cells.of(MO)) {
@@ -249,9 +260,10 @@ private:
           continue;
         Operation &Own = Out.Ops[operation()];
         Out.Reads.push_back({unsigned(Operand), positionOf(MO, Rank, Word),
-                             Word.Cell, valueOf(&MO, Word.Cell)});
+                             Word.Cell, valueOf(&MO, Word.Cell),
+                             &MO == Tested});
         Own.Reads.End = Out.Reads.next();
-        if (!MO.isImplicit() && !isOptional(MO))
+        if (!MO.isImplicit() && !isExtra(MO))
           Own.ReadCells += mix(6, Out.Cells[Word.Cell].Name);
       }
     }
@@ -342,8 +354,11 @@ private:
 
   NodeIndex result(CellIndex Cell, uint32_t Position,
                    std::optional<int64_t> Literal = {}) {
-    Out.Ops[operation()].WrittenCells +=
-        Position >> 31 ? 0 : mix(7, Out.Cells[Cell].Name);
+    Operation &Own = Out.Ops[operation()];
+    Own.WrittenCells += Position >> 31 ? 0 : mix(7, Out.Cells[Cell].Name);
+    NodeIndex Next = Graph.nodes().End;
+    Own.Results = {Own.Results.empty() ? Next : Own.Results.Begin, Next + 1};
+    Computes |= !Literal && !Cells.isReserved(Cell);
     return Graph.add({.Is = Node::Result,
                       .Cell = Cell,
                       .Instr = Instr,
@@ -387,7 +402,7 @@ private:
             (!Cells.isReserved(Word.Cell) || OwesCaller ||
              MO.getReg() == ReturnAddress))
           put(Word.Cell, valueOfDef(MO, Rank, Word));
-      Rank += !isOptional(MO);
+      Rank += !isExtra(MO);
     }
     for (const MachineOperand *MO : Bookkeeping)
       leaveUnwritten(*MO);
@@ -505,7 +520,8 @@ private:
   InstrIndex Instr;
   const MachineInstr *MI = nullptr;
   Condition RunsIf;
-  bool InPacket = false;
+  const MachineOperand *Tested = nullptr; ///< Its predicate.
+  bool InPacket = false, Computes = false;
   OpIndex Op;
   SmallBitVector Taken; ///< The operands that transfers read.
   SmallVector<std::pair<CellIndex, NodeIndex>, 8> Writes;

@@ -1,5 +1,6 @@
 #include "values/Matching.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/IntEqClasses.h"
 
 using namespace llvm;
@@ -55,21 +56,36 @@ public:
       return mix(S[Op].ReadCells, S[Op].WrittenCells);
     };
 
-    for (unsigned Level : {3, 2})
-      pairBy(Hash(Level), Unique);
+    auto AndRegisters = [&](auto Key) {
+      return InRegion([=](const Side &S, OpIndex Op) {
+        return mix(Key(S, Op), Registers(S, Op));
+      });
+    };
+    pairBy(Hash(3), Unique);
+    if (!KeptEdges)
+      pairBy(Hash(2), Unique);
+    Anchoring = false;
     findRegions();
-    for (unsigned Level : {3, 2, 1})
+    pairBy(AndRegisters(Hash(3)), InOrder);
+    pairBy(InRegion(Hash(3)), InOrder);
+    if (KeptEdges)
+      pairBy(AndRegisters(Hash(0)), InOrder);
+    for (unsigned Level : {2, 1})
       pairBy(InRegion(Hash(Level)), InOrder);
-    pairBy(InRegion([&](const Side &S, OpIndex Op) {
-             return mix(S[Op].shape(), Registers(S, Op));
+    pairBy(Hash(3), InOrder);
+    pairBy(InRegion([](const Side &S, OpIndex Op) {
+             // Those without inputs have nothing in common.
+             return !S[Op].Inputs ? mix(S.IsOld, Op.number())
+                                  : mix(S[Op].Inputs, S[Op].WrittenCells);
            }),
            InOrder);
-    pairBy(Hash(3), InOrder);
+    pairBy(AndRegisters(Hash(0)), InOrder);
+    pairBy(AndRegisters([](const Side &S, OpIndex Op) { return S[Op].Opcode; }),
+           InOrder);
     pairBy(InRegion(Hash(0)), InOrder);
     pairBy(Hash(1), Unique);
 
-    Exact = false;
-    linkRuns([&](const Run &Was, const Run &Is) {
+    linkRuns(/*WithRewritten=*/true, [&](const Run &Was, const Run &Is) {
       for (OpIndex Op : Was.Ops)
         Old.Pairs[Op].Hunk = Was.Ops.End.number();
       for (OpIndex Op : Is.Ops)
@@ -86,12 +102,17 @@ public:
              return mix(S[Op].Opcode, S[Op].WrittenCells);
            }),
            InOrder);
-    linkRuns([&](const Run &Was, const Run &Is) {
+    linkRuns(/*WithRewritten=*/false, [&](const Run &Was, const Run &Is) {
       if (Was.Ops.size() == Is.Ops.size() && Was.Above == Is.Above &&
           Was.Below == Is.Below && !Old.Pairs[Was.Ops.Begin].Partner.isValid())
         for (auto [A, B] : zip(Was.Ops, Is.Ops))
           pair(A, B);
     });
+    for (OpIndex Op : New.Pairs.indices())
+      if (OpIndex Partner = New.Pairs[Op].Partner; Partner.isValid())
+        New.Pairs[Op].IsPlaced =
+            KeptEdges ? Old[Partner].Block == New[Op].Block
+                      : Anchored.contains({Old[Partner].Block, New[Op].Block});
   }
 
 private:
@@ -102,7 +123,10 @@ private:
            !New.Pairs[Is].Partner.isValid());
     Old.Pairs[Was].Partner = Is;
     New.Pairs[Is].Partner = Was;
-    Old.Pairs[Was].IsExact = New.Pairs[Is].IsExact = Exact;
+    Old.Pairs[Was].IsExact = New.Pairs[Is].IsExact =
+        Old[Was].shape() == New[Is].shape();
+    if (!KeptEdges && Anchoring)
+      Anchored.insert({Old[Was].Block, New[Is].Block});
   }
 
   /// Most of most functions is as it was.
@@ -114,7 +138,9 @@ private:
       return Ops;
     };
     auto AreAlike = [&](OpIndex A, OpIndex B) {
-      return Old[A].Hashes.back() == New[B].Hashes.back();
+      return Old[A].Hashes.back() == New[B].Hashes.back() &&
+             (Old[A].WrittenCells == New[B].WrittenCells ||
+              Old.Function.HasVirtual != New.Function.HasVirtual);
     };
     OpIndex NextOld(0), NextNew(0);
     for (BlockIndex Block : Old.Function.BlockNumbers.indices()) {
@@ -179,10 +205,11 @@ private:
           .Regions.push_back(IsAnchored[Block] ? Shared[Block] + 1 : 0);
   }
 
-  static std::vector<Run> runsOf(Side &S) {
-    S.dropPaired();
+  static std::vector<Run> runsOf(const Side &S, bool WithRewritten) {
     std::vector<Run> Runs;
-    for (OpIndex Op : S.Left) {
+    for (OpIndex Op : S.Pairs.indices()) {
+      if (WithRewritten ? S.Pairs[Op].IsExact : S.Pairs[Op].Partner.isValid())
+        continue;
       if (Runs.empty() || Runs.back().Ops.End != Op ||
           S[Op - 1].Block != S[Op].Block)
         Runs.push_back({{Op, Op}, 0, 0});
@@ -203,8 +230,10 @@ private:
     return Runs;
   }
 
-  void linkRuns(function_ref<void(const Run &, const Run &)> Link) {
-    std::vector<Run> Were = runsOf(Old), Are = runsOf(New);
+  void linkRuns(bool WithRewritten,
+                function_ref<void(const Run &, const Run &)> Link) {
+    std::vector<Run> Were = runsOf(Old, WithRewritten),
+                     Are = runsOf(New, WithRewritten);
     DenseMap<uint64_t, const Run *> ByAbove, ByBelow;
     for (const Run &Each : Were) {
       ByAbove[Each.Above] = &Each;
@@ -221,8 +250,8 @@ private:
   }
 
   Side Old, New;
-  bool KeptEdges;
-  bool Exact = true;
+  bool KeptEdges, Anchoring = true;
+  DenseSet<std::pair<BlockIndex, BlockIndex>> Anchored;
 };
 
 } // namespace

@@ -6,7 +6,8 @@
 //  2. Blocks that share anchors form a region; if the pass kept all edges, each
 //     block is one. Layout counts for nothing, since passes permute blocks.
 //  3. Within a region ever shallower hashes, down to the opcode and constants.
-//     Look-alikes pair in order if there are as many on both sides.
+//     Look-alikes pair in order if there are as many on both sides. Before the
+//     last level come those with the same inputs, which count as rewritten.
 //  4. What is left are hunks: runs that lie beside the same pairs. There an
 //     operation counts as rewritten into one that names the same registers, or
 //     that stands in its place.
@@ -22,8 +23,9 @@ namespace mirfix {
 
 struct Pairing {
   OpIndex Partner;
-  bool IsExact = false; ///< Not rewritten.
-  unsigned Hunk = 0;    ///< The same on both sides, or zero.
+  bool IsExact = false;  ///< Not rewritten.
+  bool IsPlaced = false; ///< Its block surely corresponds to its partner's.
+  unsigned Hunk = 0;     ///< The same on both sides, or zero.
 };
 
 struct Matching {

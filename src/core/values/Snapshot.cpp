@@ -23,6 +23,7 @@ Snapshot::Snapshot(const Effects &Fx, const Declared &Claims, Scope Covers) {
   if (Fx.blocks().empty())
     return;
   lower(Fx, Claims, Covers, *this);
+  HasVirtual = any_of(Cells, std::mem_fn(&CellFacts::IsVirtual));
   for (const WordRead &Read : Reads)
     Graph.solve(Read.Value);
   for (const HandedBack &Each : Returns)
@@ -49,8 +50,9 @@ void Snapshot::hashInputs() {
           else if (Own.Is == Node::Entry)
             Least = std::min(Least, mix(3, Cells[Own.Cell].Name));
         }
-        Sum += Least;
+        Sum += Read.IsPredicate ? 0 : Least;
       }
+      Ops[Op].Inputs = Sum;
       Ops[Op].Hashes[Level] = mix(Ops[Op].shape(), Sum);
     }
   }

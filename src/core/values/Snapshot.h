@@ -22,6 +22,7 @@ struct WordRead {
   uint32_t Position;
   CellIndex Cell;
   NodeIndex Value;
+  bool IsPredicate;
 };
 
 struct Operation {
@@ -31,12 +32,14 @@ struct Operation {
   BlockIndex Block;
   IndexRange<ReadIndex> Reads;
   unsigned Opcode = 0;
+  IndexRange<NodeIndex> Results = {}; ///< They lie among these nodes.
   /// Hashes of its opcode and constants, and then of those with its inputs, one
   /// level deeper each.
   std::array<uint64_t, Depth> Hashes = {};
+  uint64_t Inputs = 0; ///< A hash of the inputs alone, at full depth.
   uint64_t ReadCells = 0, WrittenCells = 0; ///< Hashes of those that it names.
   bool Commutes = false, Loads = false, Stores = false, Predicated = false;
-  bool Tests = false;   ///< A compare or a branch.
+  bool Compares = false, Branches = false;
   bool Ordered = false; ///< No pass swaps two such, or makes one of them.
   bool Reloads = false; ///< It reads a slot in a way that was not followed.
 
@@ -86,7 +89,7 @@ struct Snapshot {
   IndexedVector<InstrIndex, BlockIndex> BlockOf;
   IndexedVector<BlockIndex, unsigned> BlockNumbers;
   uint64_t Edges = 0; ///< A hash of the control-flow graph.
-  bool IsSSA = false, IsGeneric = false;
+  bool HasVirtual = false, IsSSA = false, IsGeneric = false;
 
 private:
   void hashInputs();
