@@ -13,7 +13,7 @@ Reading underDeadDef(Analyses &Facts, EventIndex Dead) {
   const EventGraph &G = Facts.effects();
   const Event &Def = G[Dead];
   Point Before = G.before(Dead);
-  if (!Def.Dead || !Def.replacesValue() ||
+  if (!Def.Dead || G.facts(Def).InEpilogue || !Def.replacesValue() ||
       !Facts.definedness().at(Def.Unit, Before).exists())
     return std::nullopt;
   for (const Producer &Old : Facts.producers(Def.Unit, Before)) {

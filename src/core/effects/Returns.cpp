@@ -21,12 +21,14 @@ bool owesCallersRegisters(const MachineFunction &MF) {
          !MF.hasEHFunclets() && !MF.getName().starts_with("OUTLINED_FUNCTION");
 }
 
+bool callsOutlinedCode(const MachineInstr &MI) {
+  return passesControl(MI) && any_of(MI.explicit_operands(), [](const MachineOperand &MO) {
+    return MO.isGlobal() && MO.getGlobal()->getName().starts_with("OUTLINED_FUNCTION");
+  });
+}
+
 bool leavesEpilogueToCallee(const MachineInstr &Return) {
-  return (Return.isCall(Alone) && Return.getFlag(MachineInstr::FrameDestroy)) ||
-         any_of(Return.explicit_operands(), [](const MachineOperand &MO) {
-           return MO.isGlobal() &&
-                  MO.getGlobal()->getName().starts_with("OUTLINED_FUNCTION");
-         });
+  return (Return.isCall(Alone) && Return.getFlag(MachineInstr::FrameDestroy)) || callsOutlinedCode(Return);
 }
 
 RegisterList registersOwed(const Effects &Fx, const MachineInstr &Return) {

@@ -14,6 +14,8 @@ bool owesCallersRegisters(const MachineFunction &MF);
 /// value from the entry. The return address is not among them.
 RegisterList registersOwed(const Effects &Fx, const MachineInstr &Return);
 
+bool callsOutlinedCode(const MachineInstr &MI);
+
 /// Whether a tail call leaves the epilogue to the code that it jumps to.
 bool leavesEpilogueToCallee(const MachineInstr &Return);
 

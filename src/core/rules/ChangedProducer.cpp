@@ -61,7 +61,8 @@ static void checkChangedProducer(RuleContext &C) {
         New.Notes.push_back({Each, Each == Read ? "read here" : "and here"});
     New.Notes.push_back(describeOld(C.AcrossPass->before(), Cause));
     New.Notes.push_back(describeNew(C.AcrossPass->after(), Cause));
-    New.Fix.Summary = "the pass changed the program, not just a flag";
+    C.noteStrayStore(New, Cause.StrayStore);
+New.Fix.Summary = "the pass changed the program, not just a flag";
   }
 }
 

@@ -64,6 +64,12 @@ std::optional<Note> RuleContext::otherReading(const Fault &Cause) const {
   return findOtherReading(Facts, Cause);
 }
 
+void RuleContext::noteStrayStore(Finding &Found, std::optional<InstrIndex> Store) const {
+  if (!Store) return;
+  Found.Level = Severity::Warning;
+  Found.Notes.push_back({Fx.siteOf(*Store), "this store overwrites its slot: the frame is laid out wrongly, or the program writes out of bounds"});
+}
+
 Site RuleContext::siteOfDef(InstrIndex Instr, UnitIndex Unit) {
   for (const Event &E : step(Instr).members())
     if (E.Instr == Instr && E.isDef() && E.Unit == Unit)

@@ -29,13 +29,18 @@ SmallVector<Link, 4> chainOf(const Snapshot &In, CellIndex Cell,
     Cell = Own.Cell.isValid() ? Own.Cell : Cell;
     if (Own.Is != Node::Move)
       continue;
-    Chain.push_back({Cell, Own.Instr, Own.From});
+    Chain.push_back({Cell, Own.Instr, Own.From, Own.IsStray});
     if (!Own.From.isValid())
       return Chain;
     Cell = Own.From;
   }
   Chain.push_back({Cell, Graph[Leaf].Instr});
   return Chain;
+}
+
+std::optional<InstrIndex> strayStoreIn(ArrayRef<Link> Chain) {
+  const Link *Found = find_if(Chain, std::mem_fn(&Link::IsStray));
+  return Found == Chain.end() ? std::nullopt : std::optional(Found->Writer);
 }
 
 bool CauseFinder::everHolds(CellIndex Cell, NodeIndex Old) {
@@ -111,7 +116,7 @@ void CauseFinder::add(const ReadPair &Reads, const Verdict &Given) {
                        {},
                        Given.Lost,
                        Given.Gained,
-                       !Same.survives(Given.Lost)});
+                       !Same.survives(Given.Lost), strayStoreIn(Is)});
   Change &Own = Changes[Index];
   if (Own.Reads.empty() || Own.Reads.back() != Read)
     Own.Reads.push_back(Read);

@@ -18,11 +18,14 @@ struct Link {
   CellIndex Cell;
   InstrIndex Writer = {}; ///< None at the entry.
   CellIndex CopiedFrom = {};
+bool IsStray = false;
 };
 
 /// From \p Cell, which holds \p Value, back to the producer \p Leaf.
 SmallVector<Link, 4> chainOf(const Snapshot &In, CellIndex Cell,
                              NodeIndex Value, NodeIndex Leaf);
+
+std::optional<InstrIndex> strayStoreIn(ArrayRef<Link> Chain);
 
 struct Change {
   std::optional<InstrIndex> Culprit;
@@ -32,6 +35,8 @@ struct Change {
   /// The producers for the first read, before the pass and after it.
   NodeIndex Was, Is;
   bool IsDeleted;
+/// A store to a variable that hits a slot. The program may be at fault.
+std::optional<InstrIndex> StrayStore;
 };
 
 class CauseFinder {

@@ -169,11 +169,10 @@ public:
 private:
   bool savesOrRestores(InstrIndex Instr, const Transfer &Each) const {
     const InstrFacts &Facts = Fx.facts(Instr);
-    return Each.SavesOrRestores ||
-           ((Facts.InPrologue || Facts.InEpilogue) &&
-            Each.Data.Reg.isPhysical() &&
-            any_of(Fx.units().of(Each.Data.Reg),
-                   [&](UnitIndex Unit) { return Fx.isOnlySaved(Unit); }));
+    bool InFrameCode = Facts.InPrologue || Facts.InEpilogue;
+    bool IsCallers = Fx.units().isReserved(Each.Data.Reg) || any_of(Fx.units().of(Each.Data.Reg), [&](UnitIndex Unit) { return Fx.isOnlySaved(Unit) || Fx.isPristine(Unit); });
+    // A pass may merge a variable's load with the epilogue into a pop.
+    return Each.SavesOrRestores ? InFrameCode || IsCallers : InFrameCode && IsCallers && !Fx.units().isReserved(Each.Data.Reg);
   }
 
   void survey(InstrIndex Instr) {
@@ -212,7 +211,9 @@ private:
     bool Restores = Each.Does == Transfer::Load && savesOrRestores(Instr, Each);
     if (At.Is == Address::None)
       return {Restores ? Address::Untold : Address::None};
-    return Restores || Private.contains(At) ? At : Address();
+    if (!Restores && !Private.contains(At)) return {};
+    At.IsStray = Each.Does == Transfer::Store && Slots.empty() && !savesOrRestores(Instr, Each);
+    return At;
   }
 
   const Effects &Fx;

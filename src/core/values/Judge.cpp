@@ -176,18 +176,30 @@ bool Judge::isScratch(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained) {
              .IsExact;
 }
 
+/// Whether the pairing of rewritten producers is too weak to tell them apart.
+bool Judge::mayBeMixedUp(const Node &Was, const Node &Is) const {
+  auto IsFarOff = [](const Node &Own, const auto &Side, const auto &Other) {
+    return Own.Is == Node::Result && !Side[Own.Op].IsExact && Side[Own.Op].Partner.isValid() &&
+           (!Side[Own.Op].Hunk || Side[Own.Op].Hunk != Other[Side[Own.Op].Partner].Hunk);
+  };
+  if (IsFarOff(Was, Same.Pairs.Old, Same.Pairs.New) || IsFarOff(Is, Same.Pairs.New, Same.Pairs.Old))
+    return true;
+  return Was.Is == Node::Result && Is.Is == Node::Result && !Same.Pairs.Old[Was.Op].IsExact && !Same.Pairs.New[Is.Op].IsExact &&
+         Before.Cells[Was.Cell].Name == After.Cells[Is.Cell].Name && Before.Ops[Was.Op].ReadCells == After.Ops[Is.Op].ReadCells && Before.Ops[Was.Op].Loads == After.Ops[Is.Op].Loads && !Is.Literal;
+}
+
 bool Judge::isChange(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained) {
   const Node &Was = Before.Graph[Lost], &Is = After.Graph[Gained];
   if (Is.isNothing() ||
       (Is.Is == Node::Entry && After.producers(Reads.New).Stale))
     return true;
-  if (!Same.existed(Gained))
-    return isScratch(Reads, Lost, Gained);
+  if (mayBeMixedUp(Was, Is)) return false;
+if (!Same.existed(Gained)) return isScratch(Reads, Lost, Gained);
   // Look-alikes may have been paired crosswise further up, and a reader with
   // other constants may make up for another input.
   if ((Was.Is == Node::Result && Is.Is == Node::Result && !Was.Literal &&
        Was.Position == Is.Position &&
-       Before.Ops[Was.Op].Hashes[2] == After.Ops[Is.Op].Hashes[2] &&
+       Before.Ops[Was.Op].Hashes.back() == After.Ops[Is.Op].Hashes.back() &&
        !Before.Ops[Was.Op].Ordered) ||
       (!Same.Pairs.New[Reads.NewOp].IsExact && areRelated(Lost, Gained)))
     return false;
@@ -197,10 +209,11 @@ bool Judge::isChange(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained) {
   if (Was.Literal && Is.Literal)
     return true;
   // After a compare the register may be known to hold the constant.
-  if (isConstant(Lost) &&
-      (Before.IsSSA || Tested.contains(identityOf(After, Gained) >> 1)))
-    return false;
   bool Survives = Same.survives(Lost);
+  if (isConstant(Lost) &&
+      (Before.IsSSA || ((!Survives || Was.Literal) &&
+                        Tested.contains(identityOf(After, Gained) >> 1))))
+    return false;
   if (Survives && !Before.IsSSA)
     return true;
   bool IsPaired = Is.Is != Node::Result || Same.Pairs.New[Is.Op].IsExact;
@@ -211,9 +224,18 @@ bool Judge::isChange(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained) {
 
 bool Judge::isSurePair(const ReadPair &Reads) const {
   const Pairing &Own = Same.Pairs.New[Reads.NewOp];
+// In SSA form a result keeps its name.
+if (Before.IsSSA && Before.Ops[Reads.OldOp].WrittenCells != After.Ops[Reads.NewOp].WrittenCells) return false;
 
-  return Own.IsExact ? Own.IsPlaced
-                     : Own.Hunk && Own.Hunk == Same.Pairs.Old[Reads.OldOp].Hunk;
+  return Own.IsExact || (Own.Partner == Reads.OldOp &&
+                         Before.Ops[Reads.OldOp].Opcode ==
+                             After.Ops[Reads.NewOp].Opcode &&
+                         Before.Ops[Reads.OldOp].ReadCells ==
+                             After.Ops[Reads.NewOp].ReadCells &&
+                         Before.Ops[Reads.OldOp].WrittenCells ==
+                             After.Ops[Reads.NewOp].WrittenCells)
+             ? Own.IsPlaced
+             : Own.Hunk && Own.Hunk == Same.Pairs.Old[Reads.OldOp].Hunk;
 }
 
 Verdict Judge::judge(const ReadPair &Reads) {
@@ -235,7 +257,10 @@ Verdict Judge::judge(const ReadPair &Reads) {
         return !Before.Graph[Was].isNothing();
       }));
   bool Overlap = Lost.size() != Expected.size();
-  bool PathsDiffer = Before.Edges != After.Edges || Were.Guarded || Are.Guarded;
+  bool PathsDiffer =
+      Before.Paths != After.Paths ||
+      ((Were.Guarded || Are.Guarded) &&
+       (Lost.empty() || Gained.empty() || Before.Guards != After.Guards));
   const NodeIndex *Dropped = find_if(Lost, [&](NodeIndex Was) {
     return readersGained(Reads, Before, Was) < 0;
   });

@@ -50,7 +50,8 @@ private:
   std::pair<Leaves, Leaves> difference(const Producers &Were,
                                        const Producers &Are);
   bool isSurePair(const ReadPair &Reads) const;
-  bool isChange(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained);
+  bool mayBeMixedUp(const Node &Was, const Node &Is) const;
+bool isChange(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained);
   bool isScratch(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained);
   bool areRelated(NodeIndex Lost, NodeIndex Gained);
   bool isConstant(NodeIndex Old) const;

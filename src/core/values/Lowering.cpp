@@ -111,7 +111,7 @@ private:
     for (const Transfer &Each : Transfers.of(Instr))
       transfer(Each);
     defineTheRest();
-    if (Covers == Snapshot::Everything)
+    if (Covers == Snapshot::Everything && !callsOutlinedCode(*MI))
       addReads();
     if (Fx.facts(Instr).IsCall || MI->mayStore(Alone))
       clobber();
@@ -288,8 +288,7 @@ private:
       RunsIf = {};
   }
 
-  NodeIndex moved(CellIndex To, CellIndex From, NodeIndex Value) {
-    return Graph.add({Node::Move, To, From, Instr}, Value);
+  NodeIndex moved(CellIndex To, CellIndex From, NodeIndex Value, bool IsStray = false) { return Graph.add({.Is = Node::Move, .Cell = To, .From = From, .Instr = Instr, .IsStray = IsStray}, Value);
   }
 
   void take(const Place &Where) {
@@ -347,7 +346,7 @@ private:
     else if (Each.SavesOrRestores || holdsValue(Each.Data) ||
              Fx.function().getFrameInfo().isCalleeSavedInfoValid())
       put(InFrame,
-          moved(InFrame, Word.Cell, valueOf(operandOf(Each.Data), Word.Cell)));
+          moved(InFrame, Word.Cell, valueOf(operandOf(Each.Data), Word.Cell), Slot.IsStray));
     else
       put(InFrame, ValueGraph::Untold);
   }

@@ -11,13 +11,19 @@ Snapshot::Snapshot(const Effects &Fx, const Declared &Claims, Scope Covers) {
   IsSSA = MRI.isSSA() && MRI.getNumVirtRegs();
   for (InstrIndex Instr : Fx.instrs()) {
     BlockOf.push_back(Fx.facts(Instr).Block);
+    Guards += Fx.facts(Instr).RunsIf && !Fx.instr(Instr).isBranch();
     IsGeneric |= Fx.instr(Instr).isPreISelOpcode();
   }
   for (BlockIndex Block : Fx.blocks()) {
     BlockNumbers.push_back(Fx.block(Block).Number);
     uint64_t Own = Fx.block(Block).AlwaysLeaves;
-    for (BlockIndex Succ : Fx.block(Block).Succs)
+    auto Degree = [&](BlockIndex Each) {
+      return mix(Fx.block(Each).Preds.size(), Fx.block(Each).Succs.size());
+    };
+    for (BlockIndex Succ : Fx.block(Block).Succs) {
       Own += mix(1, Succ.number());
+      Paths += mix(Degree(Block), Degree(Succ));
+    }
     Edges = mix(Edges, Own);
   }
   if (Fx.blocks().empty())
@@ -32,9 +38,22 @@ Snapshot::Snapshot(const Effects &Fx, const Declared &Claims, Scope Covers) {
     hashInputs();
 }
 
+/// Then its offset means another address than the same offset did before.
+bool Snapshot::followsWriteBack(OpIndex Op) const {
+  return any_of(readsOf(Op), [&](const WordRead &Read) {
+    ArrayRef<NodeIndex> Leaves = producers(Read).Leaves;
+    const Node &Own = Graph[Leaves.front()];
+    return Leaves.size() == 1 && Own.Is == Node::Result && (Ops[Own.Op].Stores || (Ops[Own.Op].Loads && Ops[Own.Op].Results.size() > 1)) &&
+           !Ops[Own.Op].Ordered && any_of(readsOf(Own.Op), [&](const WordRead &Base) { return Base.Cell == Own.Cell; });
+  });
+}
+
 /// A set counts as its least member, which a pass that copies a producer does
 /// not change. The inputs are summed, since passes commute them.
 void Snapshot::hashInputs() {
+  for (OpIndex Op : Ops.indices())
+    if ((Ops[Op].Loads || Ops[Op].Stores) && followsWriteBack(Op))
+      Ops[Op].Hashes[0] = mix(Ops[Op].shape(), 1);
   for (unsigned Level = 1; Level != Operation::Depth; ++Level) {
     for (OpIndex Op : Ops.indices()) {
       uint64_t Sum = 0;

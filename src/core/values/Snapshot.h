@@ -88,11 +88,15 @@ struct Snapshot {
   std::vector<HandedBack> Returns;
   IndexedVector<InstrIndex, BlockIndex> BlockOf;
   IndexedVector<BlockIndex, unsigned> BlockNumbers;
-  uint64_t Edges = 0; ///< A hash of the control-flow graph.
+  /// Hashes of the control-flow graph: as it is laid out, and whatever the
+  /// layout.
+  uint64_t Edges = 0, Paths = 0;
+  unsigned Guards = 0; ///< How many instructions are predicated.
   bool HasVirtual = false, IsSSA = false, IsGeneric = false;
 
 private:
-  void hashInputs();
+  bool followsWriteBack(OpIndex Op) const;
+void hashInputs();
 };
 
 } // namespace mirfix

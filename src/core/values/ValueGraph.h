@@ -39,7 +39,8 @@ struct Node {
   Condition RunsIf = {};
   /// Tells the results of an operation apart, whatever registers they are in.
   uint32_t Position = 0;
-  std::optional<int64_t> Literal = {};
+  bool IsStray = false; ///< A move into a slot by a store that is no spill.
+std::optional<int64_t> Literal = {};
 
   bool isLeaf() const {
     return Is != Move && Is != Stale && Is != Select && Is != Join;
