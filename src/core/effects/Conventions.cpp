@@ -2,6 +2,7 @@
 
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/IR/Function.h"
 #include "llvm/Target/TargetMachine.h"
 
 #include <map>
@@ -19,6 +20,10 @@ const Conventions &Conventions::of(const MachineFunction &MF) {
     return hexagonConventions();
   if (Target.isAArch64())
     return aarch64Conventions();
+  if (Target.isRISCV())
+    return riscvConventions();
+  if (Target.isX86())
+    return x86Conventions();
   if (Target.isMIPS())
     return mipsConventions();
   if (Target.isPPC())
@@ -28,6 +33,16 @@ const Conventions &Conventions::of(const MachineFunction &MF) {
   if (Target.isWasm())
     return webAssemblyConventions();
   return Target.getArchName() == "bfin" ? blackfinConventions() : Defaults;
+}
+
+bool Conventions::mayMoveStack(const MachineInstr &Call) const {
+  // An indirect call is taken to be of the caller's own convention.
+  const Function *Callee = calledFunction(Call);
+  CallingConv::ID Used =
+      (Callee ? *Callee : Call.getMF()->getFunction()).getCallingConv();
+  return Used == CallingConv::Tail || Used == CallingConv::SwiftTail ||
+         (Used == CallingConv::Fast &&
+          Call.getMF()->getTarget().Options.GuaranteedTailCallOpt);
 }
 
 MCRegister registerNamed(const MachineFunction &MF, StringRef Name) {
@@ -46,6 +61,13 @@ StringRef registerName(const MachineFunction &MF, MCRegister Reg) {
 
 StringRef opcodeName(const MachineInstr &MI) {
   return MI.getMF()->getSubtarget().getInstrInfo()->getName(MI.getOpcode());
+}
+
+const Function *calledFunction(const MachineInstr &Call) {
+  for (const MachineOperand &MO : Call.explicit_operands())
+    if (MO.isGlobal())
+      return dyn_cast<Function>(MO.getGlobal());
+  return nullptr;
 }
 
 bool hasThisReturnMask(const MachineInstr &Call) {

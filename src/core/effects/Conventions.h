@@ -75,9 +75,8 @@ public:
   virtual MCRegister returnAddress(const MachineFunction &) const { return {}; }
   /// Whether the callee may move the stack pointer, as one that pops its
   /// arguments does.
-  virtual bool mayMoveStack(const MachineInstr & /*Call*/) const {
-    return false;
-  }
+  virtual bool mayMoveStack(const MachineInstr &Call) const;
+  virtual bool readsAsZero(StringRef /*Register*/) const { return false; }
 
   /// By the name of a smallest register: whether it counts as a word, or as
   /// two.
@@ -94,13 +93,17 @@ const Conventions &hexagonConventions();
 const Conventions &mipsConventions();
 const Conventions &powerPCConventions();
 const Conventions &r600Conventions();
+const Conventions &riscvConventions();
 const Conventions &webAssemblyConventions();
+const Conventions &x86Conventions();
 
 // Targets keep their enumerations private, so registers and opcodes go by name.
 MCRegister registerNamed(const MachineFunction &MF, StringRef Name);
 StringRef registerName(const MachineFunction &MF, MCRegister Reg);
 StringRef opcodeName(const MachineInstr &MI);
 
+/// Null if the call is indirect, or goes to a mere symbol.
+const llvm::Function *calledFunction(const MachineInstr &Call);
 bool hasThisReturnMask(const MachineInstr &Call);
 
 } // namespace mirfix

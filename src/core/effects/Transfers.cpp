@@ -27,6 +27,26 @@ Place Description::reg(unsigned Operand) {
   return {MO.getReg(), MO.getSubReg(), Operand};
 }
 
+bool Description::isZero(Place Where) const {
+  const MachineFunction &MF = *MI.getMF();
+  return Where.Reg.isPhysical() &&
+         Conventions::of(MF).readsAsZero(registerName(MF, Where.Reg));
+}
+
+void Description::move(Place To, Place From) {
+  if (isZero(From))
+    literal(To, 0);
+  else
+    add({Transfer::Move, To, From});
+}
+
+void Description::moveIfAlike(Place To, unsigned One, unsigned Other) {
+  require(reg(One).Reg == reg(Other).Reg &&
+          reg(One).SubReg == reg(Other).SubReg);
+  move(To, reg(One));
+  move(To, reg(Other));
+}
+
 void Description::take(Place To, unsigned Operand) {
   if (isImm(Operand))
     literal(To, int32_t(imm(Operand)));
@@ -44,6 +64,7 @@ void Description::select(Place To, unsigned Either, unsigned Or) {
 }
 
 Transfer &Description::access(Place Data, unsigned Base, int64_t Offset) {
+  require(!isZero(Data));
   if (Base < MI.getNumOperands() && MI.getOperand(Base).isFI())
     return add({direction(), Data, {}, Offset, MI.getOperand(Base).getIndex()});
   return add({direction(), Data, reg(Base), Offset});

@@ -62,9 +62,12 @@ public:
   Place named(StringRef Name) const {
     return {registerNamed(*MI.getMF(), Name)};
   }
+  bool isZero(Place Where) const;
   void require(bool Holds) { Failed |= !Holds; }
 
-  void move(Place To, Place From) { add({Transfer::Move, To, From}); }
+  void move(Place To, Place From);
+  /// For an operation that gives back an input which it gets twice.
+  void moveIfAlike(Place To, unsigned One, unsigned Other);
   void literal(Place To, int64_t Value) {
     add({Transfer::Literal, To, {}, Value});
   }

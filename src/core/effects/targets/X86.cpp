@@ -1,0 +1,114 @@
+// X86, with 32 and 64 bits.
+
+#include "effects/Transfers.h"
+
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/IR/Function.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+/// An address is five operands: base, scale, index, displacement, segment.
+constexpr unsigned AddressOperands = 5;
+
+bool is64Bit(const MachineFunction &MF) {
+  return MF.getTarget().getTargetTriple().isArch64Bit();
+}
+
+MCRegister stackPointerOf(const MachineFunction &MF) {
+  return registerNamed(MF, is64Bit(MF) ? "RSP" : "ESP");
+}
+
+int64_t displacement(Description &D, unsigned Base) {
+  D.require(!D.reg(Base + 2).Reg && !D.reg(Base + 4).Reg);
+  return D.imm(Base + 3);
+}
+
+void describeAccess(Description &D) {
+  bool Stores = D.direction() == Transfer::Store;
+  unsigned Base = !Stores;
+  D.access(D.reg(Stores ? AddressOperands : 0), Base, displacement(D, Base));
+}
+
+/// Only the prologue's pushes are saves; the others pass arguments.
+void describePushOrPop(Description &D) {
+  Place SP{stackPointerOf(*D.MI.getMF())};
+  bool Pushes = D.is("PUSH");
+  int64_t Width = D.is("16") ? 2 : D.is("32") ? 4 : 8;
+  int64_t Count = D.is("PUSH2") || D.is("POP2") ? 2 : 1;
+  if (D.MI.getFlag(Pushes ? MachineInstr::FrameSetup
+                          : MachineInstr::FrameDestroy) &&
+      (Count == 2 || opcodeName(D.MI).ends_with("r")))
+    for (int64_t Each = 0; Each != Count; ++Each)
+      D.stack(D.direction(), D.reg(Each), SP,
+              Width * (Pushes ? -1 - Each : Each));
+  D.sum(SP, SP, Count * (Pushes ? -Width : Width));
+}
+
+constexpr TransferRule Rules[] = {
+    {"MOV{8,16,32,64}rr{,_NOREX,_REV} {,V}MOV{[AU]P[SD],DQ[AU]}{,Y}rr{,_REV} "
+     "VMOV{[AU]P[SD],DQ[AU]32,DQ[AU]64}Z{,128,256}rr "
+     "KMOV[BWDQ]{kk,kr,rk}{,_EVEX} "
+     "{,V}MOV{DI2PDI,PDI2DI,64toPQI,PQIto64}{,Z}rr "
+     "{,V}MOV{DI2SS,SS2DI,64toSD,SDto64}{,Z}rr MMX_MOVQ64rr",
+     [](Description &D) { D.move(D.reg(0), D.reg(1)); }},
+    {"CMOV{16,32,64}rr{,_ND} CMOV_*",
+     [](Description &D) { D.select(D.reg(0), 1, 2); }},
+    // Writing 32 bits clears the rest.
+    {"MOV32ri{,64} MOV32ImmSExti8",
+     [](Description &D) { D.literal(D.reg(0), uint32_t(D.imm(1))); }},
+    {"MOV64ri{,32} MOV64ImmSExti8",
+     [](Description &D) { D.literal(D.reg(0), D.imm(1)); }},
+    {"MOV32r0", [](Description &D) { D.literal(D.reg(0), 0); }},
+    {"XOR32rr",
+     [](Description &D) {
+       D.require(D.reg(1).Reg == D.reg(2).Reg &&
+                 D.reg(1).SubReg == D.reg(2).SubReg);
+       D.literal(D.reg(0), 0);
+     }},
+
+    {"{ADD,SUB}{32ri,64ri32,32ri8,64ri8}",
+     [](Description &D) {
+       D.sum(D.reg(0), D.reg(1), D.is("SUB") ? -D.imm(2) : D.imm(2));
+     }},
+    {"LEA{32,64}r",
+     [](Description &D) { D.sum(D.reg(0), D.reg(1), displacement(D, 1)); }},
+    {"MOV{8,16,32,64}{rm,mr}{,_NOREX} {,V}MOV{[AU]P[SD],DQ[AU]}{,Y}{rm,mr} "
+     "VMOV{[AU]P[SD],DQ[AU]32,DQ[AU]64}Z{,128,256}{rm,mr}{,_NOVLX} "
+     "{,V}MOVS[SDH]{,Z}{rm,rm_alt,mr} KMOV[BWDQ]{km,mk}{,_EVEX}",
+     describeAccess},
+    {"{PUSH,POP}{,P,F}{16,32,64}* {PUSH,POP}2{,P}", describePushOrPop},
+};
+
+struct X86 : Conventions {
+  ArrayRef<TransferRule> transferRules() const override { return Rules; }
+  MCRegister stackPointer(const MachineFunction &MF) const override {
+    return stackPointerOf(MF);
+  }
+  /// So that a register is one word, whatever part of it is named.
+  bool isWord(StringRef Name) const override {
+    return !is_contained<StringRef>({"AH", "BH", "CH", "DH"}, Name);
+  }
+  /// With 32 bits many conventions pop, and all pop a result's address.
+  bool mayMoveStack(const MachineInstr &Call) const override {
+    if (is64Bit(*Call.getMF()))
+      return Conventions::mayMoveStack(Call);
+    const Function *Callee = calledFunction(Call);
+    return !Callee || Callee->hasStructRetAttr() ||
+           (Callee->getCallingConv() != CallingConv::C &&
+            Callee->getCallingConv() != CallingConv::Fast) ||
+           Conventions::mayMoveStack(Call);
+  }
+};
+
+} // namespace
+
+const Conventions &x86Conventions() {
+  static const X86 Own;
+  return Own;
+}
+
+} // namespace mirfix
