@@ -18,7 +18,7 @@ from .trial import Case, Outcome, Trial, Verdict
 
 QUICK_ROUNDS, LONG_ROUNDS = 2, 20
 ALL_FAMILIES = [*FAMILIES, detection.NAME]
-DEFAULT_FAMILIES = list(FAMILIES)
+DEFAULT_FAMILIES = ALL_FAMILIES
 
 
 class Campaign:

@@ -175,6 +175,30 @@ std::optional<Verdict> Comparison::verdictOn(InstrIndex Instr,
   return std::nullopt;
 }
 
+/// Copies are not paired. One between the same cells will do, if it is alone.
+std::optional<Site> Comparison::counterpartOfCopy(InstrIndex Instr) const {
+  auto ForEachCopy = [](const Snapshot &In, auto Visit) {
+    for (NodeIndex Each : In.Graph.nodes())
+      if (const Node &Own = In.Graph[Each]; Own.From.isValid())
+        Visit(Own.Instr,
+              mix(In.Cells[Own.Cell].Name + 1, In.Cells[Own.From].Name));
+  };
+  if (!Copies) {
+    std::map<uint64_t, SmallVector<InstrIndex, 1>> Old;
+    ForEachCopy(before(), [&](InstrIndex Copy, uint64_t Cells) {
+      Old[Cells].push_back(Copy);
+    });
+    Copies.emplace();
+    ForEachCopy(after(), [&](InstrIndex Copy, uint64_t Cells) {
+      if (Old[Cells].size() == 1)
+        Copies->try_emplace(Copy, Old[Cells].front());
+    });
+  }
+  auto Found = Copies->find(Instr);
+  return Found == Copies->end() ? std::nullopt
+                                : std::optional(before().siteOf(Found->second));
+}
+
 std::optional<Site> Comparison::counterpart(Site Where) const {
   if (Where.Block == Site::None)
     return std::nullopt;
@@ -187,7 +211,7 @@ std::optional<Site> Comparison::counterpart(Site Where) const {
   }
   std::optional<OpIndex> Op = operationAt(InstrIndex(Where.Instr));
   if (!Op || !Same.Pairs.New[*Op].Partner.isValid())
-    return std::nullopt;
+    return counterpartOfCopy(InstrIndex(Where.Instr));
   return before().siteOf(before().Ops[Same.Pairs.New[*Op].Partner].Instr);
 }
 

@@ -32,11 +32,13 @@ private:
   bool isLikeOthers(OpIndex Op, const WordRead &Read);
   Verdict decide(const ReadPair &Reads);
   void remember(OpIndex Op, const WordRead &Read, const Verdict &Given);
+  std::optional<Site> counterpartOfCopy(InstrIndex Instr) const;
   std::optional<OpIndex> operationAt(InstrIndex Instr) const;
 
   Equivalence Same;
   Judge Verdicts;
   CauseFinder Causes;
+  mutable std::optional<llvm::DenseMap<InstrIndex, InstrIndex>> Copies;
   ReadCounts Counts;
   std::vector<Change> Changes;
   llvm::DenseMap<std::pair<InstrIndex, UnitIndex>, Verdict> Doubts;

@@ -151,6 +151,9 @@ public:
       : Fx(Fx), Transfers(Transfers), Addresses(Transfers.all().size()) {}
 
   std::vector<Address> find() {
+    for (const Event &E : Fx.events())
+      if (E.isDef() && Fx.isOnlySaved(E.Unit))
+        FirstDefs.try_emplace(E.Unit, E.Instr);
     if (Fx.function().getFrameInfo().isCalleeSavedInfoValid() ||
         any_of(Transfers.all(), std::mem_fn(&Transfer::SavesOrRestores)))
       if (Fx.units().conventions().stackPointer(Fx.function()) &&
@@ -170,9 +173,20 @@ private:
   bool savesOrRestores(InstrIndex Instr, const Transfer &Each) const {
     const InstrFacts &Facts = Fx.facts(Instr);
     bool InFrameCode = Facts.InPrologue || Facts.InEpilogue;
-    bool IsCallers = Fx.units().isReserved(Each.Data.Reg) || any_of(Fx.units().of(Each.Data.Reg), [&](UnitIndex Unit) { return Fx.isOnlySaved(Unit) || Fx.isPristine(Unit); });
+    bool IsCallers = Fx.units().isReserved(Each.Data.Reg) ||
+                     any_of(Fx.units().of(Each.Data.Reg), [&](UnitIndex Unit) {
+                       return Fx.isOnlySaved(Unit) || Fx.isPristine(Unit);
+                     });
+    // A save comes before any def of the register, with or without a flag.
+    if (Each.Does == Transfer::Store &&
+        any_of(Fx.units().of(Each.Data.Reg), [&](UnitIndex Unit) {
+          return Fx.isOnlySaved(Unit) && Instr < FirstDefs.lookup(Unit);
+        }))
+      return true;
     // A pass may merge a variable's load with the epilogue into a pop.
-    return Each.SavesOrRestores ? InFrameCode || IsCallers : InFrameCode && IsCallers && !Fx.units().isReserved(Each.Data.Reg);
+    return Each.SavesOrRestores ? InFrameCode || IsCallers
+                                : InFrameCode && IsCallers &&
+                                      !Fx.units().isReserved(Each.Data.Reg);
   }
 
   void survey(InstrIndex Instr) {
@@ -211,14 +225,17 @@ private:
     bool Restores = Each.Does == Transfer::Load && savesOrRestores(Instr, Each);
     if (At.Is == Address::None)
       return {Restores ? Address::Untold : Address::None};
-    if (!Restores && !Private.contains(At)) return {};
-    At.IsStray = Each.Does == Transfer::Store && Slots.empty() && !savesOrRestores(Instr, Each);
+    if (!Restores && !Private.contains(At))
+      return {};
+    At.IsStray = Each.Does == Transfer::Store && Slots.empty() &&
+                 !savesOrRestores(Instr, Each);
     return At;
   }
 
   const Effects &Fx;
   const FunctionTransfers &Transfers;
   std::vector<Address> Addresses;
+  DenseMap<UnitIndex, InstrIndex> FirstDefs;
   std::set<Address> Private;
   DenseMap<int, Address> BaseOf;
   DenseSet<int> ByName;

@@ -179,13 +179,27 @@ bool Judge::isScratch(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained) {
 /// Whether the pairing of rewritten producers is too weak to tell them apart.
 bool Judge::mayBeMixedUp(const Node &Was, const Node &Is) const {
   auto IsFarOff = [](const Node &Own, const auto &Side, const auto &Other) {
-    return Own.Is == Node::Result && !Side[Own.Op].IsExact && Side[Own.Op].Partner.isValid() &&
-           (!Side[Own.Op].Hunk || Side[Own.Op].Hunk != Other[Side[Own.Op].Partner].Hunk);
+    return Own.Is == Node::Result && !Side[Own.Op].IsExact &&
+           Side[Own.Op].Partner.isValid() &&
+           (!Side[Own.Op].Hunk ||
+            Side[Own.Op].Hunk != Other[Side[Own.Op].Partner].Hunk);
   };
-  if (IsFarOff(Was, Same.Pairs.Old, Same.Pairs.New) || IsFarOff(Is, Same.Pairs.New, Same.Pairs.Old))
+  if (IsFarOff(Was, Same.Pairs.Old, Same.Pairs.New) ||
+      IsFarOff(Is, Same.Pairs.New, Same.Pairs.Old))
     return true;
-  return Was.Is == Node::Result && Is.Is == Node::Result && !Same.Pairs.Old[Was.Op].IsExact && !Same.Pairs.New[Is.Op].IsExact &&
-         Before.Cells[Was.Cell].Name == After.Cells[Is.Cell].Name && Before.Ops[Was.Op].ReadCells == After.Ops[Is.Op].ReadCells && Before.Ops[Was.Op].Loads == After.Ops[Is.Op].Loads && !Is.Literal;
+  // A look-alike in another block may have taken the place of one that was
+  // merged.
+  if (OpIndex Partner =
+          Was.Is == Node::Result ? Same.Pairs.Old[Was.Op].Partner : OpIndex();
+      Partner.isValid() && !Same.Pairs.New[Partner].IsPlaced &&
+      Is.Is == Node::Result && !Same.Pairs.New[Is.Op].IsExact &&
+      Before.Ops[Was.Op].Loads && After.Ops[Is.Op].Loads)
+    return true;
+  return Was.Is == Node::Result && Is.Is == Node::Result &&
+         !Same.Pairs.Old[Was.Op].IsExact && !Same.Pairs.New[Is.Op].IsExact &&
+         Before.Cells[Was.Cell].Name == After.Cells[Is.Cell].Name &&
+         Before.Ops[Was.Op].ReadCells == After.Ops[Is.Op].ReadCells &&
+         Before.Ops[Was.Op].Loads == After.Ops[Is.Op].Loads && !Is.Literal;
 }
 
 bool Judge::isChange(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained) {
@@ -193,8 +207,10 @@ bool Judge::isChange(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained) {
   if (Is.isNothing() ||
       (Is.Is == Node::Entry && After.producers(Reads.New).Stale))
     return true;
-  if (mayBeMixedUp(Was, Is)) return false;
-if (!Same.existed(Gained)) return isScratch(Reads, Lost, Gained);
+  if (mayBeMixedUp(Was, Is))
+    return false;
+  if (!Same.existed(Gained))
+    return isScratch(Reads, Lost, Gained);
   // Look-alikes may have been paired crosswise further up, and a reader with
   // other constants may make up for another input.
   if ((Was.Is == Node::Result && Is.Is == Node::Result && !Was.Literal &&
@@ -211,8 +227,8 @@ if (!Same.existed(Gained)) return isScratch(Reads, Lost, Gained);
   // After a compare the register may be known to hold the constant.
   bool Survives = Same.survives(Lost);
   if (isConstant(Lost) &&
-      (Before.IsSSA || ((!Survives || Was.Literal) &&
-                        Tested.contains(identityOf(After, Gained) >> 1))))
+      (Before.IsSSA ||
+       (!Survives && Tested.contains(identityOf(After, Gained) >> 1))))
     return false;
   if (Survives && !Before.IsSSA)
     return true;
@@ -224,8 +240,10 @@ if (!Same.existed(Gained)) return isScratch(Reads, Lost, Gained);
 
 bool Judge::isSurePair(const ReadPair &Reads) const {
   const Pairing &Own = Same.Pairs.New[Reads.NewOp];
-// In SSA form a result keeps its name.
-if (Before.IsSSA && Before.Ops[Reads.OldOp].WrittenCells != After.Ops[Reads.NewOp].WrittenCells) return false;
+  // In SSA form a result keeps its name.
+  if (Before.IsSSA && Before.Ops[Reads.OldOp].WrittenCells !=
+                          After.Ops[Reads.NewOp].WrittenCells)
+    return false;
 
   return Own.IsExact || (Own.Partner == Reads.OldOp &&
                          Before.Ops[Reads.OldOp].Opcode ==
@@ -264,7 +282,9 @@ Verdict Judge::judge(const ReadPair &Reads) {
   const NodeIndex *Dropped = find_if(Lost, [&](NodeIndex Was) {
     return readersGained(Reads, Before, Was) < 0;
   });
-  if (Lost.empty() ? Expected.empty() : Dropped == Lost.end())
+  auto Survives = [&](NodeIndex Was) { return Same.survives(Was); };
+  if (Lost.empty() ? Expected.empty() || !all_of(Expected, Survives)
+                   : Dropped == Lost.end())
     return Unknown;
   NodeIndex Was = Lost.empty() ? Expected.front() : *Dropped;
   // A path that lost its producer now brings one of the others.

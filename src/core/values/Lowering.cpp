@@ -288,7 +288,14 @@ private:
       RunsIf = {};
   }
 
-  NodeIndex moved(CellIndex To, CellIndex From, NodeIndex Value, bool IsStray = false) { return Graph.add({.Is = Node::Move, .Cell = To, .From = From, .Instr = Instr, .IsStray = IsStray}, Value);
+  NodeIndex moved(CellIndex To, CellIndex From, NodeIndex Value,
+                  bool IsStray = false) {
+    return Graph.add({.Is = Node::Move,
+                      .Cell = To,
+                      .From = From,
+                      .Instr = Instr,
+                      .IsStray = IsStray},
+                     Value);
   }
 
   void take(const Place &Where) {
@@ -303,6 +310,14 @@ private:
            Fx.facts(Instr).InPrologue || Fx.facts(Instr).InEpilogue;
   }
 
+  /// The next dump of the log may show that it is not reserved after all.
+  bool isHiddenByLog(Register Reg) const {
+    return Fx.units().isReserved(Reg) &&
+           any_of(Fx.provenance().Untracked, [&](Register Hidden) {
+             return Fx.units().registerInfo().regsOverlap(Reg, Hidden);
+           });
+  }
+
   void transfer(const Transfer &Each) {
     Address Slot = Slots[Transfers.indexOf(Each)];
     if (Each.Does == Transfer::Literal) {
@@ -311,6 +326,9 @@ private:
             result(To.Cell, Each.Data.Offset + To.Offset,
                    Each.Amount >> std::min(8 * To.Offset, 63U)),
             Each.IsAlternative);
+    } else if (Each.Does == Transfer::Move && isHiddenByLog(Each.Other.Reg)) {
+      for (CellAt To : Cells.of(Each.Data))
+        put(To.Cell, ValueGraph::Untold);
     } else if (Each.Does == Transfer::Move && holdsValue(Each.Other)) {
       CellList From = Cells.of(Each.Other);
       for (CellAt To : Cells.of(Each.Data)) {
@@ -346,7 +364,8 @@ private:
     else if (Each.SavesOrRestores || holdsValue(Each.Data) ||
              Fx.function().getFrameInfo().isCalleeSavedInfoValid())
       put(InFrame,
-          moved(InFrame, Word.Cell, valueOf(operandOf(Each.Data), Word.Cell), Slot.IsStray));
+          moved(InFrame, Word.Cell, valueOf(operandOf(Each.Data), Word.Cell),
+                Slot.IsStray));
     else
       put(InFrame, ValueGraph::Untold);
   }

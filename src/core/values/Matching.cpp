@@ -102,9 +102,17 @@ public:
              return mix(S[Op].Opcode, S[Op].WrittenCells);
            }),
            InOrder);
+    // The allocator may fold a spill into an instruction.
+    auto CanReplace = [&](OpIndex A, OpIndex B) {
+      return Old.Function.HasVirtual ||
+             (Old[A].Loads == New[B].Loads && Old[A].Stores == New[B].Stores);
+    };
     linkRuns(/*WithRewritten=*/false, [&](const Run &Was, const Run &Is) {
       if (Was.Ops.size() == Is.Ops.size() && Was.Above == Is.Above &&
-          Was.Below == Is.Below && !Old.Pairs[Was.Ops.Begin].Partner.isValid())
+          Was.Below == Is.Below &&
+          !Old.Pairs[Was.Ops.Begin].Partner.isValid() &&
+          std::equal(Was.Ops.begin(), Was.Ops.end(), Is.Ops.begin(),
+                     CanReplace))
         for (auto [A, B] : zip(Was.Ops, Is.Ops))
           pair(A, B);
     });
