@@ -90,3 +90,18 @@ bb.3:
   CHECK(askScavenger(*StockFunction(Triple, Repaired).function())
             .Offered.empty());
 }
+
+TEST_CASE("the library follows values across a pass") {
+  const RuleExample &Example = ChangedProducer.Example;
+  StockFunction Before("hexagon", mirFile(Example.Right.str()));
+  StockFunction After("hexagon", mirFile(Example.Wrong.str()));
+  CHECK(checkFunction(*After.function()).empty());
+
+  PassChecker Passes;
+  CHECK(Passes.passHasRun(*Before.function()).Findings.empty());
+  PassResult Result = Passes.passHasRun(*After.function());
+  REQUIRE(Result.Findings.size() == 1);
+  CHECK(Result.Findings[0].Rule == "changed-producer");
+  CHECK(Result.Reads.Changed == 1);
+  CHECK(Passes.passHasRun(*After.function()).Findings.empty());
+}

@@ -144,6 +144,9 @@ std::optional<Verdict> Comparison::compare(OpIndex Op, const WordRead &Read) {
                     }))) {
     if (!Own.IsExact || after().Ops[Op].Commutes)
       return Verdict{Verdict::Same};
+    // Not all that commutes is said to.
+    if (Old && before().Cells[Old->Cell].Name != after().Cells[Read.Cell].Name)
+      return Verdict{Verdict::Unknown};
   }
   if (isLikeOthers(Op, Read))
     return Verdict{Verdict::Same};
