@@ -240,9 +240,10 @@ bool Judge::isChange(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained) {
 
 bool Judge::isSurePair(const ReadPair &Reads) const {
   const Pairing &Own = Same.Pairs.New[Reads.NewOp];
-  // In SSA form a result keeps its name.
-  if (Before.IsSSA && Before.Ops[Reads.OldOp].WrittenCells !=
-                          After.Ops[Reads.NewOp].WrittenCells)
+  // Only allocation gives a reader with a fault another result too.
+  if ((Before.IsSSA || !Before.HasVirtual) &&
+      Before.Ops[Reads.OldOp].WrittenCells !=
+          After.Ops[Reads.NewOp].WrittenCells)
     return false;
 
   return Own.IsExact || (Own.Partner == Reads.OldOp &&
@@ -289,7 +290,9 @@ Verdict Judge::judge(const ReadPair &Reads) {
   NodeIndex Was = Lost.empty() ? Expected.front() : *Dropped;
   // A path that lost its producer now brings one of the others.
 
-  if (Gained.empty() && !PathsDiffer && !Before.IsSSA && Same.survives(Was) &&
+  if (Gained.empty() && !PathsDiffer && !Before.IsSSA &&
+      (Before.Graph[Was].Is != Node::Result ||
+       Same.Pairs.Old[Before.Graph[Was].Op].IsExact) &&
       !isConstant(Was))
     return {Verdict::Changed, Was, Are.Leaves.front()};
   for (NodeIndex Is : Gained) {
