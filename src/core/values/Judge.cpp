@@ -187,13 +187,14 @@ bool Judge::mayBeMixedUp(const Node &Was, const Node &Is) const {
   if (IsFarOff(Was, Same.Pairs.Old, Same.Pairs.New) ||
       IsFarOff(Is, Same.Pairs.New, Same.Pairs.Old))
     return true;
-  // A look-alike in another block may have taken the place of one that was
-  // merged.
-  if (OpIndex Partner =
-          Was.Is == Node::Result ? Same.Pairs.Old[Was.Op].Partner : OpIndex();
-      Partner.isValid() && !Same.Pairs.New[Partner].IsPlaced &&
-      Is.Is == Node::Result && !Same.Pairs.New[Is.Op].IsExact &&
-      Before.Ops[Was.Op].Loads && After.Ops[Is.Op].Loads)
+  // A look-alike elsewhere may have taken the place of one that was rewritten.
+  OpIndex Partner =
+      Was.Is == Node::Result ? Same.Pairs.Old[Was.Op].Partner : OpIndex();
+  if (Partner.isValid() && Is.Is == Node::Result &&
+      !Same.Pairs.New[Is.Op].IsExact &&
+      (!Same.Pairs.New[Partner].IsPlaced ||
+       (!Before.HasVirtual &&
+        Before.Ops[Was.Op].WrittenCells != After.Ops[Partner].WrittenCells)))
     return true;
   return Was.Is == Node::Result && Is.Is == Node::Result &&
          !Same.Pairs.Old[Was.Op].IsExact && !Same.Pairs.New[Is.Op].IsExact &&
