@@ -57,6 +57,12 @@ public:
     return {};
   }
 
+  /// The register that decides whether the unit of \p Root is reserved.
+  virtual MCRegister reservedWith(const MachineFunction &,
+                                  MCRegister Root) const {
+    return Root;
+  }
+
   /// Whether features that a log does not record may turn on sub-register
   /// liveness.
   virtual bool mayTrackSubRegisters(const MachineFunction &) const {

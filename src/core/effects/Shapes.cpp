@@ -1,5 +1,6 @@
 #include "effects/Shapes.h"
 
+#include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/IR/Constants.h"
 
 using namespace llvm;
@@ -20,6 +21,11 @@ uint64_t hashOfConstant(const MachineOperand &MO) {
     return hash_combine(MO.getGlobal()->getName(), MO.getOffset());
   if (MO.isSymbol())
     return hash_value(StringRef(MO.getSymbolName()));
+  // Spill slots are numbered anew when they are shared.
+  if (MO.isFI() &&
+      MO.getParent()->getMF()->getFrameInfo().isSpillSlotObjectIndex(
+          MO.getIndex()))
+    return 0;
   if (MO.isFI() || MO.isCPI())
     return ~uint64_t(MO.getIndex());
   if (MO.isCImm())

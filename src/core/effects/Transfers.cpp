@@ -36,6 +36,9 @@ bool Description::isZero(Place Where) const {
 void Description::move(Place To, Place From) {
   if (isZero(From))
     literal(To, 0);
+  else if (From.Reg &&
+           From.Reg == Conventions::of(*MI.getMF()).stackPointer(*MI.getMF()))
+    sum(To, From, 0); // It holds an address, not a value that was put there.
   else
     add({Transfer::Move, To, From});
 }

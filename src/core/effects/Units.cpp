@@ -26,7 +26,8 @@ Units::Units(const MachineFunction &MF, const Provenance &Origin)
   for (unsigned Unit = 0; Unit != numPhysical(); ++Unit)
     for (MCRegUnitRootIterator Root(static_cast<MCRegUnit>(Unit), &TRI);
          Root.isValid(); ++Root)
-      if (Reserved.test(MCRegister(*Root).id()) || TRI.isArtificial(*Root))
+      if (Reserved.test(Target.reservedWith(MF, *Root).id()) ||
+          TRI.isArtificial(*Root))
         Tracked.erase(UnitIndex(Unit));
 }
 

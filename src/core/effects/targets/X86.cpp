@@ -37,8 +37,8 @@ void describeAccess(Description &D) {
 void describePushOrPop(Description &D) {
   Place SP{stackPointerOf(*D.MI.getMF())};
   bool Pushes = D.is("PUSH");
-  int64_t Width = D.is("16") ? 2 : D.is("32") ? 4 : 8;
   int64_t Count = D.is("PUSH2") || D.is("POP2") ? 2 : 1;
+  int64_t Width = Count == 2 || D.is("64") ? 8 : D.is("32") ? 4 : 2;
   if (D.MI.getFlag(Pushes ? MachineInstr::FrameSetup
                           : MachineInstr::FrameDestroy) &&
       (Count == 2 || opcodeName(D.MI).ends_with("r")))
@@ -87,6 +87,14 @@ struct X86 : Conventions {
   ArrayRef<TransferRule> transferRules() const override { return Rules; }
   MCRegister stackPointer(const MachineFunction &MF) const override {
     return stackPointerOf(MF);
+  }
+  /// With 32 bits these are reserved only because no instruction can name them.
+  MCRegister reservedWith(const MachineFunction &MF,
+                          MCRegister Root) const override {
+    StringRef Name = registerName(MF, Root);
+    return Name == "SIL" || Name == "DIL" || Name == "BPL"
+               ? registerNamed(MF, Name.drop_back())
+               : Root;
   }
   /// So that a register is one word, whatever part of it is named.
   bool isWord(StringRef Name) const override {
