@@ -5,6 +5,7 @@
 
 #include "effects/Conditions.h"
 
+#include "llvm/IR/Function.h"
 #include "llvm/MC/MCRegister.h"
 
 namespace mirfix {

@@ -78,7 +78,8 @@ constexpr TransferRule Rules[] = {
      [](Description &D) { D.sum(D.reg(0), D.reg(1), displacement(D, 1)); }},
     {"MOV{8,16,32,64}{rm,mr}{,_NOREX} {,V}MOV{[AU]P[SD],DQ[AU]}{,Y}{rm,mr} "
      "VMOV{[AU]P[SD],DQ[AU]32,DQ[AU]64}Z{,128,256}{rm,mr}{,_NOVLX} "
-     "{,V}MOVS[SDH]{,Z}{rm,rm_alt,mr} KMOV[BWDQ]{km,mk}{,_EVEX}",
+     "{,V}MOVS[SDH]{,Z}{rm,rm_alt,mr} KMOV[BWDQ]{km,mk}{,_EVEX} "
+     "MOVZX32rm{8,16} {LD,ST}_Fp{32,64,80}m ST_FpP80m",
      describeAccess},
     {"{PUSH,POP}{,P,F}{16,32,64}* {PUSH,POP}2{,P}", describePushOrPop},
 };
