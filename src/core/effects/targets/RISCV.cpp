@@ -40,6 +40,7 @@ void describeHelper(Description &D) {
     return;
   const MachineOperand &Callee = D.MI.getOperand(D.MI.getNumExplicitDefs());
   StringRef Name = Callee.isSymbol() ? Callee.getSymbolName() : "";
+  Name.consume_front("&"); // A name that was read from text may keep it.
   bool Saves = Name.consume_front("__riscv_save_");
   uint8_t More = 0;
   if ((!Saves && !Name.consume_front("__riscv_restore_")) ||
