@@ -22,13 +22,16 @@ bool owesCallersRegisters(const MachineFunction &MF) {
 }
 
 bool callsOutlinedCode(const MachineInstr &MI) {
-  return passesControl(MI) && any_of(MI.explicit_operands(), [](const MachineOperand &MO) {
-    return MO.isGlobal() && MO.getGlobal()->getName().starts_with("OUTLINED_FUNCTION");
-  });
+  return passesControl(MI) &&
+         any_of(MI.explicit_operands(), [](const MachineOperand &MO) {
+           return MO.isGlobal() &&
+                  MO.getGlobal()->getName().starts_with("OUTLINED_FUNCTION");
+         });
 }
 
 bool leavesEpilogueToCallee(const MachineInstr &Return) {
-  return (Return.isCall(Alone) && Return.getFlag(MachineInstr::FrameDestroy)) || callsOutlinedCode(Return);
+  return (Return.isCall(Alone) && Return.getFlag(MachineInstr::FrameDestroy)) ||
+         callsOutlinedCode(Return);
 }
 
 RegisterList registersOwed(const Effects &Fx, const MachineInstr &Return) {

@@ -62,7 +62,7 @@ static void checkChangedProducer(RuleContext &C) {
     New.Notes.push_back(describeOld(C.AcrossPass->before(), Cause));
     New.Notes.push_back(describeNew(C.AcrossPass->after(), Cause));
     C.noteStrayStore(New, Cause.StrayStore);
-New.Fix.Summary = "the pass changed the program, not just a flag";
+    New.Fix.Summary = "the pass changed the program, not just a flag";
   }
 }
 

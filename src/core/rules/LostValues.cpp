@@ -58,7 +58,8 @@ static void reportLostForCaller(RuleContext &C, const LostForCaller &Lost) {
       formatted("the {} {} is overwritten here, and {}",
                 IsAddress ? "return address in" : "callee-saved", New.Register,
                 Lost.IsSaved ? "not restored" : "nothing saves it");
-  if (!Lost.Culprit || C.Fx.facts(*Lost.Culprit).InEpilogue || C.Fx.facts(*Lost.Culprit).Leaves)
+  if (!Lost.Culprit || C.Fx.facts(*Lost.Culprit).InEpilogue ||
+      C.Fx.facts(*Lost.Culprit).Leaves)
     New.Message = formatted(
         "{} is restored with another value than the caller's", New.Register);
   for (InstrIndex Return : Lost.Returns)
@@ -78,8 +79,8 @@ static void reportLostForCaller(RuleContext &C, const LostForCaller &Lost) {
          "that is right under -enable-ipra, which a dump does not record"});
   if (MayBeAllowed || !Target.isHunted())
     New.Level = Severity::Warning;
-C.noteStrayStore(New, Lost.StrayStore);
-New.Fix.Summary = "the caller's value is lost";
+  C.noteStrayStore(New, Lost.StrayStore);
+  New.Fix.Summary = "the caller's value is lost";
 }
 
 static void checkClobberedValue(RuleContext &C) {

@@ -64,10 +64,14 @@ std::optional<Note> RuleContext::otherReading(const Fault &Cause) const {
   return findOtherReading(Facts, Cause);
 }
 
-void RuleContext::noteStrayStore(Finding &Found, std::optional<InstrIndex> Store) const {
-  if (!Store) return;
+void RuleContext::noteStrayStore(Finding &Found,
+                                 std::optional<InstrIndex> Store) const {
+  if (!Store)
+    return;
   Found.Level = Severity::Warning;
-  Found.Notes.push_back({Fx.siteOf(*Store), "this store overwrites its slot: the frame is laid out wrongly, or the program writes out of bounds"});
+  Found.Notes.push_back({Fx.siteOf(*Store),
+                         "this store overwrites its slot: the frame is laid "
+                         "out wrongly, or the program writes out of bounds"});
 }
 
 Site RuleContext::siteOfDef(InstrIndex Instr, UnitIndex Unit) {

@@ -50,8 +50,8 @@ public:
   /// The step that holds \p Instr. It lasts until the next call.
   const Step &step(InstrIndex Instr);
   /// A lost value is only a warning if a store to a variable may be the cause.
-void noteStrayStore(Finding &Found, std::optional<InstrIndex> Store) const;
-/// The operand by which the instruction writes the unit, if it has one.
+  void noteStrayStore(Finding &Found, std::optional<InstrIndex> Store) const;
+  /// The operand by which the instruction writes the unit, if it has one.
   Site siteOfDef(InstrIndex Instr, UnitIndex Unit);
   Register registerOf(const Fault &Cause) const;
   std::string blockName(BlockIndex Block) const;

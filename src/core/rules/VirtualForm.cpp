@@ -51,10 +51,9 @@ static void checkPhi(RuleContext &C, InstrIndex Phi) {
     if (!IsComplete || MBB.pred_empty() || mayFallInto(From, MBB))
       New.Fix.Summary = "the input may be meant for an edge that lacks one";
     else
-      C.offer(New,
-                 "remove the input",
-                 {{Edit::RemoveOperand, C.Fx.siteOf(Phi, Operand - 1), ""},
-                  {Edit::RemoveOperand, Where, ""}});
+      C.offer(New, "remove the input",
+              {{Edit::RemoveOperand, C.Fx.siteOf(Phi, Operand - 1), ""},
+               {Edit::RemoveOperand, Where, ""}});
   }
 }
 
@@ -138,9 +137,8 @@ static void checkFlags(RuleContext &C, InstrIndex Instr,
     New.Message =
         formatted("'{}' is not allowed on {} {}", Flag, Place, New.Register);
     if (ChangesNoRead)
-      C.offer(New,
-                 formatted("remove '{}'", Flag),
-                 {{Edit::RemoveFlag, Where, Flag}});
+      C.offer(New, formatted("remove '{}'", Flag),
+              {{Edit::RemoveFlag, Where, Flag}});
     else
       New.Fix.Summary = "without the flag it would read a value, and whether "
                         "that was meant cannot be told";

@@ -39,7 +39,7 @@ std::vector<LostForCaller> findLostCallersValues(const Effects &Fx,
     if (Wrong == Leaves.end())
       continue;
     auto Chain = chainOf(Function, Each.Cell, Each.Value, *Wrong);
-InstrIndex Culprit = Chain.front().Writer;
+    InstrIndex Culprit = Chain.front().Writer;
     auto [Known, IsNew] =
         ByCause.try_emplace({Culprit, Each.Reg}, Result.size());
     if (IsNew)
@@ -48,7 +48,8 @@ InstrIndex Culprit = Chain.front().Writer;
            Culprit.isValid() ? std::optional(Culprit) : std::nullopt,
            {},
            Fx.units().of(Each.Reg),
-           isSaved(Fx, Each.Reg), strayStoreIn(Chain)});
+           isSaved(Fx, Each.Reg),
+           strayStoreIn(Chain)});
     auto &Returns = Result[Known->second].Returns;
     if (Returns.empty() || Returns.back() != Each.Return)
       Returns.push_back(Each.Return);

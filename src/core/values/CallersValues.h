@@ -18,7 +18,7 @@ struct LostForCaller {
   SmallVector<InstrIndex, 1> Returns;
   UnitList Units;
   bool IsSaved;
-std::optional<InstrIndex> StrayStore; ///< It overwrites the saved value.
+  std::optional<InstrIndex> StrayStore; ///< It overwrites the saved value.
 };
 
 /// One for each culprit and register.

@@ -116,7 +116,8 @@ void CauseFinder::add(const ReadPair &Reads, const Verdict &Given) {
                        {},
                        Given.Lost,
                        Given.Gained,
-                       !Same.survives(Given.Lost), strayStoreIn(Is)});
+                       !Same.survives(Given.Lost),
+                       strayStoreIn(Is)});
   Change &Own = Changes[Index];
   if (Own.Reads.empty() || Own.Reads.back() != Read)
     Own.Reads.push_back(Read);

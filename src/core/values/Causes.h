@@ -18,7 +18,7 @@ struct Link {
   CellIndex Cell;
   InstrIndex Writer = {}; ///< None at the entry.
   CellIndex CopiedFrom = {};
-bool IsStray = false;
+  bool IsStray = false;
 };
 
 /// From \p Cell, which holds \p Value, back to the producer \p Leaf.
@@ -35,8 +35,8 @@ struct Change {
   /// The producers for the first read, before the pass and after it.
   NodeIndex Was, Is;
   bool IsDeleted;
-/// A store to a variable that hits a slot. The program may be at fault.
-std::optional<InstrIndex> StrayStore;
+  /// A store to a variable that hits a slot. The program may be at fault.
+  std::optional<InstrIndex> StrayStore;
 };
 
 class CauseFinder {

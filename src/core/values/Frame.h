@@ -32,10 +32,10 @@ struct Address {
   Kind Is = None;
   int Base = 0;
   int64_t Offset = 0;
-/// A store that nothing marks as a spill or a save lands here.
-bool IsStray = false;
+  /// A store that nothing marks as a spill or a save lands here.
+  bool IsStray = false;
 
-Address operator+(int64_t Bytes) const {
+  Address operator+(int64_t Bytes) const {
     return {Is, Base, int64_t(uint64_t(Offset) + Bytes)};
   }
   bool hasSameBase(const Address &Other) const {

@@ -239,21 +239,34 @@ bool Judge::isChange(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained) {
          (Survives || (!Before.IsSSA && !Before.Ops[Was.Op].Loads));
 }
 
+static uint64_t placeOf(const Operation &Op) {
+  return uint64_t(Op.Block.number()) << 32 | Op.Opcode;
+}
+
+Judge::Judge(Equivalence &Same)
+    : Same(Same), Before(Same.Before), After(Same.After) {
+  for (OpIndex Op : After.Ops.indices())
+    if (!Same.Pairs.New[Op].IsExact)
+      Rewritten.insert(placeOf(After.Ops[Op]));
+}
+
 bool Judge::isSurePair(const ReadPair &Reads) const {
   const Pairing &Own = Same.Pairs.New[Reads.NewOp];
-  // Only allocation gives a reader with a fault another result too.
-  if ((Before.IsSSA || !Before.HasVirtual) &&
-      Before.Ops[Reads.OldOp].WrittenCells !=
-          After.Ops[Reads.NewOp].WrittenCells)
-    return false;
+  const Operation &Was = Before.Ops[Reads.OldOp], &Is = After.Ops[Reads.NewOp];
+  bool SameReads = Was.ReadCells == Is.ReadCells,
+       SameWrites = Was.WrittenCells == Is.WrittenCells;
+  if (Before.IsSSA || !Before.HasVirtual) {
+    // Only allocation gives a reader with a fault another result too.
+    if (!SameWrites)
+      return false;
+    // One that the pass rewrote may have taken on a neighbour's shape.
+    if (!SameReads && (Was.Reads.size() != Is.Reads.size() ||
+                       Rewritten.contains(placeOf(Is))))
+      return false;
+  }
 
   return Own.IsExact || (Own.Partner == Reads.OldOp &&
-                         Before.Ops[Reads.OldOp].Opcode ==
-                             After.Ops[Reads.NewOp].Opcode &&
-                         Before.Ops[Reads.OldOp].ReadCells ==
-                             After.Ops[Reads.NewOp].ReadCells &&
-                         Before.Ops[Reads.OldOp].WrittenCells ==
-                             After.Ops[Reads.NewOp].WrittenCells)
+                         Was.Opcode == Is.Opcode && SameReads && SameWrites)
              ? Own.IsPlaced
              : Own.Hunk && Own.Hunk == Same.Pairs.Old[Reads.OldOp].Hunk;
 }
@@ -296,6 +309,10 @@ Verdict Judge::judge(const ReadPair &Reads) {
        Same.Pairs.Old[Before.Graph[Was].Op].IsExact) &&
       !isConstant(Was))
     return {Verdict::Changed, Was, Are.Leaves.front()};
+  bool HadDeletedConstant = any_of(Expected, [&](NodeIndex Old) {
+    return Before.Graph[Old].Literal &&
+           !Same.Pairs.Old[Before.Graph[Old].Op].Partner.isValid();
+  });
   for (NodeIndex Is : Gained) {
     const Node &Own = After.Graph[Is];
     bool IsSureDef =
@@ -303,6 +320,9 @@ Verdict Judge::judge(const ReadPair &Reads) {
     if ((Overlap && PathsDiffer && !IsSureDef) ||
         (Own.isNothing() && mayBeNothing(Before, Were) &&
          Are.Leaves.size() > 1))
+      continue;
+    // On one path a compare may have shown it to be the constant that is gone.
+    if (HadDeletedConstant && Tested.contains(identityOf(After, Is) >> 1))
       continue;
     if (isChange(Reads, Was, Is))
       return {Verdict::Changed, Was, Is};

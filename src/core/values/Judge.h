@@ -36,8 +36,7 @@ struct ReadPair {
 
 class Judge {
 public:
-  explicit Judge(Equivalence &Same)
-      : Same(Same), Before(Same.Before), After(Same.After) {}
+  explicit Judge(Equivalence &Same);
 
   Verdict judge(const ReadPair &Reads);
   bool areSame(const WordRead &Old, const WordRead &New);
@@ -51,7 +50,7 @@ private:
                                        const Producers &Are);
   bool isSurePair(const ReadPair &Reads) const;
   bool mayBeMixedUp(const Node &Was, const Node &Is) const;
-bool isChange(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained);
+  bool isChange(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained);
   bool isScratch(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained);
   bool areRelated(NodeIndex Lost, NodeIndex Gained);
   bool isConstant(NodeIndex Old) const;
@@ -63,6 +62,8 @@ bool isChange(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained);
 
   Equivalence &Same;
   const Snapshot &Before, &After;
+  /// The opcodes of instructions that the pass made or rewrote, by block.
+  llvm::DenseSet<uint64_t> Rewritten;
   bool Counted = false;
   /// By producer and kind of reader: how many more there are now.
   llvm::DenseMap<uint64_t, int> Readers;

@@ -113,6 +113,11 @@ private:
     defineTheRest();
     if (Covers == Snapshot::Everything && !callsOutlinedCode(*MI))
       addReads();
+    // A select has no result, but where it writes tells it from others.
+    if (Op.isValid() &&
+        any_of(Transfers.of(Instr), std::mem_fn(&Transfer::IsAlternative)))
+      for (CellIndex Cell : make_first_range(Writes))
+        Out.Ops[Op].WrittenCells += mix(7, Out.Cells[Cell].Name);
     if (Fx.facts(Instr).IsCall || MI->mayStore(Alone))
       clobber();
     bool ThrowsHere = Fx.block(Fx.facts(Instr).Block).Thrower == Instr;

@@ -43,8 +43,12 @@ bool Snapshot::followsWriteBack(OpIndex Op) const {
   return any_of(readsOf(Op), [&](const WordRead &Read) {
     ArrayRef<NodeIndex> Leaves = producers(Read).Leaves;
     const Node &Own = Graph[Leaves.front()];
-    return Leaves.size() == 1 && Own.Is == Node::Result && (Ops[Own.Op].Stores || (Ops[Own.Op].Loads && Ops[Own.Op].Results.size() > 1)) &&
-           !Ops[Own.Op].Ordered && any_of(readsOf(Own.Op), [&](const WordRead &Base) { return Base.Cell == Own.Cell; });
+    return Leaves.size() == 1 && Own.Is == Node::Result &&
+           (Ops[Own.Op].Stores ||
+            (Ops[Own.Op].Loads && Ops[Own.Op].Results.size() > 1)) &&
+           !Ops[Own.Op].Ordered &&
+           any_of(readsOf(Own.Op),
+                  [&](const WordRead &Base) { return Base.Cell == Own.Cell; });
   });
 }
 

@@ -96,7 +96,7 @@ struct Snapshot {
 
 private:
   bool followsWriteBack(OpIndex Op) const;
-void hashInputs();
+  void hashInputs();
 };
 
 } // namespace mirfix

@@ -40,7 +40,7 @@ struct Node {
   /// Tells the results of an operation apart, whatever registers they are in.
   uint32_t Position = 0;
   bool IsStray = false; ///< A move into a slot by a store that is no spill.
-std::optional<int64_t> Literal = {};
+  std::optional<int64_t> Literal = {};
 
   bool isLeaf() const {
     return Is != Move && Is != Stale && Is != Select && Is != Join;

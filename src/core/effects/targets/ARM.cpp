@@ -109,8 +109,8 @@ constexpr TransferRule Rules[] = {
     {"{,t2}MOVCC{r,i,i16,i32imm} VMOV[SDH]cc tMOVCCr_pseudo",
      [](Description &D) { D.select(D.reg(0), 1, 2); }},
     // With a symbol it is the lower half of an address.
-{"{,t2}MOVi16", [](Description &D) { D.literal(D.reg(0), D.imm(1)); }},
-{"{,t2}MOV{i,i32imm} tMOVi32imm tMOVi8",
+    {"{,t2}MOVi16", [](Description &D) { D.literal(D.reg(0), D.imm(1)); }},
+    {"{,t2}MOV{i,i32imm} tMOVi32imm tMOVi8",
      [](Description &D) { D.take(D.reg(0), D.is("i8") ? 2 : 1); }},
     {"{,t2}MVNi",
      [](Description &D) { D.literal(D.reg(0), ~int32_t(D.imm(1))); }},
@@ -224,7 +224,8 @@ struct ARM : Conventions {
     // With return address signing, r12 is saved like them but holds the
     // signature.
     if (registerName(MF, Saved) == "R12")
-      return MF.getFunction().hasFnAttribute("interrupt") && !MF.getFunction().hasFnAttribute("sign-return-address");
+      return MF.getFunction().hasFnAttribute("interrupt") &&
+             !MF.getFunction().hasFnAttribute("sign-return-address");
     return IsRestored;
   }
 

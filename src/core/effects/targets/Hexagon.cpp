@@ -93,7 +93,8 @@ constexpr TransferRule Rules[] = {
     {"C2_mux{,ii,ir,ri} PS_{p,v,w}select",
      [](Description &D) { D.select(D.reg(0), 2, 3); }},
 
-    {"L2_{,p}loadr[id]{,t,f,tnew,fnew}_io LDriw_{pred,ctr} V6_vL32{,U}b{,_cur,_tmp}_ai "
+    {"L2_{,p}loadr[id]{,t,f,tnew,fnew}_io LDriw_{pred,ctr} "
+     "V6_vL32{,U}b{,_cur,_tmp}_ai "
      "PS_vloadr[vwq]_ai",
      [](Description &D) {
        D.access(D.reg(0), firstInput(D), D.imm(firstInput(D) + 1));
@@ -106,7 +107,11 @@ constexpr TransferRule Rules[] = {
      }},
 
     // A trap is a load from this address, which never arrives.
-    {"PS_loadrdabs L4_ploadrd*_abs", [](Description &D) { D.require(D.imm(firstInput(D)) == 0xBADC0FEE); D.move(D.reg(0), D.reg(0)); }},
+    {"PS_loadrdabs L4_ploadrd*_abs",
+     [](Description &D) {
+       D.require(D.imm(firstInput(D)) == 0xBADC0FEE);
+       D.move(D.reg(0), D.reg(0));
+     }},
     {"S2_allocframe",
      [](Description &D) {
        Place SP = D.named("R29"), FP = D.named("R30");
