@@ -168,12 +168,14 @@ bool Judge::isScratch(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained) {
   if (After.producers(Reads.New).Stale ||
       !anyInput(After, Gained, 2 * KinshipLevels, IsLost))
     return true;
+  // If the producer has changed too, the two may do its work together.
+  const Node &Was = Before.Graph[Lost];
+  OpIndex Producer = Was.Is == Node::Result ? Was.Op : Reads.OldOp;
+  const Pairing &Kept = Same.Pairs.Old[Producer];
   return Same.Pairs.New[Reads.NewOp].IsExact && FeedsNewCode.contains(Own) &&
          !Def.Loads && !Def.Stores && anyInput(After, Gained, 1, IsLost) &&
-         Same.Pairs
-             .Old[Before.Graph[Lost].Is == Node::Result ? Before.Graph[Lost].Op
-                                                        : Reads.OldOp]
-             .IsExact;
+         Kept.IsExact &&
+         Before.Ops[Producer].ReadCells == After.Ops[Kept.Partner].ReadCells;
 }
 
 /// Whether the pairing of rewritten producers is too weak to tell them apart.
@@ -187,6 +189,15 @@ bool Judge::mayBeMixedUp(const Node &Was, const Node &Is) const {
   if (IsFarOff(Was, Same.Pairs.Old, Same.Pairs.New) ||
       IsFarOff(Is, Same.Pairs.New, Same.Pairs.Old))
     return true;
+  // Look-alikes are hard to follow once blocks are merged or duplicated, or one
+  // of them is computed anew where it is needed.
+  if (Was.Is == Node::Result && Is.Is == Node::Result &&
+      Was.Position == Is.Position &&
+      Before.Ops[Was.Op].Opcode == After.Ops[Is.Op].Opcode &&
+      (Before.Paths != After.Paths ||
+       (After.HasVirtual && Before.Cells[Was.Cell].IsVirtual &&
+        !After.Cells[Is.Cell].IsVirtual)))
+    return true;
   // A look-alike elsewhere may have taken the place of one that was rewritten.
   OpIndex Partner =
       Was.Is == Node::Result ? Same.Pairs.Old[Was.Op].Partner : OpIndex();
@@ -197,7 +208,8 @@ bool Judge::mayBeMixedUp(const Node &Was, const Node &Is) const {
         Before.Ops[Was.Op].WrittenCells != After.Ops[Partner].WrittenCells)))
     return true;
   return Was.Is == Node::Result && Is.Is == Node::Result &&
-         !Same.Pairs.Old[Was.Op].IsExact && !Same.Pairs.New[Is.Op].IsExact &&
+         ((!Same.Pairs.Old[Was.Op].IsExact && !Same.Pairs.New[Is.Op].IsExact) ||
+          After.Cells[Is.Cell].IsVirtual) &&
          Before.Cells[Was.Cell].Name == After.Cells[Is.Cell].Name &&
          Before.Ops[Was.Op].ReadCells == After.Ops[Is.Op].ReadCells &&
          Before.Ops[Was.Op].Loads == After.Ops[Is.Op].Loads && !Is.Literal;
@@ -243,11 +255,20 @@ static uint64_t placeOf(const Operation &Op) {
   return uint64_t(Op.Block.number()) << 32 | Op.Opcode;
 }
 
+static uint64_t registersOf(const Operation &Op) {
+  return mix(Op.ReadCells, Op.WrittenCells) >> 1;
+}
+
 Judge::Judge(Equivalence &Same)
     : Same(Same), Before(Same.Before), After(Same.After) {
   for (OpIndex Op : After.Ops.indices())
     if (!Same.Pairs.New[Op].IsExact)
       Rewritten.insert(placeOf(After.Ops[Op]));
+  for (OpIndex Op : Before.Ops.indices())
+    if (OpIndex Partner = Same.Pairs.Old[Op].Partner;
+        !Partner.isValid() ||
+        After.Ops[Partner].ReadCells != Before.Ops[Op].ReadCells)
+      Vacated.insert(registersOf(Before.Ops[Op]));
 }
 
 bool Judge::isSurePair(const ReadPair &Reads) const {
@@ -260,8 +281,9 @@ bool Judge::isSurePair(const ReadPair &Reads) const {
     if (!SameWrites)
       return false;
     // One that the pass rewrote may have taken on a neighbour's shape.
-    if (!SameReads && (Was.Reads.size() != Is.Reads.size() ||
-                       Rewritten.contains(placeOf(Is))))
+    if (!SameReads &&
+        (Was.Reads.size() != Is.Reads.size() ||
+         Rewritten.contains(placeOf(Is)) || Vacated.contains(registersOf(Is))))
       return false;
   }
 

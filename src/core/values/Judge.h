@@ -64,6 +64,8 @@ private:
   const Snapshot &Before, &After;
   /// The opcodes of instructions that the pass made or rewrote, by block.
   llvm::DenseSet<uint64_t> Rewritten;
+  /// The registers of those that it deleted, or gave other inputs.
+  llvm::DenseSet<uint64_t> Vacated;
   bool Counted = false;
   /// By producer and kind of reader: how many more there are now.
   llvm::DenseMap<uint64_t, int> Readers;
