@@ -192,12 +192,14 @@ bool Judge::mayBeMixedUp(const Node &Was, const Node &Is) const {
   // Look-alikes are hard to follow once blocks are merged or duplicated, or one
   // of them is computed anew where it is needed.
   if (Was.Is == Node::Result && Is.Is == Node::Result &&
-      Was.Position == Is.Position &&
-      Before.Ops[Was.Op].Opcode == After.Ops[Is.Op].Opcode &&
-      (Before.Paths != After.Paths ||
-       (After.HasVirtual && Before.Cells[Was.Cell].IsVirtual &&
-        !After.Cells[Is.Cell].IsVirtual)))
-    return true;
+      Was.Position == Is.Position) {
+    const Operation &Old = Before.Ops[Was.Op], &New = After.Ops[Is.Op];
+    bool IsInPlace = After.HasVirtual && Before.Cells[Was.Cell].IsVirtual &&
+                     !After.Cells[Is.Cell].IsVirtual;
+    if ((Before.Paths != After.Paths && Old.shape() == New.shape()) ||
+        (IsInPlace && Old.Opcode == New.Opcode))
+      return true;
+  }
   // A look-alike elsewhere may have taken the place of one that was rewritten.
   OpIndex Partner =
       Was.Is == Node::Result ? Same.Pairs.Old[Was.Op].Partner : OpIndex();
