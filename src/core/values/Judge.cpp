@@ -209,12 +209,18 @@ bool Judge::mayBeMixedUp(const Node &Was, const Node &Is) const {
        (!Before.HasVirtual &&
         Before.Ops[Was.Op].WrittenCells != After.Ops[Partner].WrittenCells)))
     return true;
-  return Was.Is == Node::Result && Is.Is == Node::Result &&
-         ((!Same.Pairs.Old[Was.Op].IsExact && !Same.Pairs.New[Is.Op].IsExact) ||
-          After.Cells[Is.Cell].IsVirtual) &&
-         Before.Cells[Was.Cell].Name == After.Cells[Is.Cell].Name &&
-         Before.Ops[Was.Op].ReadCells == After.Ops[Is.Op].ReadCells &&
-         Before.Ops[Was.Op].Loads == After.Ops[Is.Op].Loads && !Is.Literal;
+  if (Was.Is != Node::Result || Is.Is != Node::Result || Is.Literal ||
+      Before.Cells[Was.Cell].Name != After.Cells[Is.Cell].Name)
+    return false;
+  // The same register's def may have been rewritten where it stood.
+  const Operation &Old = Before.Ops[Was.Op], &New = After.Ops[Is.Op];
+  bool WasKept = Same.Pairs.Old[Was.Op].IsExact,
+       IsKept = Same.Pairs.New[Is.Op].IsExact;
+  bool SameInputs = Old.ReadCells == New.ReadCells && Old.Loads == New.Loads;
+  return After.Cells[Is.Cell].IsVirtual
+             ? SameInputs ||
+                   (!IsKept && Same.Pairs.New[Is.Op].Partner.isValid())
+             : SameInputs && !WasKept && !IsKept;
 }
 
 bool Judge::isChange(const ReadPair &Reads, NodeIndex Lost, NodeIndex Gained) {
