@@ -6,6 +6,9 @@ include(CMakePackageConfigHelpers)
 # An LLVM of the user's own may be made of shared libraries outside the search path.
 set_target_properties(mirfix PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS mirfix)
+if(TARGET mirfix_plugin)
+  install(TARGETS mirfix_plugin DESTINATION ${CMAKE_INSTALL_LIBDIR}/mirfix)
+endif()
 install(TARGETS mirfix_blackfin_module DESTINATION ${CMAKE_INSTALL_LIBDIR}/mirfix)
 
 # The manual page takes its rules from the program.

@@ -58,3 +58,5 @@ mirfix_add_program(mirfix mirfix_core ${PROJECT_BINARY_DIR})
 if(MIRFIX_BUILD_TESTS)
   mirfix_add_program(mirfix_asserts mirfix_core_asserts ${PROJECT_BINARY_DIR}/asserts)
 endif()
+
+add_subdirectory(plugin)
