@@ -41,3 +41,7 @@ write_basic_package_version_file(package/mirfixConfigVersion.cmake
   COMPATIBILITY SameMinorVersion)
 install(EXPORT mirfixTargets NAMESPACE mirfix:: DESTINATION ${config_dir})
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${config_dir})
+
+# The program finds the plugin from its own place, wherever the two are moved.
+file(RELATIVE_PATH plugin_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/mirfix)
+target_compile_definitions(mirfix_cli PRIVATE MIRFIX_PLUGIN_FOLDER="${plugin_folder}")

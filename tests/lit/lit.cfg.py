@@ -55,3 +55,5 @@ for tool in "clang", "dot", "llc-19":
 version = subprocess.check_output([llvm_bin / "llc", "--version"], text=True)
 for major in re.findall(r"LLVM version (\d+)", version):
     config.available_features.add(f"llvm-{major}")
+if (mirfix.parent / "mirfix-plugin.so").exists():
+    config.available_features.add("plugin")

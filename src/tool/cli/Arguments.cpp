@@ -13,8 +13,24 @@ constexpr const char *Footer = R"(Examples:
   mirfix in.mir -o out.mir     repair a dump
   mirfix check dumps/          report on every .mir file below a folder
   mirfix blame in.ll           find the pass that breaks liveness
+  mirfix blame -p build        the same for a project, in its own clang
 
 Exit status: 0 no error is left, 1 errors remain, 2 could not check.)";
+
+constexpr const char *BlameFooter = R"(Examples:
+  mirfix blame in.ll more/             compile IR as llc would
+  mirfix blame -p build                check a project in its own clang
+  mirfix blame -- clang -O2 -c in.c    check one compile command)";
+
+/// Takes the words after "--". A single one is a file, as for other commands.
+std::vector<std::string> takeCompileCommand(std::vector<std::string> &Words) {
+  auto Dashes = llvm::find(Words, "--");
+  if (Words.end() - Dashes < 3 || Words[0] != "blame")
+    return {};
+  std::vector<std::string> Command(Dashes + 1, Words.end());
+  Words.erase(Dashes, Words.end());
+  return Command;
+}
 
 /// llc writes its long options with one dash.
 void respell(std::string &Word) {
@@ -184,10 +200,14 @@ void describeCommands(CLI::App &App, Invocation &Asked) {
 
   CLI::App &Blame = Command("blame", "Find the first pass that breaks liveness",
                             Invocation::Blame);
+  Blame.footer(BlameFooter);
+  Blame.add_option("paths", Asked.Blamed.Paths,
+                   "IR, bitcode, -print-after-all logs, or folders of IR. With "
+                   "-p: the sources to check (default: all)");
   Blame
-      .add_option("input", Asked.Input,
-                  "IR, bitcode, or a -print-after-all log")
-      ->required();
+      .add_option("-p", Asked.Blamed.Database,
+                  "Run the commands of BUILD/compile_commands.json")
+      ->type_name("BUILD");
   Blame.add_option("-O", Asked.OptLevel, "The optimisation level (default 2)")
       ->check(CLI::IsMember({"0", "1", "2", "3"}));
   Blame
@@ -204,7 +224,25 @@ void describeCommands(CLI::App &App, Invocation &Asked) {
       .add_option("name", Asked.Input, "The rule to explain");
 }
 
+void checkBlameUsage(const CLI::App &Blame, const Project &Inputs) {
+  bool HasFiles = !Inputs.Paths.empty() || !Inputs.Database.empty();
+  if (HasFiles == !Inputs.Command.empty())
+    throw CLI::ValidationError("give either files, folders or -p BUILD, or a "
+                               "compile command after --");
+  if (!Inputs.runsCompiler())
+    return;
+  for (const char *Name :
+       {"-O", "--mtriple", "--march", "--mcpu", "--mattr", "--relocation-model",
+        "--frame-pointer", "--target-abi", "--enable-subreg-liveness"})
+    if (Blame.count(Name))
+      throw CLI::ValidationError(
+          std::string(Name) +
+          " is for IR; a compile command has its own options");
+}
+
 void checkUsage(const CLI::App &App, const Invocation &Asked) {
+  if (Asked.Command == Invocation::Blame)
+    checkBlameUsage(*App.get_subcommand("blame"), Asked.Blamed);
   if (Asked.Command != Invocation::Repair)
     for (const char *Name : {"input", "-o", "-i", "--diff"})
       if (App.count(Name))
@@ -229,6 +267,7 @@ parseArguments(std::vector<std::string> Words) {
   CLI::App App("Verifies and repairs register liveness in LLVM machine IR.",
                "mirfix");
   describeCommands(App, Asked);
+  Asked.Blamed.Command = takeCompileCommand(Words);
   Words = normalized(std::move(Words));
   std::reverse(Words.begin(), Words.end());
   try {

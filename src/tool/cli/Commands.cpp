@@ -1,13 +1,15 @@
 #include "cli/Invocation.h"
 #include "commands/Batch.h"
-#include "commands/Blame.h"
 #include "report/Baseline.h"
 #include "report/Reports.h"
 #include "support/Format.h"
 #include "system/Archive.h"
 #include "system/Output.h"
+#include "system/Paths.h"
 #include "text/Lines.h"
 
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"
 
 #include <unistd.h>
@@ -74,9 +76,10 @@ void judgeSkips(const Invocation &Asked, Report &Findings) {
                              : "--strict allows no skipped function"});
 }
 
-ExitCode statusOf(const Report &Findings) {
+ExitCode statusOf(const Invocation &Asked, const Report &Findings) {
   Totals Sum(Findings);
-  if (Sum.Problems || !Sum.Functions)
+  // A source file may hold only data, but a dump is made for its functions.
+  if (Sum.Problems || (!Sum.Functions && Asked.Command != Invocation::Blame))
     return CouldNotCheck;
   return Sum.Errors > Sum.Repaired ? ErrorsRemain : Clean;
 }
@@ -120,8 +123,8 @@ Expected<ExitCode> report(const Invocation &Asked,
   if (Error Failure = printReport(Asked, Findings))
     return Failure;
   if (Asked.NewBaseline.empty())
-    return statusOf(Findings);
-  if (statusOf(Findings) == CouldNotCheck)
+    return statusOf(Asked, Findings);
+  if (statusOf(Asked, Findings) == CouldNotCheck)
     return failure(
         "{} was not written, because not everything could be checked",
         Asked.NewBaseline);
@@ -129,6 +132,12 @@ Expected<ExitCode> report(const Invocation &Asked,
                                   writeBaseline(Findings, Asked.NewBaseline)))
     return Failure;
   return Clean;
+}
+
+unsigned jobsOf(const Invocation &Asked) {
+  return Asked.Limits.Jobs
+             ? Asked.Limits.Jobs
+             : llvm::hardware_concurrency().compute_thread_count();
 }
 
 Expected<ExitCode> runCheck(Invocation &Asked) {
@@ -142,20 +151,38 @@ Expected<ExitCode> runCheck(Invocation &Asked) {
     if (Asked.Paths.empty())
       return failure("{} names no file", Asked.FileList);
   }
-  if (!Asked.Limits.Jobs)
-    Asked.Limits.Jobs = llvm::hardware_concurrency().compute_thread_count();
   return report(Asked, [&] {
-    return checkPaths(Asked.Paths, Asked.Files, Asked.Limits,
+    return checkPaths(Asked.Paths, Asked.Files,
+                      {jobsOf(Asked), Asked.Limits.Seconds},
                       isTerminal(STDERR_FILENO));
   });
 }
 
+/// Beside the program, above it as for build/asserts, or where it is installed.
+Expected<std::string> findPlugin() {
+  std::string Program = llvm::sys::fs::getMainExecutable("mirfix", nullptr);
+  StringRef Folder = llvm::sys::path::parent_path(Program);
+  for (StringRef Place : {".", MIRFIX_PLUGIN_FOLDER, ".."})
+    if (std::string Path =
+            resolvedPath(Place.str() + "/mirfix-plugin.so", Folder);
+        llvm::sys::fs::exists(Path))
+      return Path;
+  return failure("compile commands need mirfix-plugin.so, which is neither in "
+                 "{} nor in {}; build and install it with mirfix",
+                 Folder, resolvedPath(MIRFIX_PLUGIN_FOLDER, Folder));
+}
+
 Expected<ExitCode> runBlame(const Invocation &Asked) {
+  Expected<std::string> Plugin =
+      Asked.Blamed.runsCompiler() ? findPlugin() : std::string();
+  if (!Plugin)
+    return Plugin.takeError();
   return report(Asked, [&] {
-    return std::vector{blame(
-        Asked.Input, {Asked.Files.Target, Asked.Files.Rules, Asked.OptLevel[0],
-                      Asked.LLVMOptions, Asked.DumpFolder,
-                      isTerminal(STDERR_FILENO), Asked.Limits.Seconds})};
+    return blameProject(Asked.Blamed, *Plugin,
+                        {Asked.Files.Target, Asked.Files.Rules,
+                         Asked.OptLevel[0], Asked.LLVMOptions, Asked.DumpFolder,
+                         isTerminal(STDERR_FILENO), Asked.Limits.Seconds},
+                        jobsOf(Asked));
   });
 }
 
@@ -169,8 +196,8 @@ Expected<ExitCode> runRepair(Invocation &Asked) {
   judgeSkips(Asked, Findings);
 
   Location Whole{File.Path, 0, 0, 0, {}};
-  bool Written =
-      statusOf(Findings) != CouldNotCheck || (Asked.KeepGoing && File.Checked);
+  bool Written = statusOf(Asked, Findings) != CouldNotCheck ||
+                 (Asked.KeepGoing && File.Checked);
   if (!Written && File.Checked)
     File.Notes.push_back({Whole,
                           "nothing was written; --keep-going writes what could "
@@ -186,7 +213,7 @@ Expected<ExitCode> runRepair(Invocation &Asked) {
       Each.Result = Outcome::Undone;
   if (Error Failure = printReport(Asked, Findings))
     return Failure;
-  return statusOf(Findings);
+  return statusOf(Asked, Findings);
 }
 
 Expected<ExitCode> runLive(const Invocation &Asked) {
@@ -238,8 +265,10 @@ Expected<ExitCode> dispatch(Invocation &Asked) {
   std::vector<std::string> ForLLVM = Asked.LLVMOptions;
   if (std::optional<bool> Tracks = Asked.Files.Target.SubRegLiveness)
     ForLLVM.push_back(formatted("-enable-subreg-liveness={}", *Tracks));
-  if (Error Failure = setLLVMOptions(ForLLVM))
-    return Failure;
+  // The user's compiler may have options that this LLVM lacks.
+  if (!Asked.Blamed.runsCompiler())
+    if (Error Failure = setLLVMOptions(ForLLVM))
+      return Failure;
   switch (Asked.Command) {
   case Invocation::Repair:
     return runRepair(Asked);

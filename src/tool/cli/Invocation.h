@@ -4,6 +4,7 @@
 
 #include "commands/FileJob.h"
 #include "commands/Live.h"
+#include "commands/Project.h"
 #include "system/Workers.h"
 
 #include <variant>
@@ -33,6 +34,7 @@ struct Invocation {
 
   LiveOptions Sets;
 
+  Project Blamed;
   std::string OptLevel = "2";
   std::string DumpFolder;
   bool ListsPasses = false;

@@ -50,7 +50,7 @@ std::vector<FileReport> checkPaths(ArrayRef<std::string> Paths,
   for (const std::string &Path : Paths) {
     if (Path == "-" || !llvm::sys::fs::is_directory(Path))
       Add(Path);
-    else if (auto Files = mirFilesBelow(Path))
+    else if (auto Files = filesBelow(Path, {".mir"}))
       llvm::for_each(*Files, Add);
     else
       Reports.push_back(failedReport(Path, toString(Files.takeError())));

@@ -1,0 +1,198 @@
+#include "commands/BlameCommand.h"
+
+#include "commands/Batch.h"
+#include "commands/ClangJobs.h"
+#include "support/Format.h"
+#include "system/Archive.h"
+#include "system/Paths.h"
+#include "text/Lines.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+std::optional<std::string> contentsOf(const std::string &Path) {
+  auto Buffer = MemoryBuffer::getFile(Path);
+  return Buffer ? std::optional((*Buffer)->getBuffer().str()) : std::nullopt;
+}
+
+struct Ending {
+  std::string Printed;
+  std::string Failure; ///< Empty for the status 0.
+};
+
+/// The line that best says why a compiler failed.
+std::string reasonIn(StringRef Printed) {
+  for (StringRef Rest = Printed; !Rest.empty();)
+    if (StringRef Line = takeLine(Rest); Line.contains_insensitive("error"))
+      return Line.trim().str();
+  return takeLine(Printed).trim().str();
+}
+
+class Session {
+public:
+  Session(StringRef Plugin, const BlameOptions &Options, StringRef Scratch)
+      : Plugin(Plugin), Options(Options), Scratch(Scratch) {}
+
+  Expected<std::vector<ClangJob>> jobsOf(ArrayRef<std::string> Words) const;
+  FileReport check(ClangJob Job, StringRef Path, StringRef Dumps) const;
+
+private:
+  Ending execute(ArrayRef<std::string> Words) const;
+  std::vector<std::string> pluginOptions(StringRef Dumps) const;
+
+  StringRef Plugin;
+  const BlameOptions &Options;
+  std::string Scratch;
+};
+
+Ending Session::execute(ArrayRef<std::string> Words) const {
+  std::string Log = Scratch + "/printed", Trouble;
+  std::ignore = sys::fs::remove(Log);
+  ErrorOr<std::string> Program = sys::findProgramByName(Words[0]);
+  int Status = sys::ExecuteAndWait(
+      Program ? *Program : Words[0],
+      SmallVector<StringRef>(Words.begin(), Words.end()), std::nullopt,
+      {StringRef(), StringRef(Log), StringRef(Log)}, Options.Seconds, 0,
+      &Trouble);
+  Ending Result{contentsOf(Log).value_or(""), {}};
+  if (Status)
+    Result.Failure = Status < 0 ? Trouble : reasonIn(Result.Printed);
+  if (Status && Result.Failure.empty())
+    Result.Failure = formatted("exit status {}", Status);
+  return Result;
+}
+
+Expected<std::vector<ClangJob>>
+Session::jobsOf(ArrayRef<std::string> Words) const {
+  StringRef Compiler = Words[0];
+  ErrorOr<std::string> Program =
+      Compiler.empty() ? std::string() : sys::findProgramByName(Compiler);
+  if (!Program || !sys::fs::can_execute(*Program))
+    return failure("cannot find the compiler '{}'; install it, or put it on "
+                   "the PATH",
+                   Compiler);
+  StringRef Banner = "clang version ";
+  bool IsFrontEnd = Words.size() > 1 && Words[1] == "-cc1";
+  Ending Dry =
+      IsFrontEnd ? execute({Words[0], "--version"}) : execute(dryRunOf(Words));
+  StringRef Version = StringRef(Dry.Printed).split(Banner).second;
+  unsigned Major = 0;
+  if (Version.consumeInteger(10, Major))
+    return failure("'{}' is not clang; build with clang {}, as with cmake "
+                   "-DCMAKE_C_COMPILER=clang-{}",
+                   Compiler, LLVM_VERSION_MAJOR, LLVM_VERSION_MAJOR);
+  if (Major != LLVM_VERSION_MAJOR)
+    return failure("'{}' is clang {}, and cannot load a plugin for LLVM {}; "
+                   "build mirfix against the LLVM of that compiler",
+                   Compiler, Major, LLVM_VERSION_MAJOR);
+  if (!Dry.Failure.empty() || StringRef(Dry.Printed).contains(": error: "))
+    return failure("the command fails ({}); make it compile by itself first",
+                   reasonIn(Dry.Printed));
+
+  std::vector<ClangJob> Jobs;
+  for (const auto &Line :
+       IsFrontEnd ? std::vector(1, Words.vec()) : frontEndLines(Dry.Printed))
+    if (std::optional<ClangJob> Job = divertedJob(Line, Scratch))
+      Jobs.push_back(std::move(*Job));
+  return Jobs;
+}
+
+std::vector<std::string> Session::pluginOptions(StringRef Dumps) const {
+  std::vector<std::string> Result = Options.LLVMOptions;
+  Result.push_back("-mirfix-report=" + Scratch + "/report");
+  if (!Dumps.empty())
+    Result.push_back("-mirfix-dumps=" + Dumps.str());
+  if (!Options.Rules.DisabledRules.empty())
+    Result.push_back("-mirfix-disable=" +
+                     join(Options.Rules.DisabledRules, ","));
+  if (Options.Rules.Strict)
+    Result.emplace_back("-mirfix-strict");
+  if (Options.Rules.Pedantic)
+    Result.emplace_back("-mirfix-pedantic");
+  return Result;
+}
+
+FileReport Session::check(ClangJob Job, StringRef Path, StringRef Dumps) const {
+  Job.Words.insert(Job.Words.end(), {"-load", Plugin.str()});
+  for (const std::string &Option : pluginOptions(Dumps))
+    Job.Words.insert(Job.Words.end(), {"-mllvm", Option});
+  std::ignore = sys::fs::remove(Scratch + "/report");
+  Ending Run = execute(Job.Words);
+  if (!Options.LLVMOptions.empty())
+    errs() << Run.Printed;
+
+  std::optional<std::string> Bytes = contentsOf(Scratch + "/report");
+  FileReport Report = Bytes ? unpacked<FileReport>(*Bytes) : FileReport();
+  for (auto *Remarks : {&Report.Problems, &Report.Notes})
+    for (Remark &Each : *Remarks)
+      if (Each.Where.Path == Report.Path)
+        Each.Where.Path = Path;
+  Report.Path = Path;
+
+  Location Whole{Path.str(), 0, 0, 0, {}};
+  if (StringRef(Run.Failure).contains("unable to load plugin") ||
+      (!Bytes && Run.Failure.empty()))
+    Report.Problems.push_back(
+        {Whole, formatted("'{}' cannot load the plugin ({}); build mirfix "
+                          "against the LLVM of that compiler",
+                          Job.Words[0],
+                          Run.Failure.empty() ? "no report" : Run.Failure)});
+  else if (!Run.Failure.empty())
+    Report.Problems.push_back(
+        {Whole, formatted("the command fails ({}); make it compile by itself "
+                          "first",
+                          Run.Failure)});
+  else if (Job.WasLTO)
+    Report.Notes.push_back(
+        {Whole, "checked without -flto; for the code of the link, load the "
+                "plugin into lld"});
+  return Report;
+}
+
+} // namespace
+
+std::vector<FileReport> blameCommand(const CompileCommand &Command,
+                                     StringRef Plugin, BlameOptions Options) {
+  ArrayRef<std::string> Words = withoutLaunchers(Command.Words);
+  std::string Home = resolvedPath(".", ".");
+  std::string Name =
+      Command.File.empty() ? Words[0] : shortPath(Command.File, Home);
+  SmallString<128> Temporary;
+  if (std::error_code Code =
+          sys::fs::createUniqueDirectory("mirfix", Temporary))
+    return {failedReport(Name, "cannot make a temporary folder (" +
+                                   Code.message() + "); set TMPDIR")};
+  std::string Scratch = resolvedPath(Temporary, Home);
+  Session Compiler(Plugin, Options, Scratch);
+
+  std::vector<FileReport> Reports;
+  if (std::error_code Code = sys::fs::set_current_path(Command.Folder)) {
+    Reports.push_back(failedReport(
+        Name, formatted("cannot enter {} ({}); configure the build again",
+                        Command.Folder, Code.message())));
+  } else if (auto Jobs = Compiler.jobsOf(Words); !Jobs) {
+    Reports.push_back(failedReport(Name, toString(Jobs.takeError())));
+  } else {
+    for (const ClangJob &Job : *Jobs) {
+      std::string Dumps = Options.DumpFolder;
+      if (!Dumps.empty())
+        Dumps = resolvedPath(Dumps, Home);
+      if (!Dumps.empty() && Jobs->size() > 1)
+        Dumps += formatted("/{}", Reports.size() + 1);
+      Reports.push_back(
+          Compiler.check(Job, Command.File.empty() ? Job.Input : Name, Dumps));
+    }
+  }
+  std::ignore = sys::fs::remove_directories(Scratch);
+  return Reports;
+}
+
+} // namespace mirfix

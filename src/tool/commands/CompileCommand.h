@@ -1,0 +1,21 @@
+// Compile commands, from a compile_commands.json or from the user.
+
+#pragma once
+
+#include "support/LLVM.h"
+
+namespace mirfix {
+
+struct CompileCommand {
+  std::string Folder; ///< Where it runs.
+  std::string File;   ///< Absolute. Empty if only the words tell.
+  std::vector<std::string> Words;
+};
+
+/// \p Path is a compile_commands.json. Entries for assembly are left out.
+Expected<std::vector<CompileCommand>> readCompileCommands(StringRef Path);
+
+/// Splits a command line at its blanks, minding quotes. Nothing is expanded.
+std::vector<std::string> splitCommand(StringRef Line);
+
+} // namespace mirfix

@@ -1,0 +1,163 @@
+#include "commands/Project.h"
+
+#include "commands/Batch.h"
+#include "commands/BlameCommand.h"
+#include "support/Format.h"
+#include "system/Archive.h"
+#include "system/Paths.h"
+#include "system/Progress.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+using Reports = std::vector<FileReport>;
+
+/// A file to check: IR or a log, unless it has a command.
+struct Task {
+  std::string Path;
+  CompileCommand Command = {};
+};
+
+struct Plan {
+  std::vector<Task> Tasks;
+  Reports Failures;
+
+  void fail(StringRef Path, std::string Message) {
+    Failures.push_back(failedReport(Path, std::move(Message)));
+  }
+};
+
+Plan planFiles(ArrayRef<std::string> Paths) {
+  Plan Result;
+  StringSet<> Seen;
+  auto Add = [&](const std::string &Path) {
+    if (Seen.insert(sys::path::remove_leading_dotslash(Path)).second)
+      Result.Tasks.push_back({Path});
+  };
+  for (const std::string &Path : Paths) {
+    if (is_contained({".c", ".cc", ".cpp", ".cxx"}, sys::path::extension(Path)))
+      Result.fail(Path, "a source file needs its compile command; add -p "
+                        "BUILD, or run 'mirfix blame -- clang ...'");
+    else if (Path == "-" || !sys::fs::is_directory(Path))
+      Add(Path);
+    else if (auto Files = filesBelow(Path, {".ll", ".bc"}))
+      for_each(*Files, Add);
+    else
+      Result.fail(Path, toString(Files.takeError()));
+  }
+  return Result;
+}
+
+Plan planDatabase(std::string Database, ArrayRef<std::string> Selected) {
+  Plan Result;
+  if (sys::fs::is_directory(Database))
+    Database = StringRef(Database).rtrim('/').str() + "/compile_commands.json";
+  auto Commands = readCompileCommands(Database);
+  if (!Commands) {
+    Result.fail(Database, toString(Commands.takeError()) +
+                              "; cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "
+                              "writes a compile database");
+    return Result;
+  }
+  std::vector<bool> Wanted(Commands->size(), Selected.empty());
+  for (const std::string &Path : Selected) {
+    std::string Whole = resolvedPath(Path, ".");
+    bool Found = false;
+    for (auto [Index, Each] : enumerate(*Commands))
+      if (isWithin(Each.File, Whole))
+        Wanted[Index] = Found = true;
+    if (!Found)
+      Result.fail(Path, formatted("{} has no command for this; name a source "
+                                  "file of the build, or a folder of them",
+                                  Database));
+  }
+  std::string Home = resolvedPath(".", ".");
+  for (auto [Index, Each] : enumerate(*Commands))
+    if (Wanted[Index])
+      Result.Tasks.push_back({shortPath(Each.File, Home), std::move(Each)});
+  return Result;
+}
+
+/// A folder below \p Root for each task, named after its file.
+std::vector<std::string> dumpFolders(ArrayRef<Task> Tasks, StringRef Root) {
+  std::vector<std::string> Folders;
+  StringSet<> Taken;
+  for (const Task &Each : Tasks) {
+    SmallString<128> Stem(Root);
+    for (StringRef Part :
+         make_range(sys::path::begin(Each.Path), sys::path::end(Each.Path)))
+      if (Part != "/" && Part != "." && Part != "..")
+        sys::path::append(Stem, Part);
+    std::string Folder(Stem);
+    for (unsigned Count = 2; !Taken.insert(Folder).second; ++Count)
+      Folder = formatted("{}-{}", Stem.str(), Count);
+    Folders.push_back(Folder);
+  }
+  return Folders;
+}
+
+Reports perform(const Task &Work, StringRef Plugin,
+                const BlameOptions &Options) {
+  if (Work.Command.Words.empty())
+    return {blame(Work.Path, Options)};
+  return blameCommand(Work.Command, Plugin, Options);
+}
+
+} // namespace
+
+Reports blameProject(const Project &Inputs, StringRef Plugin,
+                     const BlameOptions &Options, unsigned Jobs) {
+  Plan Work;
+  if (!Inputs.Command.empty())
+    Work.Tasks.push_back({Inputs.Command[0], {".", {}, Inputs.Command}});
+  else if (!Inputs.Database.empty())
+    Work = planDatabase(Inputs.Database, Inputs.Paths);
+  else
+    Work = planFiles(Inputs.Paths);
+  const std::vector<Task> &Tasks = Work.Tasks;
+
+  bool IsOneFile = !Inputs.runsCompiler() && Inputs.Paths.size() == 1 &&
+                   Tasks.size() == 1 && Tasks[0].Path == Inputs.Paths[0];
+  if (IsOneFile)
+    return perform(Tasks[0], Plugin, Options);
+
+  std::vector<std::string> Folders = dumpFolders(Tasks, Options.DumpFolder);
+  std::vector<Reports> Results(Tasks.size());
+  Progress Meter(Options.ShowProgress && Tasks.size() > 1);
+  size_t Done = 0;
+  Meter.show(Done, Tasks.size(), "files");
+  // Each task times its own children, which would outlive a worker's alarm.
+  runWorkers(
+      Tasks.size(), {Jobs, 0},
+      [&](size_t Index) {
+        BlameOptions Own = Options;
+        Own.ShowProgress = false;
+        if (!Own.DumpFolder.empty() && Inputs.Command.empty())
+          Own.DumpFolder = Folders[Index];
+        return packed(perform(Tasks[Index], Plugin, Own));
+      },
+      [&](size_t Index, const WorkerResult &Ended) {
+        Results[Index] = Ended.Failure.empty()
+                             ? unpacked<Reports>(Ended.Value)
+                             : Reports{failedReport(Tasks[Index].Path,
+                                                    "mirfix " + Ended.Failure)};
+        Meter.show(++Done, Tasks.size(), "files");
+      });
+
+  Reports All = std::move(Work.Failures);
+  for (Reports &Each : Results)
+    std::ranges::move(Each, std::back_inserter(All));
+  if (All.empty())
+    All.push_back(failedReport(
+        Inputs.Command.empty() ? Inputs.Database : Inputs.Command[0],
+        "no command generates code; give one that compiles a source file"));
+  return All;
+}
+
+} // namespace mirfix

@@ -1,0 +1,4 @@
+struct State {
+  int Count;
+  int Bits;
+};

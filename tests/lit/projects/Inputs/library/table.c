@@ -1,0 +1,1 @@
+const int Table[] = {1, 2, 3};
