@@ -6,8 +6,8 @@ set(CPACK_PACKAGE_DESCRIPTION
 "mirfix checks the kill, dead and undef flags and the live-in lists of LLVM's
 machine IR, and repairs them with the smallest edits to the text.
 
-The package also has the checker as a static library, and a Blackfin module
-for llc.")
+The package also has the checker as a static library and as a plugin for llc,
+clang and lld, and a Blackfin module for llc.")
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)

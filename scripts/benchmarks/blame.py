@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from statistics import median
 
-from .measure import CHECKED, Bench, BenchmarkError
+from .measure import CHECKED, Bench, BenchmarkError, Command
 from .table import Table
 
 MOST_OF_PLAIN = 2.5
@@ -36,4 +36,24 @@ def blame(bench: Bench, folder: Path) -> bool:
     row(table, "llc -verify-machineinstrs", verified, "median", MOST_OF_VERIFIER)
     reached = median(ours / theirs for theirs, ours in verified) <= AIM_OF_VERIFIER
     print(f"\nThe further goal, a median of {AIM_OF_VERIFIER}, is {'met' if reached else 'not met'}.")
+    return table.all_met
+
+
+def plugin(bench: Bench, folder: Path) -> bool:
+    module = Path(bench.mirfix).absolute().with_name("mirfix-plugin.so")
+    if not module.exists():
+        raise BenchmarkError(f"{module} is missing")
+    times = []
+    for path in sorted(folder.rglob("*.ll")):
+        rest: Command = [path, "-o", os.devnull]
+        theirs = bench.typical([bench.llc, "-verify-machineinstrs", *rest], None)
+        if theirs.status == 0:
+            ours = bench.typical([bench.llc, "-load", module, "-mirfix-warn", *rest])
+            times.append((theirs.cpu, ours.cpu))
+    if not times:
+        raise BenchmarkError(f"{folder} has no .ll file that the verifier accepts")
+
+    table = Table("CPU time of llc with the plugin", "beside", "modules", "llc", "plugin",
+                  "median ratio", "worst", "goal")
+    row(table, "llc -verify-machineinstrs", times, "median", MOST_OF_VERIFIER)
     return table.all_met

@@ -27,6 +27,11 @@ mirfix_add_install_test("repairs a Blackfin sample" ${here}/repair.sh
 mirfix_add_install_test("llc loads the Blackfin module"
   ${LLVM_TOOLS_BINARY_DIR}/llc -load ${prefix}/${CMAKE_INSTALL_LIBDIR}/mirfix/bfin.so
   -march=bfin -run-pass=machineverifier ${samples}/bfin/packed-halves.mir -o -)
+if(TARGET mirfix_plugin)
+  mirfix_add_install_test("llc loads the plugin" ${LLVM_TOOLS_BINARY_DIR}/llc
+    -load ${prefix}/${CMAKE_INSTALL_LIBDIR}/mirfix/mirfix-plugin.so -mirfix-warn
+    ${PROJECT_SOURCE_DIR}/tests/lit/plugin/options.ll -o -)
+endif()
 mirfix_add_install_test("the manual page has every option and rule" ${here}/manual.sh
   ${program} ${prefix}/${CMAKE_INSTALL_MANDIR}/man1/mirfix.1)
 mirfix_add_install_test("a back end calls the library"

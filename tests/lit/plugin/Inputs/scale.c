@@ -1,0 +1,3 @@
+int scale(int a, int b) {
+  return a / b;
+}
