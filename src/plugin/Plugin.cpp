@@ -14,6 +14,8 @@ using namespace llvm;
 namespace mirfix {
 namespace {
 
+// Loading runs nothing but the constructors of these globals.
+// NOLINTBEGIN(bugprone-throwing-static-initialization)
 cl::OptionCategory Category("mirfix options");
 cl::opt<bool> Warn("mirfix-warn", cl::cat(Category),
                    cl::desc("Report every finding as a warning"));
@@ -81,6 +83,7 @@ RegisterTargetPassConfigCallback
     Callback([](TargetMachine &, PassManagerBase &Passes, TargetPassConfig *) {
       Passes.add(new CheckPass);
     });
+// NOLINTEND(bugprone-throwing-static-initialization)
 
 } // namespace
 } // namespace mirfix
