@@ -123,6 +123,8 @@ void ModuleCheck::explain(const PipelinePoint &Point, ArrayRef<Finding> New,
       diagnose(Found, Point.MF.getFunction(), lineOf(Point.MF, Raw));
     Result.Findings.push_back(std::move(Found));
   }
+  if (!Options.ReportFile.empty())
+    fail(writeOutput(Options.ReportFile, packed(Result)));
 }
 
 /// An entry hides only one finding, so the function's earlier ones count.

@@ -24,8 +24,9 @@ std::optional<std::string> contentsOf(const std::string &Path) {
 }
 
 struct Ending {
+  int Status; ///< Negative if it did not exit.
   std::string Printed;
-  std::string Failure; ///< Empty for the status 0.
+  std::string Trouble; ///< Why it did not exit.
 };
 
 /// The line that best says why a compiler failed.
@@ -34,6 +35,29 @@ std::string reasonIn(StringRef Printed) {
     if (StringRef Line = takeLine(Rest); Line.contains_insensitive("error"))
       return Line.trim().str();
   return takeLine(Printed).trim().str();
+}
+
+/// For a run that failed, or left no report.
+std::string adviceOn(const Ending &Run, StringRef Compiler) {
+  if (StringRef(Run.Trouble).contains("timed out"))
+    return "the compile did not finish in time; raise --timeout";
+  if (Run.Status < 0)
+    return formatted("the compiler crashed ({}); if the command works by "
+                     "itself, build mirfix against the LLVM of that compiler",
+                     Run.Trouble);
+  std::string Reason = reasonIn(Run.Printed);
+  if (Reason.empty())
+    Reason = formatted("exit status {}", Run.Status);
+  if (StringRef(Reason).contains("unable to load plugin") ||
+      (!Run.Status && !StringRef(Reason).contains("error")))
+    return formatted("'{}' cannot load the plugin ({}); build mirfix against "
+                     "the LLVM of that compiler",
+                     Compiler, Reason);
+  if (StringRef(Reason).contains("LLVM option parsing"))
+    return formatted("{}; correct --llvm-option or -mllvm",
+                     StringRef(Reason).split(".  Try:").first);
+  return formatted("the command fails ({}); make it compile by itself first",
+                   Reason);
 }
 
 class Session {
@@ -62,12 +86,7 @@ Ending Session::execute(ArrayRef<std::string> Words) const {
       SmallVector<StringRef>(Words.begin(), Words.end()), std::nullopt,
       {StringRef(), StringRef(Log), StringRef(Log)}, Options.Seconds, 0,
       &Trouble);
-  Ending Result{contentsOf(Log).value_or(""), {}};
-  if (Status)
-    Result.Failure = Status < 0 ? Trouble : reasonIn(Result.Printed);
-  if (Status && Result.Failure.empty())
-    Result.Failure = formatted("exit status {}", Status);
-  return Result;
+  return {Status, contentsOf(Log).value_or(""), Trouble};
 }
 
 Expected<std::vector<ClangJob>>
@@ -93,9 +112,8 @@ Session::jobsOf(ArrayRef<std::string> Words) const {
     return failure("'{}' is clang {}, and cannot load a plugin for LLVM {}; "
                    "build mirfix against the LLVM of that compiler",
                    Compiler, Major, LLVM_VERSION_MAJOR);
-  if (!Dry.Failure.empty() || StringRef(Dry.Printed).contains(": error: "))
-    return failure("the command fails ({}); make it compile by itself first",
-                   reasonIn(Dry.Printed));
+  if (Dry.Status || StringRef(Dry.Printed).contains(": error: "))
+    return failure("{}", adviceOn(Dry, Compiler));
 
   std::vector<ClangJob> Jobs;
   for (const auto &Line :
@@ -138,29 +156,23 @@ FileReport Session::check(ClangJob Job, StringRef Path, StringRef Dumps) const {
   Report.Path = Path;
 
   Location Whole{Path.str(), 0, 0, 0, {}};
-  if (StringRef(Run.Failure).contains("unable to load plugin") ||
-      (!Bytes && Run.Failure.empty()))
-    Report.Problems.push_back(
-        {Whole, formatted("'{}' cannot load the plugin ({}); build mirfix "
-                          "against the LLVM of that compiler",
-                          Job.Words[0],
-                          Run.Failure.empty() ? "no report" : Run.Failure)});
-  else if (!Run.Failure.empty())
-    Report.Problems.push_back(
-        {Whole, formatted("the command fails ({}); make it compile by itself "
-                          "first",
-                          Run.Failure)});
+  if (Run.Status || !Bytes)
+    Report.Problems.push_back({Whole, adviceOn(Run, Job.Words[0])});
   else if (Job.WasLTO)
     Report.Notes.push_back(
         {Whole, "checked without -flto; for the code of the link, load the "
                 "plugin into lld"});
+  if (!Report.Findings.empty() && Dumps.empty())
+    Report.Notes.push_back(
+        {Whole, "the lines above are in dumps that --save-dumps DIR writes"});
   return Report;
 }
 
 } // namespace
 
 std::vector<FileReport> blameCommand(const CompileCommand &Command,
-                                     StringRef Plugin, BlameOptions Options) {
+                                     StringRef Plugin,
+                                     const BlameOptions &Options) {
   ArrayRef<std::string> Words = withoutLaunchers(Command.Words);
   std::string Home = resolvedPath(".", ".");
   std::string Name =

@@ -10,6 +10,7 @@ namespace mirfix {
 /// One report for each file that the command compiles. It changes the working
 /// directory, so call it in a worker. \p Plugin is an absolute path.
 std::vector<FileReport> blameCommand(const CompileCommand &Command,
-                                     StringRef Plugin, BlameOptions Options);
+                                     StringRef Plugin,
+                                     const BlameOptions &Options);
 
 } // namespace mirfix
