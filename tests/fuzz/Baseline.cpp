@@ -13,9 +13,8 @@ void mirfix::test::fuzz(StringRef Input) {
   for (const BaselineEntry &Entry : *Entries) {
     Diagnostic &Found = Findings.Files[0].Findings.emplace_back();
     Found.Function = Entry.Function;
-    Found.Rule = Entry.Rule;
-    Found.Register = Entry.Register;
-    Found.Context = Entry.Context;
+    Found.Key = Entry.Key;
+    Found.Blame.Pass = Entry.Pass;
   }
   applyBaseline(Findings, cantFail(readBaseline(writeBaseline(Findings, "b"))),
                 "b");

@@ -9,7 +9,7 @@
 
 namespace mirfix {
 
-// fields() lists what crosses from a worker process; see support/Archive.h.
+// fields() lists what crosses from a worker process; see system/Archive.h.
 
 struct Location {
   std::string Path;
@@ -61,6 +61,7 @@ struct Diagnostic {
   std::string Register;
   std::string Message;
   Location Where;
+  Location Source; ///< What it was compiled from, if that has a line.
   std::vector<Remark> Notes;
 
   Grade Trust = Grade::None;
@@ -69,14 +70,14 @@ struct Diagnostic {
   Outcome Result = Outcome::Reported;
 
   Identity Key;
-  /// The operands without what varies between compiles, for baselines.
+  /// The operands, as baselines of format 1 have them.
   std::string Operands;
   Culprit Blame;
 
   auto fields() {
     return std::tie(Rule, Level, Function, Block, Register, Message, Where,
-                    Notes, Trust, RepairSummary, Fix, Result, Key, Operands,
-                    Blame);
+                    Source, Notes, Trust, RepairSummary, Fix, Result, Key,
+                    Operands, Blame);
   }
 };
 
@@ -121,12 +122,13 @@ struct FileReport {
   }
 };
 
-/// A known fault, as a baseline stores it.
+/// A known fault, as a baseline stores it. What it leaves out is empty.
 struct BaselineEntry {
   std::string Path;
   std::string Function;
   Identity Key;
   std::string Operands;
+  std::string Pass;
 
   auto operator<=>(const BaselineEntry &) const = default;
 };

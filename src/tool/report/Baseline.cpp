@@ -15,24 +15,28 @@ using namespace llvm;
 namespace mirfix {
 namespace {
 
-constexpr int64_t FormatVersion = 1;
+constexpr int64_t FormatVersion = 2;
 constexpr size_t DeepestNesting = 64;
 
 /// An entry as it is stored.
-using Row = std::array<std::string, 5>;
-constexpr StringLiteral Keys[] = {"path", "function", "rule", "register",
-                                  "instruction"};
+using Row = std::array<std::string, 6>;
+constexpr StringLiteral Keys[] = {"path",     "function",    "rule",
+                                  "register", "instruction", "pass"};
 
 Row rowOf(const BaselineEntry &Entry) {
   const auto &[Rule, Register, Opcode] = Entry.Key;
-  return {Entry.Path, Entry.Function, Rule, Register,
-          Entry.Operands.empty() ? Opcode : Opcode + " " + Entry.Operands};
+  return {Entry.Path,
+          Entry.Function,
+          Rule,
+          Register,
+          Entry.Operands.empty() ? Opcode : Opcode + " " + Entry.Operands,
+          Entry.Pass};
 }
 
 BaselineEntry entryOf(const Row &Stored) {
-  const auto &[Path, Function, Rule, Register, Instruction] = Stored;
+  const auto &[Path, Function, Rule, Register, Instruction, Pass] = Stored;
   auto [Opcode, Operands] = StringRef(Instruction).split(' ');
-  return {Path, Function, {Rule, Register, Opcode.str()}, Operands.str()};
+  return {Path, Function, {Rule, Register, Opcode.str()}, Operands.str(), Pass};
 }
 
 StringRef folderOf(StringRef BaselinePath) {
@@ -45,9 +49,49 @@ std::string storedPath(StringRef Path, StringRef BaselinePath) {
                                : relativePath(Path, folderOf(BaselinePath)));
 }
 
+/// Edits change registers too, but without a pass nothing else tells faults
+/// apart.
 BaselineEntry entryFor(const std::string &Path, const Diagnostic &Found) {
-  return {Path, validText(Found.Function), Found.Key,
-          validText(Found.Operands)};
+  const std::string &Pass = Found.Blame.Pass;
+  return {Path,
+          validText(Found.Function),
+          {Found.Key.Rule, Pass.empty() ? Found.Key.Register : "", ""},
+          "",
+          validText(Pass)};
+}
+
+BaselineEntry firstFormatEntryFor(const std::string &Path,
+                                  const Diagnostic &Found) {
+  return {Path, validText(Found.Function), Found.Key, validText(Found.Operands),
+          ""};
+}
+
+Expected<BaselineEntry> readEntry(const json::Value &Element, int64_t Version) {
+  const json::Object *Own = Element.getAsObject();
+  if (!Own)
+    return failure("is no object");
+  Row Stored;
+  for (auto [Key, Field] : zip(Keys, Stored)) {
+    if (Version == 1 && Key == "pass")
+      continue;
+    if (std::optional<StringRef> Value = Own->getString(Key))
+      Field = *Value;
+    else if (Version == 1 || Key == "rule" || Own->get(Key))
+      return failure("has no text for '{}'", StringRef(Key));
+  }
+  BaselineEntry Entry = entryOf(Stored);
+  if (Version == 1)
+    return Entry;
+  // A misspelt key must not widen the entry to a whole pass.
+  for (const auto &Member : *Own)
+    if (!is_contained(Keys, StringRef(Member.first)))
+      return failure("has the unknown key '{}'", Member.first.str());
+  if (Entry.Pass.empty() ? Entry.Path.empty() || !Own->get("function")
+                         : (Entry.Path.empty() && !Entry.Function.empty()))
+    return failure("needs 'path' and 'function', or 'pass' without 'function'");
+  if (!Entry.Pass.empty() && !(Entry.Key.Register + Entry.Key.Opcode).empty())
+    return failure("has a 'pass', so it takes no 'register' or 'instruction'");
+  return Entry;
 }
 
 /// LLVM's JSON parser recurses, and would run out of stack.
@@ -82,7 +126,12 @@ std::string writeBaseline(const Report &Findings, StringRef BaselinePath) {
     Out.attribute("version", FormatVersion);
     Out.attributeArray("entries", [&] {
       for (const BaselineEntry &Entry : Entries)
-        writeBaselineEntry(Out, Entry);
+        Out.object([&] {
+          Row Stored = rowOf(Entry);
+          for (auto [Key, Field] : zip(Keys, Stored))
+            if (!Field.empty() || Key == "function" || Key == "rule")
+              Out.attribute(Key, Field);
+        });
     });
   });
   return Text + "\n";
@@ -106,9 +155,9 @@ Expected<std::vector<BaselineEntry>> readBaseline(StringRef Text) {
   const json::Object *Root = Parsed->getAsObject();
   std::optional<int64_t> Version =
       Root ? Root->getInteger("version") : std::nullopt;
-  if (Version && *Version != FormatVersion)
+  if (Version && (*Version < 1 || *Version > FormatVersion))
     return failure("the baseline has format version {}, and this mirfix reads "
-                   "only version {}; use a newer mirfix",
+                   "only versions 1 to {}; use a newer mirfix",
                    *Version, FormatVersion);
   const json::Array *List = Version ? Root->getArray("entries") : nullptr;
   if (!List)
@@ -117,16 +166,11 @@ Expected<std::vector<BaselineEntry>> readBaseline(StringRef Text) {
 
   std::vector<BaselineEntry> Entries;
   for (const json::Value &Element : *List) {
-    Row Stored;
-    const json::Object *Own = Element.getAsObject();
-    for (auto [Key, Field] : zip(Keys, Stored)) {
-      std::optional<StringRef> Value = Own ? Own->getString(Key) : std::nullopt;
-      if (!Value)
-        return failure("entry {} of the baseline has no text for '{}'",
-                       Entries.size() + 1, StringRef(Key));
-      Field = *Value;
-    }
-    Entries.push_back(entryOf(Stored));
+    Expected<BaselineEntry> Entry = readEntry(Element, *Version);
+    if (!Entry)
+      return failure("entry {} of the baseline {}", Entries.size() + 1,
+                     toString(Entry.takeError()));
+    Entries.push_back(std::move(*Entry));
   }
   return Entries;
 }
@@ -135,12 +179,25 @@ void applyBaseline(Report &Findings, ArrayRef<BaselineEntry> Entries,
                    StringRef BaselinePath) {
   Findings.HasBaseline = true;
   std::multiset<BaselineEntry> Unused(Entries.begin(), Entries.end());
+  const std::set<BaselineEntry> All(Entries.begin(), Entries.end());
+  auto HidesWholePass = [&](const std::string &Path, const Diagnostic &Found) {
+    BaselineEntry Wide = entryFor(Path, Found);
+    Wide.Function.clear();
+    if (Wide.Pass.empty() || !All.contains(Wide))
+      return false;
+    Unused.erase(Wide);
+    return true;
+  };
   std::map<std::string, const FileReport *> Checked;
   for (FileReport &File : Findings.Files) {
     std::string Path = storedPath(File.Path, BaselinePath);
     Checked[Path] = &File;
     erase_if(File.Findings, [&](const Diagnostic &Found) {
-      bool IsKnown = !Unused.extract(entryFor(Path, Found)).empty();
+      bool IsKnown =
+          !Unused.extract(firstFormatEntryFor(Path, Found)).empty() ||
+          HidesWholePass(Path, Found) ||
+          !Unused.extract(entryFor(Path, Found)).empty() ||
+          HidesWholePass("", Found);
       Findings.Known += IsKnown;
       return IsKnown;
     });

@@ -1,5 +1,5 @@
-// Known faults that should not fail a run. An entry has no line and no block
-// number, so it outlives changes elsewhere in the function.
+// Known faults that should not fail a run. An entry has no line, operand or
+// opcode, so it outlives work on the function.
 
 #pragma once
 
@@ -13,8 +13,8 @@ std::string writeBaseline(const Report &Findings, StringRef BaselinePath);
 
 Expected<std::vector<BaselineEntry>> readBaseline(StringRef Text);
 
-/// Each entry hides one finding. One that finds none in a function that was
-/// checked is stale.
+/// An entry hides one finding or, without a function, all of its pass and rule.
+/// One that finds none in what was checked is stale.
 void applyBaseline(Report &Findings, ArrayRef<BaselineEntry> Entries,
                    StringRef BaselinePath);
 

@@ -28,14 +28,14 @@ void writeGitHub(raw_ostream &Out, const Report &Findings) {
     for (const Remark &Problem : File.Problems)
       annotate(Out, "error", Problem.Where, "mirfix", Problem.Message);
     for (const Diagnostic &Found : File.Findings) {
-      std::string Text =
-          formatted("in '{}': {}", Found.Function, Found.Message);
-      for (const Remark &Note : Found.Notes)
+      std::string Text = formatted("in '{}': {} [{}]", Found.Function,
+                                   Found.Message, Found.Rule);
+      for (const Remark &Note : notesOf(Found))
         Text += formatted("\n{}:{}: {}", Note.Where.Path, Note.Where.Line,
                           Note.Message);
       if (!Found.Blame.Pass.empty())
         Text += formatted("\nintroduced by the pass '{}'", Found.Blame.Pass);
-      annotate(Out, nameOf(Found.Level), Found.Where, Found.Rule,
+      annotate(Out, nameOf(Found.Level), placeOf(Found), Found.Rule,
                Text + "\n" + describeRepair(Found));
     }
     for (const Skip &Each : File.Skipped)

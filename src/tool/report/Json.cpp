@@ -37,6 +37,12 @@ void writeFinding(OStream &Out, const Diagnostic &Found,
   Out.attribute("block", Found.Block);
   Out.attribute("register", validText(Found.Register));
   writePlace(Out, Found.Where, File);
+  if (Found.Source.Line)
+    Out.attributeObject("source", [&] {
+      Out.attribute("path", validText(Found.Source.Path));
+      Out.attribute("line", Found.Source.Line);
+      Out.attribute("column", Found.Source.Column);
+    });
   writeRemarks(Out, "notes", Found.Notes, File);
   Out.attribute("advice", validText(Found.RepairSummary));
   Out.attribute("repaired", Found.Result == Outcome::Repaired);

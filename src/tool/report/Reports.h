@@ -22,6 +22,11 @@ struct Totals {
 StringRef nameOf(Severity Level);
 StringRef nameOf(Grade Trust);
 
+/// Where a finding is shown: at the source line if it has one, and the MIR is
+/// then the first note.
+const Location &placeOf(const Diagnostic &Found);
+std::vector<Remark> notesOf(const Diagnostic &Found);
+
 /// "repair (safe): remove 'killed'", and whether it was made.
 std::string describeRepair(const Diagnostic &Found);
 std::string describeStale(const BaselineEntry &Entry);

@@ -13,15 +13,17 @@ namespace mirfix {
 namespace {
 
 /// In a message, brackets make links and braces make placeholders.
-Object message(StringRef Text) {
+std::string escaped(StringRef Text) {
   std::string Escaped;
   for (char C : validText(Text)) {
     if (C == '[' || C == ']' || C == '\\')
       Escaped += '\\';
     Escaped.append(C == '{' || C == '}' ? 2 : 1, C);
   }
-  return Object{{"text", Escaped}};
+  return Escaped;
 }
+
+Object message(StringRef Text) { return Object{{"text", escaped(Text)}}; }
 
 Object artifact(StringRef Path) {
   std::string Uri = Path.starts_with("/") ? "file://" : "";
@@ -36,10 +38,10 @@ Object artifact(StringRef Path) {
 
 /// SARIF counts characters, not bytes.
 int64_t columnOf(const Location &Where, unsigned Offset = 0) {
-  return 1 +
-         llvm::count_if(
-             StringRef(Where.SourceLine).take_front(Where.Column - 1 + Offset),
-             [](char C) { return (C & 0xC0) != 0x80; });
+  int64_t Column = int64_t(Where.Column) + Offset;
+  return Column -
+         llvm::count_if(StringRef(Where.SourceLine).take_front(Column - 1),
+                        [](char C) { return (C & 0xC0) == 0x80; });
 }
 
 Object location(const Location &Where) {
@@ -67,11 +69,14 @@ Object fix(const Diagnostic &Found) {
 }
 
 Object result(const Diagnostic &Found) {
-  Object Place = location(Found.Where);
+  Object Place = location(placeOf(Found));
   Place["logicalLocations"] =
       Array{Object{{"name", validText(Found.Function)}, {"kind", "function"}}};
   Array Related;
-  for (const Remark &Note : Found.Notes) {
+  // Viewers show only the related locations that the message links.
+  std::string Text = escaped(Found.Message);
+  for (const Remark &Note : notesOf(Found)) {
+    Text += formatted("\n[{}]({})", escaped(Note.Message), Related.size());
     Object Each = location(Note.Where);
     Each["id"] = Related.size();
     Each["message"] = message(Note.Message);
@@ -83,7 +88,7 @@ Object result(const Diagnostic &Found) {
     Properties["pass"] = validText(Found.Blame.Pass);
   Object Result{{"ruleId", Found.Rule},
                 {"level", nameOf(Found.Level)},
-                {"message", message(Found.Message)},
+                {"message", Object{{"text", Text}}},
                 {"locations", Array{std::move(Place)}},
                 {"relatedLocations", std::move(Related)},
                 {"properties", std::move(Properties)}};

@@ -86,10 +86,10 @@ void writeCulprit(raw_ostream &Out, const Diagnostic &Found) {
 }
 
 void writeFinding(raw_ostream &Out, const Diagnostic &Found) {
-  writeLine(Out, Found.Where, nameOf(Found.Level),
+  writeLine(Out, placeOf(Found), nameOf(Found.Level),
             formatted("{} [{}]", Found.Message, Found.Rule));
-  writeSnippet(Out, Found.Where);
-  for (const Remark &Note : Found.Notes) {
+  writeSnippet(Out, placeOf(Found));
+  for (const Remark &Note : notesOf(Found)) {
     writeLine(Out, Note.Where, "note", Note.Message);
     writeSnippet(Out, Note.Where);
   }

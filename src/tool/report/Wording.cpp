@@ -39,6 +39,17 @@ StringRef nameOf(Grade Trust) {
                                    : "none";
 }
 
+const Location &placeOf(const Diagnostic &Found) {
+  return Found.Source.Line ? Found.Source : Found.Where;
+}
+
+std::vector<Remark> notesOf(const Diagnostic &Found) {
+  std::vector<Remark> Notes = Found.Notes;
+  if (Found.Source.Line)
+    Notes.insert(Notes.begin(), {Found.Where, "in the machine code, here"});
+  return Notes;
+}
+
 std::string describeRepair(const Diagnostic &Found) {
   if (Found.Trust == Grade::None)
     return "no repair: " + Found.RepairSummary;
@@ -52,8 +63,13 @@ std::string describeRepair(const Diagnostic &Found) {
 }
 
 std::string describeStale(const BaselineEntry &Entry) {
-  return formatted("the baseline's {} of {} in '{}' no longer occurs",
-                   Entry.Key.Rule, Entry.Key.Register, Entry.Function);
+  auto Part = [](StringRef Lead, StringRef Text, StringRef End) {
+    return Text.empty() ? "" : (Lead + Text + End).str();
+  };
+  return formatted("the baseline's {}{}{}{} no longer occurs", Entry.Key.Rule,
+                   Part(" of ", Entry.Key.Register, ""),
+                   Part(" in '", Entry.Function, "'"),
+                   Part(" after '", Entry.Pass, "'"));
 }
 
 std::string summaryOf(const Report &Findings) {

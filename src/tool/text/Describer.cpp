@@ -27,6 +27,24 @@ Location Describer::locate(StringRef Range) const {
   return File.locate(Function.original().slice(Begin, End));
 }
 
+/// Code that a pass adds often has no line, but the read that suffers has.
+Location Describer::sourceOf(const Finding &Found) const {
+  for (Site Where :
+       llvm::concat<const Site>(ArrayRef(Found.Where), Found.Reads)) {
+    if (Where.Instr == Site::None)
+      continue;
+    StringRef Operand = Map.instruction(Where.Instr).DebugLocation;
+    if (Operand.empty())
+      continue;
+    Location Place = File.debugInfo().locate(Operand);
+    if (Place.Path.empty())
+      Place = locateByComment(locate(Where).SourceLine);
+    if (Place.Line)
+      return Place;
+  }
+  return {};
+}
+
 Diagnostic Describer::describe(const Finding &Found,
                                const Describer *Earlier) const {
   Diagnostic Result;
@@ -37,6 +55,7 @@ Diagnostic Describer::describe(const Finding &Found,
   Result.Register = Found.Register;
   Result.Message = Found.Message;
   Result.Where = locate(Found.Where);
+  Result.Source = sourceOf(Found);
   for (const Note &Each : Found.Notes)
     Result.Notes.push_back(
         {(Each.InEarlierDump ? Earlier : this)->locate(Each.Where),

@@ -28,6 +28,7 @@ public:
                       const Describer *Earlier = nullptr) const;
 
 private:
+  Location sourceOf(const Finding &Found) const;
   const Source &File;
   PatchedText Function;
   std::string Name;

@@ -2,8 +2,7 @@
 
 #pragma once
 
-#include "model/Report.h"
-#include "support/LLVM.h"
+#include "text/DebugInfo.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -32,6 +31,10 @@ public:
     return {locate(Problem.Where), Problem.Message};
   }
 
+  const DebugInfo &debugInfo() const {
+    return Metadata ? *Metadata : Metadata.emplace(text());
+  }
+
 private:
   Source(StringRef Path, std::unique_ptr<llvm::MemoryBuffer> Buffer)
       : Path(Path), Buffer(std::move(Buffer)) {}
@@ -39,6 +42,7 @@ private:
   std::string Path;
   std::unique_ptr<llvm::MemoryBuffer> Buffer;
   mutable std::vector<uint32_t> LineStarts;
+  mutable std::optional<DebugInfo> Metadata;
 };
 
 } // namespace mirfix
