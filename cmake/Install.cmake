@@ -9,7 +9,9 @@ install(TARGETS mirfix)
 if(TARGET mirfix_plugin)
   install(TARGETS mirfix_plugin DESTINATION ${CMAKE_INSTALL_LIBDIR}/mirfix)
 endif()
-install(TARGETS mirfix_blackfin_module DESTINATION ${CMAKE_INSTALL_LIBDIR}/mirfix)
+if(MIRFIX_HAS_BLACKFIN)
+  install(TARGETS mirfix_blackfin_module DESTINATION ${CMAKE_INSTALL_LIBDIR}/mirfix)
+endif()
 
 # The manual page takes its rules from the program.
 configure_file(docs/mirfix.1.in mirfix.1.in @ONLY)

@@ -28,7 +28,8 @@ has_package() {
     libzstd-dev) has_header zstd.h ;;
     lld-22) has_command ld.lld-22 || has_command ld.lld ;;
     llvm-22-dev) has_command llvm-config-22 || [[ $(llvm-config --version 2>&1) == 22.* ]] ;;
-    llvm-22-tools) has_command FileCheck-22 || has_command FileCheck ;;
+    llvm-*-dev) has_command "llvm-config-${1//[^0-9]/}" ;;
+    llvm-*-tools) has_command "FileCheck-${1//[^0-9]/}" || has_command FileCheck ;;
     llvm-*) has_command "llc-${1#llvm-}" ;;
     ninja-build) has_command ninja ;;
     qemu-user) has_command qemu-arm ;;

@@ -1,3 +1,17 @@
+find_program(MIRFIX_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+# These run with the core's asserts on. The others take the program that is shipped.
+add_test(NAME lit
+  COMMAND ${MIRFIX_LIT} -sv --no-progress-bar
+    ${CMAKE_CURRENT_SOURCE_DIR}/lit ${PROJECT_SOURCE_DIR}/mir-samples
+    --param mirfix=$<TARGET_FILE:mirfix_asserts>
+    --param blackfin=${PROJECT_BINARY_DIR}/bfin.so
+    --param llvm_bin=${LLVM_TOOLS_BINARY_DIR}
+    --param output=${CMAKE_CURRENT_BINARY_DIR}/lit)
+
+if(NOT MIRFIX_HAS_BLACKFIN)
+  return()
+endif()
+
 find_package(Catch2 2 REQUIRED)
 include(Catch)
 
@@ -28,16 +42,6 @@ mirfix_add_tests(cli LLVMSupport)
 mirfix_add_tests(unit mirfix_core_asserts mirfix_tool mirfix_blackfin ${MIRFIX_LLVM_LIBRARIES})
 add_subdirectory(install)
 add_subdirectory(fuzz)
-
-find_program(MIRFIX_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
-# These run with the core's asserts on. The others take the program that is shipped.
-add_test(NAME lit
-  COMMAND ${MIRFIX_LIT} -sv --no-progress-bar
-    ${CMAKE_CURRENT_SOURCE_DIR}/lit ${PROJECT_SOURCE_DIR}/mir-samples
-    --param mirfix=$<TARGET_FILE:mirfix_asserts>
-    --param blackfin=$<TARGET_FILE:mirfix_blackfin_module>
-    --param llvm_bin=${LLVM_TOOLS_BINARY_DIR}
-    --param output=${CMAKE_CURRENT_BINARY_DIR}/lit)
 
 add_test(NAME "execution: repaired programs give the right result"
   COMMAND ${PROJECT_SOURCE_DIR}/scripts/execution-test --quick

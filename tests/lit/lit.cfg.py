@@ -25,7 +25,7 @@ def path_param(name: str, default: Path) -> Path:
 mirfix = path_param("mirfix", root / "build/mirfix")
 blackfin = path_param("blackfin", mirfix.parent / "bfin.so")
 llvm_bin = path_param("llvm_bin", Path("/usr/lib/llvm-22/bin"))
-for needed in mirfix, blackfin, llvm_bin / "llc", llvm_bin / "FileCheck":
+for needed in mirfix, llvm_bin / "llc":
     if not needed.exists():
         lit_config.fatal(f"{needed} is missing; see {here}/README.md")
 
@@ -39,6 +39,8 @@ config.test_exec_root = str(path_param("output", root / "build/tests/lit"))
 # On the PATH, not substituted, so that the scripts a test starts find them too.
 path = os.pathsep.join([str(mirfix.parent), str(llvm_bin), os.environ["PATH"]])
 config.environment["PATH"] = path
+if not shutil.which("FileCheck", path=path):
+    lit_config.fatal(f"FileCheck is missing; see {here}/README.md")
 
 for name, words in {
     "%blackfin": [blackfin],
@@ -57,3 +59,5 @@ for major in re.findall(r"LLVM version (\d+)", version):
     config.available_features.add(f"llvm-{major}")
 if (mirfix.parent / "mirfix-plugin.so").exists():
     config.available_features.add("plugin")
+if "llvm-22" in config.available_features and not blackfin.exists():
+    lit_config.fatal(f"{blackfin} is missing; see {here}/README.md")

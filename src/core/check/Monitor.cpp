@@ -12,7 +12,8 @@ static uint64_t fingerprint(const MachineFunction &MF) {
   auto Mix = [&](uint64_t Value) { Hash = mix(Hash, Value); };
   for (const MachineBasicBlock &MBB : MF) {
     for (const auto &LiveIn : MBB.liveins_dbg())
-      Mix(LiveIn.PhysReg.id() ^ LiveIn.LaneMask.getAsInteger() << 16);
+      Mix(MCRegister(LiveIn.PhysReg).id() ^ LiveIn.LaneMask.getAsInteger()
+                                                << 16);
     for (const MachineBasicBlock *Succ : MBB.successors())
       Mix(Succ->getNumber());
     for (const MachineInstr &MI : MBB.instrs()) {

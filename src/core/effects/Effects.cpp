@@ -231,8 +231,11 @@ BlockIndex Effects::commonDominator(BlockIndex A, BlockIndex B) const {
     return A;
   if (!Blocks[A].Reachable)
     return B;
-  return indexOf(
-      *dominators().findNearestCommonDominator(Layout[A], Layout[B]));
+  // LLVM 19 has no const form of this query.
+  auto &Tree = const_cast<MachineDominatorTree &>(dominators());
+  return indexOf(*Tree.findNearestCommonDominator(
+      const_cast<MachineBasicBlock *>(Layout[A]),
+      const_cast<MachineBasicBlock *>(Layout[B])));
 }
 
 } // namespace mirfix

@@ -1,5 +1,7 @@
 #include "effects/Units.h"
 
+#include "support/Compat.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -27,7 +29,7 @@ Units::Units(const MachineFunction &MF, const Provenance &Origin)
     for (MCRegUnitRootIterator Root(static_cast<MCRegUnit>(Unit), &TRI);
          Root.isValid(); ++Root)
       if (Reserved.test(Target.reservedWith(MF, *Root).id()) ||
-          TRI.isArtificial(*Root))
+          compat::isArtificial(TRI, *Root))
         Tracked.erase(UnitIndex(Unit));
 }
 
@@ -82,7 +84,7 @@ void Units::coverWith(ArrayRef<Register> Candidates, UnitList &Missing,
                       RegisterList &Result) const {
   SmallVector<std::pair<Register, UnitList>> Sized;
   for (Register Reg : Candidates)
-    if (!isReserved(Reg) && !TRI.isArtificial(Reg))
+    if (!isReserved(Reg) && !compat::isArtificial(TRI, Reg))
       Sized.emplace_back(Reg, of(Reg));
   stable_sort(Sized, [](const auto &A, const auto &B) {
     return A.second.size() > B.second.size();

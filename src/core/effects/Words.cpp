@@ -1,5 +1,7 @@
 #include "effects/Words.h"
 
+#include "support/Compat.h"
+
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 
 using namespace llvm;
@@ -50,7 +52,7 @@ static WordList layOut(const Units &Regs, MCRegister Reg) {
     MCRegUnitRootIterator Roots(Unit, &TRI);
     MCRegister Root = *Roots;
     // A unit with two roots only says that they alias.
-    if ((++Roots).isValid() || TRI.isArtificial(Root) ||
+    if ((++Roots).isValid() || compat::isArtificial(TRI, Root) ||
         !Regs.conventions().isWord(TRI.getName(Root)))
       continue;
     unsigned Part = TRI.getSubRegIndex(Reg, Root);

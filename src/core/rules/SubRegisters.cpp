@@ -1,6 +1,7 @@
 // INSERT_SUBREG and EXTRACT_SUBREG where they cannot stay, or cannot work.
 
 #include "rules/Lowering.h"
+#include "support/Compat.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -68,7 +69,7 @@ std::string whyMalformed(const RuleContext &C, const MachineInstr &MI) {
 
   MCRegister Part =
       Whole.getReg() ? TRI.getSubReg(Whole.getReg(), Index) : MCRegister();
-  if (!Part || TRI.isArtificial(Part))
+  if (!Part || compat::isArtificial(TRI, Part))
     return NoPart;
   std::optional<uint64_t> Wanted = widthOf(C, Part);
   if (Other.getReg() && (!Given || !Wanted || Given == Wanted))

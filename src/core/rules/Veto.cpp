@@ -1,6 +1,7 @@
 #include "rules/Veto.h"
 
 #include "rules/Rule.h"
+#include "support/Compat.h"
 
 #include "llvm/ADT/Sequence.h"
 
@@ -11,8 +12,8 @@ namespace mirfix {
 extern const Rule MissingSuccessor;
 
 static bool limitsLiveIns(const Effects &Fx, BlockIndex Block) {
-  return !Fx.function().getProperties().hasNoPHIs() && Block != EntryBlock &&
-         !Fx.block(Block).EnteredBySideExit;
+  return !Fx.function().getProperties().hasProperty(compat::Property::NoPHIs) &&
+         Block != EntryBlock && !Fx.block(Block).EnteredBySideExit;
 }
 
 bool forbidsLiveIn(const Effects &Fx, BlockIndex Block, MCRegister Reg) {

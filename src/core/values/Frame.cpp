@@ -158,7 +158,7 @@ public:
         any_of(Transfers.all(), std::mem_fn(&Transfer::SavesOrRestores)))
       if (Fx.units().conventions().stackPointer(Fx.function()) &&
           !PointerTracker(Fx, Transfers, Addresses).run())
-        fill(Addresses, Address());
+        std::ranges::fill(Addresses, Address());
     for (InstrIndex Instr : Fx.instrs())
       if (Fx.instr(Instr).mayLoadOrStore(Alone) || !Transfers.of(Instr).empty())
         survey(Instr);

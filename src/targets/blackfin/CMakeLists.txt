@@ -1,5 +1,12 @@
 # The Blackfin target: objects for libmirfix, and bfin.so for `llc -load`.
 
+if(NOT MIRFIX_HAS_BLACKFIN)
+  add_library(mirfix_blackfin OBJECT LeftOut.cpp)
+  set_target_properties(mirfix_blackfin PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(mirfix_blackfin PRIVATE ${PROJECT_SOURCE_DIR}/include)
+  return()
+endif()
+
 find_program(MIRFIX_LLVM_TBLGEN llvm-tblgen
   PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 

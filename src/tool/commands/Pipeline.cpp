@@ -1,11 +1,10 @@
 #include "commands/Pipeline.h"
 
+#include "support/Compat.h"
 #include "support/Format.h"
 #include "system/Workers.h"
 #include "text/IRProjection.h"
 
-#include "llvm/Analysis/RuntimeLibcallInfo.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/CodeGen/LinkAllCodegenComponents.h"
 #include "llvm/CodeGen/MIRPrinter.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
@@ -46,7 +45,8 @@ public:
 
   bool runOnMachineFunction(MachineFunction &MF) override {
     setActivity("checking '" + MF.getName() + "'");
-    if (!MF.empty() && !MF.getProperties().hasFailedISel())
+    if (!MF.empty() &&
+        !MF.getProperties().hasProperty(compat::Property::FailedISel))
       Shared.Observe({MF, getAnalysis<MachineModuleInfoWrapperPass>().getMMI(),
                       Shared.Passes, After, Shared.NumFunctions});
     return false;
@@ -135,16 +135,11 @@ void onDiagnostic(const DiagnosticInfo *Diagnostic, void *) {
 
 Error compile(Module &M, TargetMachine &TM, Watch &Shared) {
   initializePasses();
-  const TargetOptions &Options = TM.Options;
   WatchingPassManager Passes(Shared);
-  Passes.add(new TargetLibraryInfoWrapperPass(
-      TargetLibraryInfoImpl(M.getTargetTriple(), Options.VecLib)));
-  Passes.add(new RuntimeLibraryInfoWrapper(
-      M.getTargetTriple(), Options.ExceptionModel, Options.FloatABIType,
-      Options.EABIVersion, Options.MCOptions.ABIName, Options.VecLib));
+  compat::addLibraryInfo(Passes, TM);
 
-  auto *Machine = new MachineModuleInfoWrapperPass(&TM);
-  TargetPassConfig *Config = TM.createPassConfig(Passes);
+  auto *Machine = new MachineModuleInfoWrapperPass(&compat::codeGen(TM));
+  TargetPassConfig *Config = compat::codeGen(TM).createPassConfig(Passes);
   Config->setDisableVerify(true);
   Passes.add(Config);
   Passes.add(Machine);
@@ -198,7 +193,7 @@ Error runPipeline(StringRef Input, StringRef Path, const TargetSpec &Flags,
     return failure("the IR is not valid: {}",
                    StringRef(Invalid).split('\n').first);
 
-  M->setTargetTriple(TM->getTargetTriple());
+  M->setTargetTriple(compat::triple(TM->getTargetTriple()));
   Watch Shared{Observe, {}, 0};
   for (Function &F : *M) {
     if (Error Unknown = applyTarget(Spec, *TM, F))
@@ -213,7 +208,7 @@ std::string dumpFunction(const PipelinePoint &Point) {
   std::string IR, Code, Name;
   raw_string_ostream IRStream(IR), CodeStream(Code), NameStream(Name);
   printMIR(IRStream, *F.getParent());
-  printMIR(CodeStream, Point.MMI, Point.MF);
+  compat::printMIR(CodeStream, Point.MMI, Point.MF);
   F.printAsOperand(NameStream, /*PrintType=*/false);
   return withoutOtherFunctions(IR, Name, Code) + Code;
 }

@@ -2,12 +2,29 @@
 // applies them. Most of them only decide which registers are reserved.
 
 #include "mir/Reading.h"
+#include "support/Compat.h"
 #include "text/HeaderExcerpt.h"
 
 #include "llvm/CodeGen/MIRYamlMapping.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 
 using namespace llvm;
+
+namespace {
+/// LLVM 19's mapping lacks these two keys, but any release may have made a
+/// dump.
+struct FunctionKeys : yaml::MachineFunction {
+  std::optional<bool> SaysSSA, SaysNoPHIs;
+};
+} // namespace
+
+template <> struct yaml::MappingTraits<FunctionKeys> {
+  static void mapping(IO &Stream, FunctionKeys &Keys) {
+    MappingTraits<yaml::MachineFunction>::mapping(Stream, Keys);
+    Stream.mapOptional("isSSA", Keys.SaysSSA);
+    Stream.mapOptional("noPhis", Keys.SaysNoPHIs);
+  }
+};
 
 namespace mirfix {
 namespace {
@@ -20,7 +37,7 @@ constexpr StringLiteral CollectionKeys[] = {
     "liveins", "calleeSavedRegisters", "frameInfo", "fixedStack",
     "stack",   "machineFunctionInfo",  "jumpTable"};
 
-bool parse(Reading &R, const HeaderExcerpt &Keys, yaml::MachineFunction &Into) {
+bool parse(Reading &R, const HeaderExcerpt &Keys, FunctionKeys &Into) {
   std::pair Context(&R, &Keys);
   auto OnDiagnostic = [](const SMDiagnostic &Diagnostic, void *Opaque) {
     auto [Reader, Excerpt] = *static_cast<decltype(Context) *>(Opaque);
@@ -191,7 +208,7 @@ struct Header::Fields {
 
   bool readLogTitle() {
     Yaml.TracksRegLiveness = R.Text.Properties.contains("TracksLiveness");
-    Yaml.IsSSA = R.Text.Properties.contains("IsSSA");
+    Yaml.SaysSSA = R.Text.Properties.contains("IsSSA");
     for (StringRef Rest : split(R.Text.Arguments, ',')) {
       Register Reg;
       if (Rest = Rest.trim(); Rest.empty())
@@ -231,7 +248,7 @@ struct Header::Fields {
     HeaderExcerpt List;
     List.add(*R.Text.find("name"));
     List.add(*Entry);
-    yaml::MachineFunction Listed;
+    FunctionKeys Listed;
     if (!parse(R, List, Listed))
       return false;
     for (const yaml::VirtualRegisterDefinition &Each : Listed.VirtualRegisters)
@@ -254,8 +271,9 @@ struct Header::Fields {
       for (const MachineOperand &MO : MRI.reg_operands(Reg)) {
         const MachineInstr &MI = *MO.getParent();
         const TargetRegisterClass *Class =
-            MI.isPHI() ? MRI.getRegClassOrNull(MI.getOperand(0).getReg())
-                       : R.TII.getRegClass(MI.getDesc(), MO.getOperandNo());
+            MI.isPHI()
+                ? MRI.getRegClassOrNull(MI.getOperand(0).getReg())
+                : compat::operandClass(R.MF, MI.getDesc(), MO.getOperandNo());
         if (Class && Class->isAllocatable() && !MO.getSubReg())
           MRI.setRegClass(Reg, Class);
       }
@@ -267,12 +285,12 @@ struct Header::Fields {
     bool HasPHI = any_of(R.MF, [](const MachineBasicBlock &MBB) {
       return !MBB.empty() && MBB.front().isPHI();
     });
-    if (!(Yaml.IsSSA ? *Yaml.IsSSA : looksLikeSSA(R.MF, HasPHI)))
-      Properties.resetIsSSA();
-    if (Yaml.NoPHIs.value_or(!HasPHI))
-      Properties.setNoPHIs();
+    if (!(Yaml.SaysSSA ? *Yaml.SaysSSA : looksLikeSSA(R.MF, HasPHI)))
+      Properties.reset(compat::Property::IsSSA);
+    if (Yaml.SaysNoPHIs.value_or(!HasPHI))
+      Properties.set(compat::Property::NoPHIs);
     if (!Yaml.TracksRegLiveness)
-      Properties.resetTracksLiveness();
+      Properties.reset(compat::Property::TracksLiveness);
 
     // Dumps before LLVM 20 do not say whether the frame is final. If nothing
     // writes a callee-saved register, it does no harm to suppose so.
@@ -296,7 +314,7 @@ struct Header::Fields {
   Reading &R;
   MachineFrameInfo &Frame;
   HeaderExcerpt Keys;
-  yaml::MachineFunction Yaml;
+  FunctionKeys Yaml;
   std::vector<CalleeSavedInfo> CalleeSaved;
 };
 

@@ -1,4 +1,5 @@
 #include "mir/Reading.h"
+#include "support/Compat.h"
 #include "system/Workers.h"
 #include "text/IRProjection.h"
 #include "text/Lines.h"
@@ -28,7 +29,7 @@ bool parseModule(Loader::State &File, TextProblem &Problem) {
                "in the embedded IR: " + Diagnostic.getMessage().str()};
     return false;
   }
-  File.Module->setTargetTriple(File.TM->getTargetTriple());
+  File.Module->setTargetTriple(compat::triple(File.TM->getTargetTriple()));
   File.Module->setDataLayout(File.TM->createDataLayout());
   return true;
 }
@@ -141,10 +142,9 @@ void readFunction(Loader::State &File, const FunctionText &Text,
   const TargetSubtargetInfo &Subtarget = *File.TM->getSubtargetImpl(*F);
   if (!File.Names)
     File.Names = std::make_unique<PerTargetMIParsingState>(Subtarget);
-  Result.MF =
-      std::make_unique<MachineFunction>(*F, *File.TM, Subtarget, *File.MC, 0);
+  Result.MF = File.Functions->make(*F, Subtarget);
   Result.MF->initTargetMachineFunctionInfo(Subtarget);
-  File.TM->registerMachineRegisterInfoCallback(*Result.MF);
+  compat::codeGen(*File.TM).registerMachineRegisterInfoCallback(*Result.MF);
 
   Reading R(File, *Result.MF, Text, Result);
   Header Keys(R);
@@ -198,10 +198,7 @@ std::unique_ptr<Loader> Loader::create(const Documents &Docs,
   File->TM = std::move(*TM);
   if (!parseModule(*File, Problem))
     return nullptr;
-  const TargetMachine &Machine = *File->TM;
-  File->MC = std::make_unique<MCContext>(
-      Machine.getTargetTriple(), Machine.getMCAsmInfo(),
-      Machine.getMCRegisterInfo(), Machine.getMCSubtargetInfo());
+  File->Functions.emplace(*File->TM);
   File->Buffers.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(""), {});
   File->TargetHint = targetHint(*File, TripleOfIR);
   return std::unique_ptr<Loader>(new Loader(std::move(File)));

@@ -47,7 +47,7 @@ const uint32_t *Reading::readLogMask(StringRef Operand) {
     for (size_t Word = 0; Word != Mask.size(); ++Word)
       Mask[Word] |= Named[Word];
   if (Exact.empty() && Loose.empty())
-    fill(Mask, ~0U);
+    std::ranges::fill(Mask, ~0U);
   return Mask.data();
 }
 

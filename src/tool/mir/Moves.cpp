@@ -1,5 +1,6 @@
 #include "mir/Moves.h"
 
+#include "support/Compat.h"
 #include "system/Archive.h"
 #include "system/Workers.h"
 
@@ -29,9 +30,8 @@ std::vector<std::string> expandCopy(MachineFunction &MF,
     MachineInstr *Pseudo = BuildMI(*Scratch, Scratch->end(), DebugLoc(),
                                    TII.get(TargetOpcode::COPY), Copy.To)
                                .addReg(Copy.From);
-    TII.copyPhysReg(*Scratch, Pseudo->getIterator(), DebugLoc(), Copy.To,
-                    Copy.From, Copy.KillsSource, Copy.RenamableTo,
-                    Copy.RenamableFrom);
+    compat::copyPhysReg(TII, *Pseudo, Copy.To, Copy.From, Copy.KillsSource,
+                        Copy.RenamableTo, Copy.RenamableFrom);
     Pseudo->eraseFromParent();
 
     std::vector<std::string> Lines;

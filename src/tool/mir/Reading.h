@@ -4,6 +4,7 @@
 
 #include "mir/CalleeSaved.h"
 #include "mir/Loader.h"
+#include "support/Compat.h"
 #include "support/Format.h"
 #include "text/FrameText.h"
 #include "text/Statements.h"
@@ -16,7 +17,6 @@
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/Module.h"
-#include "llvm/MC/MCContext.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -27,7 +27,7 @@ struct Loader::State {
   TargetSpec Spec;
   llvm::LLVMContext Context;
   std::unique_ptr<llvm::TargetMachine> TM;
-  std::unique_ptr<llvm::MCContext> MC;
+  std::optional<compat::FunctionMaker> Functions;
   std::unique_ptr<llvm::Module> Module;
   llvm::SlotMapping Slots;
   llvm::SourceMgr Buffers;

@@ -1,6 +1,7 @@
 #include "mir/Targets.h"
 
 #include "mirfix/targets/Blackfin.h"
+#include "support/Compat.h"
 #include "support/Format.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -183,7 +184,7 @@ createTargetMachine(const TargetSpec &Spec, char OptLevel) {
 
   if (!Spec.CPU.empty() || !Spec.Features.empty()) {
     std::unique_ptr<MCSubtargetInfo> Known(
-        (*Found)->createMCSubtargetInfo(TT, "", ""));
+        (*Found)->createMCSubtargetInfo(compat::mcTriple(TT), "", ""));
     if (Error Unknown = checkCPU(*Known, Spec.CPU))
       return Unknown;
     for (StringRef Feature : split(Spec.Features, ','))
@@ -197,8 +198,9 @@ createTargetMachine(const TargetSpec &Spec, char OptLevel) {
   if (!Spec.ABI.empty())
     Options.MCOptions.ABIName = Spec.ABI;
   std::unique_ptr<TargetMachine> TM((*Found)->createTargetMachine(
-      TT, Spec.CPU, signedFeatures(Spec.Features), Options, *Model,
-      codegen::getExplicitCodeModel(), *CodeGenOpt::parseLevel(OptLevel)));
+      compat::triple(TT), Spec.CPU, signedFeatures(Spec.Features), Options,
+      *Model, codegen::getExplicitCodeModel(),
+      *CodeGenOpt::parseLevel(OptLevel)));
   if (!TM)
     return failure("LLVM has no code generator for '{}'", TT.str());
   return TM;

@@ -1,5 +1,6 @@
 #include "mir/Verifier.h"
 
+#include "support/Compat.h"
 #include "system/Workers.h"
 
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -30,10 +31,7 @@ verifierComplaints(const MachineFunction &MF) {
   }
   // It crashes on some malformed code that is no concern of liveness.
   WorkerResult Answer = runWorker([&] {
-    std::string Output;
-    raw_string_ostream Stream(Output);
-    MF.verify(static_cast<Pass *>(nullptr), nullptr, &Stream,
-              /*AbortOnError=*/false);
+    std::string Output = compat::verifierOutput(MF);
     return Output.substr(std::min(Output.find("*** Bad"), Output.size()));
   });
   if (!Answer.Failure.empty())

@@ -3,7 +3,6 @@
 #include "support/Format.h"
 #include "text/Lines.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
 
@@ -54,8 +53,9 @@ Expected<Bytes> readPath(StringRef Path) {
   Expected<fs::file_t> File = fs::openNativeFileForRead(Path);
   if (!File)
     return File.takeError();
-  llvm::scope_exit Close([&] { std::ignore = fs::closeFile(*File); });
-  return readOpenFile(*File);
+  Expected<Bytes> Read = readOpenFile(*File);
+  std::ignore = fs::closeFile(*File);
+  return Read;
 }
 
 } // namespace
