@@ -28,6 +28,8 @@ endif()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS tool/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/tool/cli/[^/]*$")
 mirfix_add_layer(mirfix_tool mirfix_headers ${sources})
+set_source_files_properties(tool/commands/Reproduce.cpp PROPERTIES
+  COMPILE_DEFINITIONS MIRFIX_OWN_LLC="${LLVM_TOOLS_BINARY_DIR}/llc")
 
 add_library(mirfix_library STATIC $<TARGET_OBJECTS:mirfix_core>
   $<TARGET_OBJECTS:mirfix_tool> $<TARGET_OBJECTS:mirfix_blackfin>)

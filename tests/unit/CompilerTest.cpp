@@ -39,8 +39,10 @@ void compileProgram(Words Command,
                   "-", projectPath("tests/unit/programs.c"), "-target"});
   Run Clang = run(Command);
   REQUIRE(Clang.Status == 0);
-  REQUIRE(toString(runPipeline(Clang.Out, "programs.ll", {}, '2', Observe))
-              .empty());
+  REQUIRE(
+      toString(
+          runPipeline(Clang.Out, "programs.ll", {}, '2', Observe).takeError())
+          .empty());
 }
 
 std::string describeOperand(const MachineOperand &MO, const Units &Regs) {

@@ -208,7 +208,9 @@ void describeCommands(CLI::App &App, Invocation &Asked) {
       .add_option("-p", Asked.Blamed.Database,
                   "Run the commands of BUILD/compile_commands.json")
       ->type_name("BUILD");
-  Blame.add_option("-O", Asked.OptLevel, "The optimisation level (default 2)")
+  Blame
+      .add_option("-O", Asked.OptLevel,
+                  "The optimisation level (default: the RUN line's, or 2)")
       ->check(CLI::IsMember({"0", "1", "2", "3"}));
   Blame
       .add_option("--save-dumps", Asked.DumpFolder,

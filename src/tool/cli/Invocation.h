@@ -35,7 +35,7 @@ struct Invocation {
   LiveOptions Sets;
 
   Project Blamed;
-  std::string OptLevel = "2";
+  std::string OptLevel; ///< Empty if not given.
   std::string DumpFolder;
   bool ListsPasses = false;
 };

@@ -1,4 +1,5 @@
 #include "commands/Accusation.h"
+#include "commands/Reproduce.h"
 #include "support/Format.h"
 #include "system/Archive.h"
 #include "system/Output.h"
@@ -15,26 +16,6 @@ using namespace llvm;
 
 namespace mirfix {
 namespace {
-
-std::vector<std::string> commandsFor(const Accusation &Charge,
-                                     const BlameOptions &Options) {
-  if (Charge.Pass.StopAfter.empty())
-    return {};
-  std::string Target, Others;
-  for (const std::string &Word : Options.Target.arguments())
-    Target += " " + shellWord(Word);
-  for (const std::string &Word : Options.LLVMOptions)
-    Others += " " + shellWord(Word);
-  std::string Input = shellWord(
-      (StringRef(Charge.Input).starts_with("-") ? "./" : "") + Charge.Input);
-  auto Compile = [&](const std::string &Stop, StringRef Output) {
-    return formatted("llc -O{}{}{} {} {} -o {}", Options.OptLevel, Target,
-                     Others, shellWord(Stop), Input, Output);
-  };
-  return {Compile(Charge.Pass.StopBefore, "before.mir"),
-          Compile(Charge.Pass.StopAfter, "after.mir"),
-          formatted("mirfix check{} after.mir --before before.mir", Target)};
-}
 
 std::vector<std::string> linesAt(const Describer &Places,
                                  ArrayRef<Site> Sites) {

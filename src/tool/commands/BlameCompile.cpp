@@ -5,10 +5,15 @@
 #include "check/Monitor.h"
 #include "commands/Accusation.h"
 #include "commands/Pipeline.h"
+#include "commands/Reproduce.h"
+#include "mir/LlcOptions.h"
 #include "system/Archive.h"
 #include "system/Progress.h"
 #include "system/Workers.h"
 #include "text/Lines.h"
+
+#include "llvm/IR/Module.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -44,10 +49,17 @@ PassBounds boundsOf(ArrayRef<MachinePass> Passes, unsigned Index) {
           "-stop-before=" + Next->Argument};
 }
 
-Error compile(const Source &IR, const BlameOptions &Options,
-              function_ref<void(const PipelinePoint &)> Observe) {
+Expected<unsigned> compile(const Source &IR, const BlameOptions &Options,
+                           function_ref<void(const PipelinePoint &)> Observe) {
   return runPipeline(withoutBOM(IR.text()), IR.path(), Options.Target,
                      Options.OptLevel, Observe);
+}
+
+/// llc does not take the relocation model from the module, as clang does.
+bool ignoresPIC(const MachineFunction &MF, const BlameOptions &Options) {
+  return Options.Target.RelocationModel.empty() &&
+         MF.getFunction().getParent()->getPICLevel() != PICLevel::NotPIC &&
+         MF.getTarget().getRelocationModel() == Reloc::Static;
 }
 
 Remark problemOf(Error Failure, const Source &IR) {
@@ -69,7 +81,12 @@ Survey survey(const Source &IR, const BlameOptions &Options) {
   DenseMap<const Function *, Monitor> Monitors;
   Survey Result;
   Progress Meter(Options.ShowProgress);
-  Error Failure = compile(IR, Options, [&](const PipelinePoint &Point) {
+  auto Functions = compile(IR, Options, [&](const PipelinePoint &Point) {
+    if (Result.Report.Notes.empty() && ignoresPIC(Point.MF, Options))
+      Result.Report.Notes.push_back(
+          {IR.locate(StringRef()),
+           "this IR was made for PIC, but is compiled as static code, as llc "
+           "would; add --relocation-model=pic to check PIC"});
     if (!Point.MF.getRegInfo().tracksLiveness())
       return;
     auto [Known, IsNew] =
@@ -86,8 +103,13 @@ Survey survey(const Source &IR, const BlameOptions &Options) {
                            boundsOf(Point.Passes, Point.After).Name});
     checkpoint(packed(Result));
   });
-  if (Failure)
-    Result.Report.Problems.push_back(problemOf(std::move(Failure), IR));
+  if (!Functions)
+    Result.Report.Problems.push_back(problemOf(Functions.takeError(), IR));
+  else if (*Functions && !Result.Report.Checked)
+    Result.Report.Problems.push_back(
+        {IR.locate(StringRef()),
+         "no pass was checked: no function came out of instruction selection "
+         "with its liveness tracked"});
   return Result;
 }
 
@@ -112,8 +134,13 @@ void explain(const PipelinePoint &Point, ArrayRef<Finding> New,
   };
   auto Before = EarlierText.empty() ? nullptr : Save(EarlierText, "before.mir");
   auto After = Save(dumpFunction(Point), "after.mir");
+  // With just -march, llc would take the rest of the triple from its host.
+  BlameOptions Exact = Options;
+  if (Exact.Target.Triple.empty() && !Exact.Target.Arch.empty())
+    Exact.Target.Triple = Point.MF.getTarget().getTargetTriple().str();
+  Exact.LLVMOptions = readLlcOptions(Options.LLVMOptions).Others;
   accuse({Pass, Report.Path == "-" ? "INPUT.ll" : Report.Path, {}}, New,
-         After->Places, Before ? &Before->Places : nullptr, Options, Report);
+         After->Places, Before ? &Before->Places : nullptr, Exact, Report);
 }
 
 /// The second compile. It ends at the last hit, before any crash of the first.
@@ -132,37 +159,56 @@ void explain(const PipelinePoint &Point, ArrayRef<Finding> New,
   FileReport &Report = Found.Report;
   std::multimap<unsigned, Diagnostic> ByPoint;
   size_t Left = Found.Hits.size();
-  consumeError(compile(IR, Options, [&](const PipelinePoint &Point) {
-    auto Known = Suspects.find(Point.MF.getName());
-    if (Known == Suspects.end())
-      return;
-    Suspect &Own = Known->second;
-    std::vector<Finding> New = Own.Watcher.passHasRun(Point.MF).Findings;
-    if (!New.empty() && Own.Points.contains(Point.After)) {
-      explain(Point, New, Own.LastDump, Options, Report);
-      for (Diagnostic &Each : std::exchange(Report.Findings, {}))
-        ByPoint.emplace(Point.After, std::move(Each));
-      --Left;
-    }
-    Own.LastDump =
-        Own.Points.contains(Point.After + 1) ? dumpFunction(Point) : "";
-    if (Left)
-      return;
-    append_range(Report.Findings, make_second_range(ByPoint));
-    if (Options.DumpFolder.empty())
-      Report.Notes.push_back(
-          {IR.locate(StringRef()),
-           "the lines above are in dumps that --save-dumps DIR writes"});
-    returnEarly(packed(Report));
-  }));
+  consumeError(
+      compile(IR, Options, [&](const PipelinePoint &Point) {
+        auto Known = Suspects.find(Point.MF.getName());
+        if (Known == Suspects.end())
+          return;
+        Suspect &Own = Known->second;
+        std::vector<Finding> New = Own.Watcher.passHasRun(Point.MF).Findings;
+        if (!New.empty() && Own.Points.contains(Point.After)) {
+          explain(Point, New, Own.LastDump, Options, Report);
+          for (Diagnostic &Each : std::exchange(Report.Findings, {}))
+            ByPoint.emplace(Point.After, std::move(Each));
+          --Left;
+        }
+        Own.LastDump =
+            Own.Points.contains(Point.After + 1) ? dumpFunction(Point) : "";
+        if (Left)
+          return;
+        append_range(Report.Findings, make_second_range(ByPoint));
+        if (Options.DumpFolder.empty())
+          Report.Notes.push_back(
+              {IR.locate(StringRef()),
+               "the lines above are in dumps that --save-dumps DIR writes"});
+        returnEarly(packed(Report));
+      }).takeError());
   report_fatal_error("the second compile differs from the first");
 }
 
 } // namespace
 
-FileReport blameCompile(const Source &IR, const BlameOptions &Options) {
-  WorkerResult First =
-      runWorker([&] { return packed(survey(IR, Options)); }, Options.Seconds);
+FileReport blameCompile(const Source &IR, const BlameOptions &Given) {
+  LlcOptions Run = chooseLlcCommand(runLinesOfIR(withoutBOM(IR.text())),
+                                    chooseTarget(Given.Target, {}, ""));
+  BlameOptions Options = completed(Given, Run);
+  // LLVM's options are global, so those of one file are set in its workers.
+  auto SetOptions = [&] {
+    return setLLVMOptions(
+        ArrayRef(Options.LLVMOptions).drop_front(Given.LLVMOptions.size()));
+  };
+  WorkerResult First = runWorker(
+      [&] {
+        Survey Result;
+        if (Error Refused = SetOptions())
+          Result.Report.Problems.push_back(
+              {IR.locate(StringRef()),
+               "in the RUN line: " + toString(std::move(Refused))});
+        else
+          Result = survey(IR, Options);
+        return packed(Result);
+      },
+      Options.Seconds);
   Survey Found = First.Value.empty() ? Survey() : unpacked<Survey>(First.Value);
   FileReport &Report = Found.Report;
   Report.Path = IR.path();
@@ -171,15 +217,19 @@ FileReport blameCompile(const Source &IR, const BlameOptions &Options) {
   };
   if (!First.Failure.empty())
     Fail("the compile " + First.Failure);
-  else if (!Report.Checked && Report.Problems.empty())
-    Fail("no pass was checked: no function came out of instruction selection "
-         "with its liveness tracked");
+  for (const std::string &Word : Run.LeftOut)
+    Report.Notes.push_back(
+        {IR.locate(StringRef()), "compiled without the RUN line's '" + Word +
+                                     "', which mirfix does not know"});
   if (Found.Hits.empty())
     return Report;
 
-  WorkerResult Second =
-      runWorker([&]() -> std::string { explainAll(IR, Options, Found); },
-                Options.Seconds);
+  WorkerResult Second = runWorker(
+      [&]() -> std::string {
+        cantFail(SetOptions());
+        explainAll(IR, Options, Found);
+      },
+      Options.Seconds);
   if (Second.Failure.empty())
     return unpacked<FileReport>(Second.Value);
   Fail(formatted("the pass '{}' breaks '{}', but the run that explains it {}",

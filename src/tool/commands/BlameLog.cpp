@@ -3,7 +3,9 @@
 #include "check/Monitor.h"
 #include "commands/Accusation.h"
 #include "commands/Complaints.h"
+#include "commands/Reproduce.h"
 #include "mir/InputFile.h"
+#include "mir/LlcOptions.h"
 #include "system/Progress.h"
 
 using namespace llvm;
@@ -133,7 +135,14 @@ FileReport blameLog(Source Log, const BlameOptions &Options) {
   if (auto File = InputFile::open(std::move(Log), Report.Path, Options.Target,
                                   Report.Problems)) {
     File->noteLimits(Report);
-    LogBlamer(*File, Options, Report).run();
+    std::vector<std::string> Commands;
+    for (const RunLine &Line : File->Docs.RunLines)
+      Commands.push_back(Line.Command);
+    BlameOptions Full =
+        completed(Options, chooseLlcCommand(Commands, Options.Target));
+    Full.Target = File->Functions->target();
+    Full.LLVMOptions = readLlcOptions(Full.LLVMOptions).Others;
+    LogBlamer(*File, Full, Report).run();
     quoteComplaints(*File, Options.Rules, Report);
   }
   return Report;

@@ -5,6 +5,7 @@
 #include "system/Workers.h"
 #include "text/IRProjection.h"
 
+#include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/CodeGen/LinkAllCodegenComponents.h"
 #include "llvm/CodeGen/MIRPrinter.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
@@ -155,9 +156,9 @@ Error compile(Module &M, TargetMachine &TM, Watch &Shared) {
 
 } // namespace
 
-Error runPipeline(StringRef Input, StringRef Path, const TargetSpec &Flags,
-                  char OptLevel,
-                  function_ref<void(const PipelinePoint &)> Observe) {
+Expected<unsigned>
+runPipeline(StringRef Input, StringRef Path, const TargetSpec &Flags,
+            char OptLevel, function_ref<void(const PipelinePoint &)> Observe) {
   setActivity("reading the IR");
   LLVMContext Context;
   Context.setDiagnosticHandlerCallBack(onDiagnostic);
@@ -194,13 +195,19 @@ Error runPipeline(StringRef Input, StringRef Path, const TargetSpec &Flags,
                    StringRef(Invalid).split('\n').first);
 
   M->setTargetTriple(compat::triple(TM->getTargetTriple()));
+  if (auto Model = M->getCodeModel(); Model && !codegen::getExplicitCodeModel())
+    TM->setCodeModel(*Model);
+  if (auto Threshold = codegen::getExplicitLargeDataThreshold())
+    TM->setLargeDataThreshold(*Threshold);
   Watch Shared{Observe, {}, 0};
   for (Function &F : *M) {
     if (Error Unknown = applyTarget(Spec, *TM, F))
       return Unknown;
-    Shared.NumFunctions += !F.isDeclaration();
+    Shared.NumFunctions += !F.isDeclarationForLinker();
   }
-  return compile(*M, *TM, Shared);
+  if (Error Failure = compile(*M, *TM, Shared))
+    return Failure;
+  return Shared.NumFunctions;
 }
 
 std::string dumpFunction(const PipelinePoint &Point) {

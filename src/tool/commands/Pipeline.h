@@ -44,9 +44,11 @@ struct IRError : llvm::ErrorInfo<IRError, llvm::StringError> {
 
 /// Compiles IR or bitcode as llc would, up to the assembly printer. LLVM may
 /// crash in it, so run it in a worker, which it tells what pass is running.
-Error runPipeline(StringRef Input, StringRef Path, const TargetSpec &Flags,
-                  char OptLevel,
-                  llvm::function_ref<void(const PipelinePoint &)> Observe);
+/// Returns the number of functions to compile.
+Expected<unsigned>
+runPipeline(StringRef Input, StringRef Path, const TargetSpec &Flags,
+            char OptLevel,
+            llvm::function_ref<void(const PipelinePoint &)> Observe);
 
 /// A .mir file of just this function, which llc can read as its own.
 std::string dumpFunction(const PipelinePoint &Point);

@@ -1,5 +1,6 @@
 #include "mir/Targets.h"
 
+#include "mir/LlcOptions.h"
 #include "mirfix/targets/Blackfin.h"
 #include "support/Compat.h"
 #include "support/Format.h"
@@ -25,39 +26,10 @@ constexpr std::pair<StringLiteral, void (*)()> BuiltInTargets[] = {
     {"bfin", registerBlackfinTarget},
 };
 
-constexpr std::pair<StringLiteral, std::string TargetSpec::*> StringOptions[] =
-    {
-        {"mtriple", &TargetSpec::Triple},
-        {"march", &TargetSpec::Arch},
-        {"mcpu", &TargetSpec::CPU},
-        {"mattr", &TargetSpec::Features},
-        {"relocation-model", &TargetSpec::RelocationModel},
-        {"frame-pointer", &TargetSpec::FramePointer},
-        {"target-abi", &TargetSpec::ABI},
-};
-
-TargetSpec readRunLine(StringRef Line) {
-  SmallVector<StringRef> Words;
-  SplitString(Line, Words);
-  TargetSpec Spec;
-  for (auto [Index, Word] : enumerate(Words)) {
-    if (Word == "|" && Spec.namesTarget())
-      break;
-    if (!Word.starts_with("-"))
-      continue;
-    auto [Name, Value] = Word.ltrim('-').split('=');
-    if (Name == "enable-subreg-liveness")
-      Spec.SubRegLiveness = Value != "0" && Value != "false";
-    if (!Word.contains('=') && Index + 1 != Words.size())
-      Value = Words[Index + 1];
-    for (auto [Option, Field] : StringOptions) {
-      if (Name != Option)
-        continue;
-      bool Adds = Option == "mattr" && !(Spec.*Field).empty();
-      Spec.*Field = (Adds ? Spec.*Field + "," : "") + Value.trim("'\"").str();
-    }
-  }
-  return Spec;
+/// The target options that setLLVMOptions was given. LLVM only stores them.
+TargetSpec &givenToLLVM() {
+  static TargetSpec Given;
+  return Given;
 }
 
 /// Initialises back ends until the one for \p Wanted is among them.
@@ -139,33 +111,22 @@ Expected<std::optional<Reloc::Model>> relocationModel(StringRef Name) {
   return Model;
 }
 
-void registerCodeGenFlags() { static codegen::RegisterCodeGenFlags Once; }
-
 } // namespace
-
-std::vector<std::string> TargetSpec::arguments() const {
-  std::vector<std::string> Result;
-  for (auto [Option, Field] : StringOptions)
-    if (!(this->*Field).empty())
-      Result.push_back(formatted("-{}={}", StringRef(Option), this->*Field));
-  if (SubRegLiveness)
-    Result.push_back(formatted("-enable-subreg-liveness={}", *SubRegLiveness));
-  return Result;
-}
 
 TargetSpec chooseTarget(const TargetSpec &Flags, ArrayRef<std::string> RunLines,
                         StringRef TripleOfIR) {
+  TargetSpec Given = overridden(givenToLLVM(), Flags);
+  // As in llc, features add up.
+  if (const std::string &More = givenToLLVM().Features;
+      !StringRef(Given.Features).ends_with(More))
+    Given.Features += "," + More;
   TargetSpec Spec;
-  if (!Flags.namesTarget())
+  if (!Given.namesTarget())
     for (const std::string &Line : RunLines)
-      if (TargetSpec Named = readRunLine(Line);
+      if (TargetSpec Named = targetOfCommand(Line, TripleOfIR);
           !Spec.namesTarget() && (Named.namesTarget() || &Line == &RunLines[0]))
         Spec = Named;
-  for (auto [Option, Field] : StringOptions)
-    if (!(Flags.*Field).empty())
-      Spec.*Field = Flags.*Field;
-  if (Flags.SubRegLiveness)
-    Spec.SubRegLiveness = Flags.SubRegLiveness;
+  Spec = overridden(Spec, Given);
   if (Spec.Triple.empty())
     Spec.Triple = TripleOfIR;
   return Spec;
@@ -220,8 +181,17 @@ Error setLLVMOptions(ArrayRef<std::string> Options) {
     return Error::success();
   registerCodeGenFlags();
   std::vector<const char *> Arguments{"LLVM"};
-  for (const std::string &Option : Options)
-    Arguments.push_back(Option.c_str());
+  for (const std::string &Option : Options) {
+    StringRef Name = optionName(Option);
+    if (Name == "filetype" || Name == "version" || Name == "h" ||
+        Name.starts_with("help"))
+      return failure("the option '{}' has no effect in mirfix; leave it out",
+                     Option);
+    // This one is llc's own.
+    if (Name != "mtriple" || !StringRef(Option).contains('='))
+      Arguments.push_back(Option.c_str());
+  }
+  givenToLLVM() = overridden(givenToLLVM(), readLlcOptions(Options).Target);
   std::string Complaint;
   raw_string_ostream Stream(Complaint);
   if (cl::ParseCommandLineOptions(Arguments.size(), Arguments.data(), "",

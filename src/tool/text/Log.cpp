@@ -49,6 +49,9 @@ public:
         Margin = At;
       } else if (std::optional<Complaint> Said = scanComplaint(Line, Rest)) {
         add(std::move(*Said));
+      } else if (StringRef Command = Line.split("Program arguments: ").second;
+                 !Command.empty()) {
+        Result.RunLines.push_back({Command, Command.str()});
       } else if (!Begin) {
         readOtherText(Line.substr(Margin));
       }

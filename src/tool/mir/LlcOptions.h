@@ -1,0 +1,46 @@
+// Reads a compiler's command line: a RUN line, or a log's "Program arguments".
+
+#pragma once
+
+#include "mir/Targets.h"
+
+#include <vector>
+
+namespace mirfix {
+
+/// What a command line says about the code to generate.
+struct LlcOptions {
+  TargetSpec Target;
+  char OptLevel = 0; ///< Zero if not given.
+  /// LLVM's other options, each as one word, without those that only print,
+  /// verify or stop.
+  std::vector<std::string> Others;
+  /// Those that may matter, but that only this llc or lit knows.
+  std::vector<std::string> LeftOut;
+};
+
+LlcOptions readLlcOptions(ArrayRef<std::string> Words);
+
+/// The target of a command of llc or clang. \p TripleOfIR is more exact than
+/// the triple that clang's driver is given.
+TargetSpec targetOfCommand(StringRef Command, StringRef TripleOfIR);
+
+/// The options of the first llc in \p Commands that names the target of
+/// \p Flags, or any target; or else of the first llc.
+LlcOptions chooseLlcCommand(ArrayRef<std::string> Commands,
+                            const TargetSpec &Flags);
+
+/// The RUN lines of textual IR, with their continuations.
+std::vector<std::string> runLinesOfIR(StringRef IR);
+
+/// "mcpu" for "--mcpu=generic".
+inline StringRef optionName(StringRef Word) {
+  return Word.ltrim('-').split('=').first;
+}
+
+/// \p Base, with each option that \p Over gives replaced.
+TargetSpec overridden(TargetSpec Base, const TargetSpec &Over);
+
+void registerCodeGenFlags();
+
+} // namespace mirfix
