@@ -60,6 +60,17 @@ std::string adviceOn(const Ending &Run, StringRef Compiler) {
                    Reason);
 }
 
+/// The compiler names files from its own folder, which is the present one.
+void showFrom(StringRef Home, FileReport &Report) {
+  for (Diagnostic &Found : Report.Findings) {
+    if (Found.Source.Line)
+      Found.Source.Path = shortPath(resolvedPath(Found.Source.Path, "."), Home);
+    Found.Where.Path = shortPath(Found.Where.Path, Home);
+    for (Remark &Note : Found.Notes)
+      Note.Where.Path = shortPath(Note.Where.Path, Home);
+  }
+}
+
 class Session {
 public:
   Session(StringRef Plugin, const BlameOptions &Options, StringRef Scratch)
@@ -201,6 +212,7 @@ std::vector<FileReport> blameCommand(const CompileCommand &Command,
         Dumps += formatted("/{}", Reports.size() + 1);
       Reports.push_back(
           Compiler.check(Job, Command.File.empty() ? Job.Input : Name, Dumps));
+      showFrom(Home, Reports.back());
     }
   }
   std::ignore = sys::fs::remove_directories(Scratch);
