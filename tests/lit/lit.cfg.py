@@ -57,7 +57,8 @@ for tool in "clang", "dot", "llc-19":
 version = subprocess.check_output([llvm_bin / "llc", "--version"], text=True)
 for major in re.findall(r"LLVM version (\d+)", version):
     config.available_features.add(f"llvm-{major}")
-if (mirfix.parent / "mirfix-plugin.so").exists():
+build = mirfix.parent.parent if mirfix.parent.name == "asserts" else mirfix.parent
+if (build / "mirfix-plugin.so").exists():
     config.available_features.add("plugin")
 if "llvm-22" in config.available_features and not blackfin.exists():
     lit_config.fatal(f"{blackfin} is missing; see {here}/README.md")

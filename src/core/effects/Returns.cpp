@@ -18,7 +18,8 @@ bool owesCallersRegisters(const MachineFunction &MF) {
   const Function &F = MF.getFunction();
   return MF.getFrameInfo().isCalleeSavedInfoValid() && !F.doesNotReturn() &&
          !F.hasFnAttribute(Attribute::Naked) && !MF.callsEHReturn() &&
-         !MF.hasEHFunclets() && !MF.getName().starts_with("OUTLINED_FUNCTION");
+         none_of(MF, std::mem_fn(&MachineBasicBlock::isEHFuncletEntry)) &&
+         !MF.getName().starts_with("OUTLINED_FUNCTION");
 }
 
 bool callsOutlinedCode(const MachineInstr &MI) {

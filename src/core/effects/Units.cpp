@@ -25,12 +25,20 @@ Units::Units(const MachineFunction &MF, const Provenance &Origin)
   for_each(Origin.Untracked, Reserve);
   if (MCRegister Reg = Target.perhapsReserved(MF); Reg && !isAllocated(MF, Reg))
     Reserve(Reg);
-  for (unsigned Unit = 0; Unit != numPhysical(); ++Unit)
+  for (unsigned Unit = 0; Unit != numPhysical(); ++Unit) {
+    bool HasUntracked = false, IsAllOfTracked = false;
     for (MCRegUnitRootIterator Root(static_cast<MCRegUnit>(Unit), &TRI);
          Root.isValid(); ++Root)
       if (Reserved.test(Target.reservedWith(MF, *Root).id()) ||
           compat::isArtificial(TRI, *Root))
-        Tracked.erase(UnitIndex(Unit));
+        HasUntracked = true;
+      else
+        IsAllOfTracked |= hasSingleElement(TRI.regunits(*Root));
+    // In older releases a register may have only the unit that it shares with a
+    // reserved alias.
+    if (HasUntracked && !IsAllOfTracked)
+      Tracked.erase(UnitIndex(Unit));
+  }
 }
 
 /// The allocator marks what it assigns renamable, and nothing else is.

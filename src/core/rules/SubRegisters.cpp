@@ -110,7 +110,8 @@ Repair lower(RuleContext &C, InstrIndex Instr,
                     : "lower it, once its flags are right";
   Fix.Edits.push_back(
       {Edit::ReplaceInstr, C.Fx.siteOf(Instr), join(*Lines, "\n")});
-  if (MI.isInsertSubreg() && MI.getOperand(0).getReg().isVirtual())
+  if (compat::HasSSAKey && MI.isInsertSubreg() &&
+      MI.getOperand(0).getReg().isVirtual())
     Fix.Edits.push_back({Edit::SetProperty, {}, "isSSA: false"});
   return Fix;
 }

@@ -23,6 +23,9 @@ namespace mirfix::compat {
 /// Every release takes these; only the later ones have hasNoPHIs() and such.
 using Property = llvm::MachineFunctionProperties::Property;
 
+/// Whether a .mir file may say "isSSA".
+constexpr bool HasSSAKey = LLVM_VERSION_MAJOR >= 20;
+
 #if LLVM_VERSION_MAJOR >= 20
 inline llvm::TargetMachine &codeGen(llvm::TargetMachine &TM) { return TM; }
 

@@ -1,5 +1,6 @@
 ; Frames of every kind raise nothing in a log, and a lost restore is found.
 
+; REQUIRES: llvm-22
 ; RUN: sound() { \
 ; RUN:   llc -mtriple=$1 $2 $3 -print-after-all %s -o /dev/null 2> %t.log && \
 ; RUN:   mirfix blame --mtriple=$1 %t.log | grep '11 functions checked, 0 skipped: 0 errors, 0 warnings'; }

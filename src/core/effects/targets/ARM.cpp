@@ -57,7 +57,7 @@ void describeIndexed(Description &D, unsigned Count, int64_t Step) {
   D.require(Base.Reg == D.named("SP").Reg);
   for (unsigned Each = 0; Each != Count; ++Each)
     D.stack(D.direction(), D.reg(Stores + Each), Base,
-            (Stores ? Step : 0) + 4 * Each);
+            (Stores ? Step : 0) + int64_t(4) * Each);
   D.sum(Base, Base, Step);
 }
 
