@@ -1,3 +1,3 @@
 int scale(int a, int b) {
-  return a / b;
+  return a / b; // A line of its own.
 }
