@@ -51,8 +51,13 @@ static WordList layOut(const Units &Regs, MCRegister Reg) {
     auto [Unit, Lanes] = *Each;
     MCRegUnitRootIterator Roots(Unit, &TRI);
     MCRegister Root = *Roots;
-    // A unit with two roots only says that they alias.
-    if ((++Roots).isValid() || compat::isArtificial(TRI, Root) ||
+    // A unit with two roots only says that they alias, unless it is all there
+    // is.
+    bool IsShared = (++Roots).isValid();
+    if (IsShared && *Roots == Reg)
+      Root = Reg;
+    if ((IsShared && !hasSingleElement(TRI.regunits(Reg))) ||
+        compat::isArtificial(TRI, Root) ||
         !Regs.conventions().isWord(TRI.getName(Root)))
       continue;
     unsigned Part = TRI.getSubRegIndex(Reg, Root);
