@@ -4,6 +4,7 @@
 // MIParser, one at a time.
 
 #include "mir/Reading.h"
+#include "text/Escapes.h"
 #include "text/Lines.h"
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
@@ -187,22 +188,10 @@ private:
     return true;
   }
 
-  static std::string unescape(StringRef Quoted) {
-    std::string Name;
-    for (; !Quoted.empty(); Quoted = Quoted.drop_front()) {
-      uint8_t Byte = Quoted[0];
-      if (Byte == '\\' && Quoted.size() > 2 &&
-          tryGetHexFromNibbles(Quoted[1], Quoted[2], Byte))
-        Quoted = Quoted.drop_front(2);
-      Name += char(Byte);
-    }
-    return Name;
-  }
-
   bool readGlobal() {
     Rest = Rest.drop_front();
     std::string Name = Rest.consume_front("\"")
-                           ? unescape(Rest.split('"').first)
+                           ? unescaped(Rest.split('"').first)
                            : Rest.take_until(isBlank).str();
     // Only a function's attributes matter, and only functions were kept.
     const GlobalValue *Known = R.File.Module->getNamedValue(Name);

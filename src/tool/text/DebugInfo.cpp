@@ -1,5 +1,7 @@
 #include "text/DebugInfo.h"
 
+#include "system/Paths.h"
+#include "text/Escapes.h"
 #include "text/Lines.h"
 #include "text/Source.h"
 
@@ -27,18 +29,6 @@ StringRef fieldOf(StringRef Node, StringRef Key) {
   return {};
 }
 
-std::string unquoted(StringRef Literal) {
-  std::string Text;
-  for (StringRef Rest = Literal.trim('"'); !Rest.empty();) {
-    uint8_t Byte = Rest.front();
-    bool IsHex = Byte == '\\' && Rest.size() > 2 &&
-                 tryGetHexFromNibbles(Rest[1], Rest[2], Byte);
-    Text += char(Byte);
-    Rest = Rest.substr(IsHex ? 3 : Rest.starts_with("\\\\") ? 2 : 1);
-  }
-  return Text;
-}
-
 Location placeIn(StringRef Folder, StringRef File, StringRef Line,
                  StringRef Column) {
   Location Place;
@@ -51,10 +41,8 @@ Location placeIn(StringRef Folder, StringRef File, StringRef Line,
   SmallString<128> Path(sys::path::is_absolute(File) ? "" : Folder), Here;
   sys::path::append(Path, File);
   sys::path::remove_dots(Path);
-  StringRef Shown = Path;
-  if (!sys::fs::current_path(Here))
-    Shown.consume_front((Here + "/").str());
-  Place.Path = Shown;
+  Place.Path =
+      sys::fs::current_path(Here) ? Path.str().str() : shortPath(Path, Here);
 
   if (!sys::fs::is_regular_file(Path))
     return Place;
@@ -84,9 +72,9 @@ Location DebugInfo::locate(StringRef Operand) const {
   StringRef Node = Name.contains('(') ? Name : Nodes.lookup(Name);
   StringRef Scope = Nodes.lookup(fieldOf(Node, "scope"));
   StringRef File = Nodes.lookup(fieldOf(Scope, "file"));
-  return placeIn(unquoted(fieldOf(File, "directory")),
-                 unquoted(fieldOf(File, "filename")), fieldOf(Node, "line"),
-                 fieldOf(Node, "column"));
+  return placeIn(unescaped(fieldOf(File, "directory").trim('"')),
+                 unescaped(fieldOf(File, "filename").trim('"')),
+                 fieldOf(Node, "line"), fieldOf(Node, "column"));
 }
 
 Location locateByComment(StringRef Line) {

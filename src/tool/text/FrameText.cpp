@@ -3,7 +3,6 @@
 #include "text/Lines.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/xxhash.h"
 
 namespace mirfix {
 namespace {
