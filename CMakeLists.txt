@@ -4,6 +4,7 @@ project(mirfix VERSION 0.1.0 LANGUAGES C CXX
 
 option(MIRFIX_WERROR "Treat warnings as errors" OFF)
 option(MIRFIX_BUILD_TESTS "Build the tests" ON)
+option(MIRFIX_JOIN_FOLDERS "Compile each folder of sources as one file" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)

@@ -16,14 +16,29 @@ function(mirfix_add_layer name headers)
   target_precompile_headers(${name} PRIVATE <llvm/ADT/StringExtras.h>
     <llvm/CodeGen/MachineRegisterInfo.h> <llvm/CodeGen/TargetInstrInfo.h>
     <llvm/IR/Module.h> <llvm/Target/TargetMachine.h> <fmt/format.h> <map> <set>)
-  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON
+    UNITY_BUILD ${MIRFIX_JOIN_FOLDERS} UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
 endfunction()
+
+# Most of a file's time goes to templates that its neighbours instantiate too, so
+# a folder is compiled as one file. These stay apart, because a neighbour has a
+# local name of theirs or, for Header.cpp, GCC takes it for a header and warns.
+file(GLOB apart CONFIGURE_DEPENDS core/effects/targets/*.cpp)
+set_source_files_properties(${apart} core/rules/ChangedProducer.cpp tool/mir/Header.cpp
+  tool/report/LiveSets.cpp tool/system/Paths.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp)
 mirfix_add_layer(mirfix_core mirfix_core_headers ${sources})
 if(MIRFIX_BUILD_TESTS)
   mirfix_add_layer(mirfix_core_asserts mirfix_core_headers ${sources})
-  target_compile_options(mirfix_core_asserts PRIVATE -UNDEBUG)
+  target_compile_options(mirfix_core_asserts PRIVATE -UNDEBUG $<$<CONFIG:Release>:-O1>)
+  # Otherwise clang-tidy reads each file twice.
+  set_target_properties(mirfix_core_asserts PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endif()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS tool/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/tool/cli/[^/]*$")

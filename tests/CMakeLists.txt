@@ -32,7 +32,6 @@ function(mirfix_add_tests folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${target} ${sources})
   target_link_libraries(${target} PRIVATE mirfix_test_support ${ARGN})
-  target_precompile_headers(${target} PRIVATE <catch2/catch.hpp> <fmt/format.h>)
   add_dependencies(${target} mirfix_asserts mirfix_blackfin_module)
   mirfix_link_program(${target})
   catch_discover_tests(${target} TEST_PREFIX "${folder}: ")
@@ -40,6 +39,8 @@ endfunction()
 
 mirfix_add_tests(cli LLVMSupport)
 mirfix_add_tests(unit mirfix_core_asserts mirfix_tool mirfix_blackfin ${MIRFIX_LLVM_LIBRARIES})
+target_precompile_headers(mirfix_unit_tests PRIVATE <catch2/catch.hpp> <fmt/format.h>
+  <llvm/CodeGen/MachineModuleInfo.h> <llvm/CodeGen/TargetInstrInfo.h> <llvm/IR/Module.h>)
 add_subdirectory(install)
 add_subdirectory(fuzz)
 
