@@ -43,6 +43,13 @@ endif()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS tool/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/tool/cli/[^/]*$")
 mirfix_add_layer(mirfix_tool mirfix_headers ${sources})
+# GCC would inline less in a joined folder, which it takes for a large file.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  foreach(layer mirfix_core mirfix_tool)
+    target_compile_options(${layer} PRIVATE --param=inline-unit-growth=200
+      -fno-semantic-interposition)
+  endforeach()
+endif()
 set_source_files_properties(tool/commands/Reproduce.cpp PROPERTIES
   COMPILE_DEFINITIONS MIRFIX_OWN_LLC="${LLVM_TOOLS_BINARY_DIR}/llc")
 
