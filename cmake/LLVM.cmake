@@ -33,8 +33,8 @@ endif()
 
 # The components, not libLLVM.so, which takes longer to load than a small dump
 # takes to check.
-set(components Analysis AsmParser CodeGen Core IRReader MC MIRParser ScalarOpts
-  SelectionDAG Support Target TargetParser TransformUtils Vectorize)
+set(components Analysis AsmParser CodeGen Core FileCheck IRReader MC MIRParser
+  ScalarOpts SelectionDAG Support Target TargetParser TransformUtils Vectorize)
 foreach(target IN LISTS LLVM_TARGETS_TO_BUILD)
   list(APPEND components ${target}CodeGen ${target}Desc ${target}Info)
 endforeach()

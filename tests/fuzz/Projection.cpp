@@ -2,11 +2,12 @@
 
 #include "text/HeaderExcerpt.h"
 #include "text/IRProjection.h"
+#include "text/IRSlice.h"
 
 void mirfix::test::fuzz(StringRef Input) {
   projectIR(Input);
   requireInside(tripleOf(Input), Input);
-  withoutOtherFunctions(Input, "@f", "@g");
+  sliceIR(Input, {"@f"}, "@g");
 
   for (const FunctionDocument &Document : scanDocuments(Input).Functions) {
     HeaderExcerpt Keys;

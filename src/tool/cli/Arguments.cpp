@@ -14,6 +14,7 @@ constexpr const char *Footer = R"(Examples:
   mirfix check dumps/          report on every .mir file below a folder
   mirfix blame in.ll           find the pass that breaks liveness
   mirfix blame -p build        the same for a project, in its own clang
+  mirfix reduce in.ll -o t.mir make a regression test of its first error
 
 Exit status: 0 no error is left, 1 errors remain, 2 could not check.)";
 
@@ -22,10 +23,17 @@ constexpr const char *BlameFooter = R"(Examples:
   mirfix blame -p build                check a project in its own clang
   mirfix blame -- clang -O2 -c in.c    check one compile command)";
 
+constexpr const char *ReduceFooter = R"(Examples:
+  mirfix reduce in.ll -o test.mir              a test for the guilty pass
+  mirfix reduce -o test.mir -- clang -c in.c   the same from a compile command
+  mirfix reduce faulty.mir -o small.mir        the least that has the finding
+
+Exit status: 0 the test is written, 2 it is not.)";
+
 /// Takes the words after "--". A single one is a file, as for other commands.
 std::vector<std::string> takeCompileCommand(std::vector<std::string> &Words) {
   auto Dashes = llvm::find(Words, "--");
-  if (Words.end() - Dashes < 3 || Words[0] != "blame")
+  if (Words.end() - Dashes < 3 || (Words[0] != "blame" && Words[0] != "reduce"))
     return {};
   std::vector<std::string> Command(Dashes + 1, Words.end());
   Words.erase(Dashes, Words.end());
@@ -92,8 +100,9 @@ void addTargetOptions(CLI::App &App, Invocation &Asked) {
 
 void addCommonOptions(CLI::App &App, Invocation &Asked,
                       const std::vector<std::string> &Formats) {
-  App.add_option("--format", Asked.Format, "The form of the report")
-      ->check(CLI::IsMember(Formats));
+  if (!Formats.empty())
+    App.add_option("--format", Asked.Format, "The form of the report")
+        ->check(CLI::IsMember(Formats));
   App.add_option("--color", Asked.Color,
                  "Default: on a terminal, unless NO_COLOR is set")
       ->check(CLI::IsMember({"auto", "always", "never"}));
@@ -105,9 +114,16 @@ void addCommonOptions(CLI::App &App, Invocation &Asked,
   addTargetOptions(App, Asked);
 }
 
-void addRuleOptions(CLI::App &App, Invocation &Asked) {
+std::string complaintAboutRule(const std::string &Name) {
+  return findRule(Name) ? ""
+                        : "there is no rule '" + Name + "'; see 'mirfix rules'";
+}
+
+void addRuleOptions(CLI::App &App, Invocation &Asked,
+                    const std::vector<std::string> &Formats = {
+                        "text", "json", "sarif", "github"}) {
   CheckOptions &Rules = Asked.Files.Rules;
-  addCommonOptions(App, Asked, {"text", "json", "sarif", "github"});
+  addCommonOptions(App, Asked, Formats);
   App.add_flag("--pedantic", Rules.Pedantic,
                "Also show the pedantic rules, as warnings");
   App.add_flag("--strict", Rules.Strict,
@@ -117,11 +133,7 @@ void addRuleOptions(CLI::App &App, Invocation &Asked) {
       ->type_name("RULE")
       ->allow_extra_args(false)
       ->delimiter(',')
-      ->check([](const std::string &Name) {
-        return findRule(Name)
-                   ? ""
-                   : "there is no rule '" + Name + "'; see 'mirfix rules'";
-      });
+      ->check(complaintAboutRule);
 }
 
 void addRepairOptions(CLI::App &App, Invocation &Asked) {
@@ -149,6 +161,37 @@ void addBaselineOptions(CLI::App &App, Invocation &Asked) {
                  "Record all findings as known")
       ->type_name("FILE")
       ->excludes(Read);
+}
+
+void addCompileOptions(CLI::App &App, Invocation &Asked) {
+  App.add_option("-p", Asked.Blamed.Database,
+                 "Run the commands of BUILD/compile_commands.json")
+      ->type_name("BUILD");
+  App.add_option("-O", Asked.OptLevel,
+                 "The optimisation level (default: the RUN line's, or 2)")
+      ->check(CLI::IsMember({"0", "1", "2", "3"}));
+}
+
+void addReduceOptions(CLI::App &App, Invocation &Asked) {
+  App.footer(ReduceFooter);
+  App.add_option("input", Asked.Blamed.Paths,
+                 "IR, bitcode or faulty MIR. With -p: the source")
+      ->expected(0, 1);
+  App.add_option("-o,--output", Asked.Output, "Default: standard output");
+  App.add_option("--function", Asked.Function,
+                 "Take a finding in this function");
+  App.add_option("--rule", Asked.Rule,
+                 "Take a finding of this rule (default: the first error)")
+      ->check(complaintAboutRule);
+  // llvm-reduce calls back with this.
+  App.add_option("--probe", Asked.Probe)->group("");
+  addCompileOptions(App, Asked);
+  addRuleOptions(App, Asked, {});
+  App.get_option("--timeout")
+      ->description("Seconds until the best so far is written (default 600; 0 "
+                    "is no limit)");
+  App.get_option("--jobs")->description(
+      "Candidates in parallel (default: all cores)");
 }
 
 void describeCommands(CLI::App &App, Invocation &Asked) {
@@ -204,14 +247,7 @@ void describeCommands(CLI::App &App, Invocation &Asked) {
   Blame.add_option("paths", Asked.Blamed.Paths,
                    "IR, bitcode, -print-after-all logs, or folders of IR. With "
                    "-p: the sources to check (default: all)");
-  Blame
-      .add_option("-p", Asked.Blamed.Database,
-                  "Run the commands of BUILD/compile_commands.json")
-      ->type_name("BUILD");
-  Blame
-      .add_option("-O", Asked.OptLevel,
-                  "The optimisation level (default: the RUN line's, or 2)")
-      ->check(CLI::IsMember({"0", "1", "2", "3"}));
+  addCompileOptions(Blame, Asked);
   Blame
       .add_option("--save-dumps", Asked.DumpFolder,
                   "Write the function from before and after each guilty pass")
@@ -222,6 +258,11 @@ void describeCommands(CLI::App &App, Invocation &Asked) {
   addRuleOptions(Blame, Asked);
   addBaselineOptions(Blame, Asked);
 
+  addReduceOptions(Command("reduce",
+                           "Make the smallest test that shows a finding",
+                           Invocation::Reduce),
+                   Asked);
+
   Command("rules", "List the rules, or explain one", Invocation::Rules)
       .add_option("name", Asked.Input, "The rule to explain");
 }
@@ -229,8 +270,10 @@ void describeCommands(CLI::App &App, Invocation &Asked) {
 void checkBlameUsage(const CLI::App &Blame, const Project &Inputs) {
   bool HasFiles = !Inputs.Paths.empty() || !Inputs.Database.empty();
   if (HasFiles == !Inputs.Command.empty())
-    throw CLI::ValidationError("give either files, folders or -p BUILD, or a "
-                               "compile command after --");
+    throw CLI::ValidationError(std::string(Blame.get_name() == "blame"
+                                               ? "give either files, folders"
+                                               : "give either a file") +
+                               " or -p BUILD, or a compile command after --");
   if (!Inputs.runsCompiler())
     return;
   for (const char *Name :
@@ -243,8 +286,8 @@ void checkBlameUsage(const CLI::App &Blame, const Project &Inputs) {
 }
 
 void checkUsage(const CLI::App &App, const Invocation &Asked) {
-  if (Asked.Command == Invocation::Blame)
-    checkBlameUsage(*App.get_subcommand("blame"), Asked.Blamed);
+  if (Asked.Command == Invocation::Blame || Asked.Command == Invocation::Reduce)
+    checkBlameUsage(*App.get_subcommands()[0], Asked.Blamed);
   if (Asked.Command != Invocation::Repair)
     for (const char *Name : {"input", "-o", "-i", "--diff"})
       if (App.count(Name))

@@ -1,11 +1,14 @@
 #include "cli/Invocation.h"
 #include "commands/Batch.h"
+#include "reduce/Reduce.h"
+#include "reduce/ShrinkIR.h"
 #include "report/Baseline.h"
 #include "report/Reports.h"
 #include "support/Format.h"
 #include "system/Archive.h"
 #include "system/Output.h"
 #include "system/Paths.h"
+#include "system/Programs.h"
 #include "text/Lines.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -159,8 +162,10 @@ Expected<ExitCode> runCheck(Invocation &Asked) {
 }
 
 /// Beside the program, above it as for build/asserts, or where it is installed.
-Expected<std::string> findPlugin() {
-  std::string Program = llvm::sys::fs::getMainExecutable("mirfix", nullptr);
+Expected<std::string> findPlugin(const Project &Inputs) {
+  if (!Inputs.runsCompiler())
+    return "";
+  std::string Program = ownProgram();
   StringRef Folder = llvm::sys::path::parent_path(Program);
   for (StringRef Place : {".", MIRFIX_PLUGIN_FOLDER, ".."})
     if (std::string Path =
@@ -172,18 +177,54 @@ Expected<std::string> findPlugin() {
                  Folder, resolvedPath(MIRFIX_PLUGIN_FOLDER, Folder));
 }
 
+BlameOptions blameOptionsOf(const Invocation &Asked) {
+  return {Asked.Files.Target,  Asked.Files.Rules, Asked.OptLevel[0],
+          Asked.LLVMOptions,   Asked.DumpFolder,  isTerminal(STDERR_FILENO),
+          Asked.Limits.Seconds};
+}
+
 Expected<ExitCode> runBlame(const Invocation &Asked) {
-  Expected<std::string> Plugin =
-      Asked.Blamed.runsCompiler() ? findPlugin() : std::string();
+  Expected<std::string> Plugin = findPlugin(Asked.Blamed);
   if (!Plugin)
     return Plugin.takeError();
   return report(Asked, [&] {
-    return blameProject(Asked.Blamed, *Plugin,
-                        {Asked.Files.Target, Asked.Files.Rules,
-                         Asked.OptLevel[0], Asked.LLVMOptions, Asked.DumpFolder,
-                         isTerminal(STDERR_FILENO), Asked.Limits.Seconds},
+    return blameProject(Asked.Blamed, *Plugin, blameOptionsOf(Asked),
                         jobsOf(Asked));
   });
+}
+
+Expected<ExitCode> runReduce(const Invocation &Asked) {
+  if (!Asked.Probe.empty())
+    return probe(Asked.Probe, Asked.Blamed.Paths[0]) ? Clean : ErrorsRemain;
+  ReduceRequest Request{
+      Asked.Blamed, Asked.Function, Asked.Rule, blameOptionsOf(Asked), {}};
+  if (Error Missing = findPlugin(Asked.Blamed).moveInto(Request.Plugin))
+    return Missing;
+  // Until the finding is known there is no best so far.
+  if (Asked.Limits.Seconds)
+    Request.Options.Seconds = std::max(Asked.Limits.Seconds, 60U);
+  Start From = findStart(Request);
+  if (!From.Problems.empty()) {
+    FileReport Refusal;
+    Refusal.Problems = From.Problems;
+    printProblems(Asked, Refusal);
+    return CouldNotCheck;
+  }
+  Expected<Reduction> Result =
+      reduce(From, {jobsOf(Asked), Asked.Limits.Seconds},
+             Request.Options.ShowProgress);
+  if (!Result)
+    return Result.takeError();
+  if (Error Failure = writeOutput(Asked.Output, Result->Test))
+    return Failure;
+  for (const std::string &Note : Result->Notes)
+    llvm::errs() << "mirfix: note: " << printable(Note) << '\n';
+  if (Asked.Output != "-")
+    llvm::errs() << formatted(
+        "wrote {}, {} that show {} in '{}'\n", printable(Asked.Output),
+        counted(StringRef(Result->Test).count('\n'), "line"),
+        From.Goal.Key.Rule, printable(From.Goal.Function));
+  return Clean;
 }
 
 Expected<ExitCode> runRepair(Invocation &Asked) {
@@ -262,12 +303,10 @@ Expected<ExitCode> runRules(const Invocation &Asked) {
 }
 
 Expected<ExitCode> dispatch(Invocation &Asked) {
-  std::vector<std::string> ForLLVM = Asked.LLVMOptions;
-  if (std::optional<bool> Tracks = Asked.Files.Target.SubRegLiveness)
-    ForLLVM.push_back(formatted("-enable-subreg-liveness={}", *Tracks));
-  // The user's compiler may have options that this LLVM lacks.
-  if (!Asked.Blamed.runsCompiler())
-    if (Error Failure = setLLVMOptions(ForLLVM))
+  // The user's compiler may have options that this LLVM lacks, and `reduce`
+  // tries to do without each.
+  if (!Asked.Blamed.runsCompiler() && Asked.Command != Invocation::Reduce)
+    if (Error Failure = setLLVMOptions(Asked.LLVMOptions, Asked.Files.Target))
       return Failure;
   switch (Asked.Command) {
   case Invocation::Repair:
@@ -278,6 +317,8 @@ Expected<ExitCode> dispatch(Invocation &Asked) {
     return runLive(Asked);
   case Invocation::Blame:
     return runBlame(Asked);
+  case Invocation::Reduce:
+    return runReduce(Asked);
   case Invocation::Rules:
     return runRules(Asked);
   }

@@ -14,7 +14,7 @@ namespace mirfix {
 enum ExitCode { Clean = 0, ErrorsRemain = 1, CouldNotCheck = 2 };
 
 struct Invocation {
-  enum { Repair, Check, Live, Blame, Rules } Command = Repair;
+  enum { Repair, Check, Live, Blame, Reduce, Rules } Command = Repair;
 
   std::string Input;              ///< For `rules`: the rule.
   std::vector<std::string> Paths; ///< For `check`.
@@ -38,6 +38,9 @@ struct Invocation {
   std::string OptLevel; ///< Empty if not given.
   std::string DumpFolder;
   bool ListsPasses = false;
+
+  std::string Function, Rule; ///< For `reduce`: which finding.
+  std::string Probe;
 };
 
 /// Gives an exit code instead if it has printed help or a complaint.

@@ -15,7 +15,12 @@ struct PassBounds {
   static PassBounds around(const std::string &Argument) {
     return {Argument, "-stop-before=" + Argument, "-stop-after=" + Argument};
   }
+
+  auto fields() { return std::tie(Name, StopBefore, StopAfter); }
 };
+
+struct MachinePass;
+PassBounds boundsOf(ArrayRef<MachinePass> Passes, unsigned Index);
 
 struct Accusation {
   PassBounds Pass;

@@ -46,7 +46,15 @@ void accuse(const Accusation &Charge, ArrayRef<Finding> Findings,
     New.Blame = {Charge.Pass.Name,
                  Before ? linesAt(*Before, Found.Counterparts)
                         : std::vector<std::string>(),
-                 linesAt(Places, Now), commandsFor(Charge, Options)};
+                 linesAt(Places, Now),
+                 commandsFor(Charge, Options),
+                 {}};
+    if (!Charge.Input.empty())
+      New.Blame.Reduce = reduceCommand(
+          New, formatted(" -O{}{} {}", Options.OptLevel,
+                         mirfixArguments(Options.Target, Options.LLVMOptions,
+                                         Options.Rules),
+                         shellPath(Charge.Input)));
     if (!Charge.Doubt.empty())
       New.Notes.push_back({Places.locate(Site()), Charge.Doubt});
   }

@@ -5,7 +5,8 @@
 #include "support/Format.h"
 #include "system/Archive.h"
 #include "system/Paths.h"
-#include "text/Lines.h"
+#include "system/Programs.h"
+#include "system/Scratch.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -23,31 +24,15 @@ std::optional<std::string> contentsOf(const std::string &Path) {
   return Buffer ? std::optional((*Buffer)->getBuffer().str()) : std::nullopt;
 }
 
-struct Ending {
-  int Status; ///< Negative if it did not exit.
-  std::string Printed;
-  std::string Trouble; ///< Why it did not exit.
-};
-
-/// The line that best says why a compiler failed.
-std::string reasonIn(StringRef Printed) {
-  for (StringRef Rest = Printed; !Rest.empty();)
-    if (StringRef Line = takeLine(Rest); Line.contains_insensitive("error"))
-      return Line.trim().str();
-  return takeLine(Printed).trim().str();
-}
-
 /// For a run that failed, or left no report.
-std::string adviceOn(const Ending &Run, StringRef Compiler) {
-  if (StringRef(Run.Trouble).contains("timed out"))
+std::string adviceOn(const ProgramResult &Run, StringRef Compiler) {
+  if (Run.WasStopped)
     return "the compile did not finish in time; raise --timeout";
   if (Run.Status < 0)
     return formatted("the compiler crashed ({}); if the command works by "
                      "itself, build mirfix against the LLVM of that compiler",
                      Run.Trouble);
-  std::string Reason = reasonIn(Run.Printed);
-  if (Reason.empty())
-    Reason = formatted("exit status {}", Run.Status);
+  std::string Reason = reasonIn(Run);
   if (StringRef(Reason).contains("unable to load plugin") ||
       (!Run.Status && !StringRef(Reason).contains("error")))
     return formatted("'{}' cannot load the plugin ({}); build mirfix against "
@@ -80,25 +65,15 @@ public:
   FileReport check(ClangJob Job, StringRef Path, StringRef Dumps) const;
 
 private:
-  Ending execute(ArrayRef<std::string> Words) const;
+  ProgramResult execute(ArrayRef<std::string> Words) const {
+    return runProgram(Words, Options.Seconds);
+  }
   std::vector<std::string> pluginOptions(StringRef Dumps) const;
 
   StringRef Plugin;
   const BlameOptions &Options;
   std::string Scratch;
 };
-
-Ending Session::execute(ArrayRef<std::string> Words) const {
-  std::string Log = Scratch + "/printed", Trouble;
-  std::ignore = sys::fs::remove(Log);
-  ErrorOr<std::string> Program = sys::findProgramByName(Words[0]);
-  int Status = sys::ExecuteAndWait(
-      Program ? *Program : Words[0],
-      SmallVector<StringRef>(Words.begin(), Words.end()), std::nullopt,
-      {StringRef(), StringRef(Log), StringRef(Log)}, Options.Seconds, 0,
-      &Trouble);
-  return {Status, contentsOf(Log).value_or(""), Trouble};
-}
 
 Expected<std::vector<ClangJob>>
 Session::jobsOf(ArrayRef<std::string> Words) const {
@@ -111,7 +86,7 @@ Session::jobsOf(ArrayRef<std::string> Words) const {
                    Compiler);
   StringRef Banner = "clang version ";
   bool IsFrontEnd = Words.size() > 1 && Words[1] == "-cc1";
-  Ending Dry =
+  ProgramResult Dry =
       IsFrontEnd ? execute({Words[0], "--version"}) : execute(dryRunOf(Words));
   StringRef Version = StringRef(Dry.Printed).split(Banner).second;
   unsigned Major = 0;
@@ -154,7 +129,7 @@ FileReport Session::check(ClangJob Job, StringRef Path, StringRef Dumps) const {
   for (const std::string &Option : pluginOptions(Dumps))
     Job.Words.insert(Job.Words.end(), {"-mllvm", Option});
   std::ignore = sys::fs::remove(Scratch + "/report");
-  Ending Run = execute(Job.Words);
+  ProgramResult Run = execute(Job.Words);
   if (!Options.LLVMOptions.empty())
     errs() << Run.Printed;
 
@@ -188,13 +163,10 @@ std::vector<FileReport> blameCommand(const CompileCommand &Command,
   std::string Home = resolvedPath(".", ".");
   std::string Name =
       Command.File.empty() ? Words[0] : shortPath(Command.File, Home);
-  SmallString<128> Temporary;
-  if (std::error_code Code =
-          sys::fs::createUniqueDirectory("mirfix", Temporary))
-    return {failedReport(Name, "cannot make a temporary folder (" +
-                                   Code.message() + "); set TMPDIR")};
-  std::string Scratch = resolvedPath(Temporary, Home);
-  Session Compiler(Plugin, Options, Scratch);
+  Expected<Scratch> Folder = Scratch::create();
+  if (!Folder)
+    return {failedReport(Name, toString(Folder.takeError()))};
+  Session Compiler(Plugin, Options, Folder->path());
 
   std::vector<FileReport> Reports;
   if (std::error_code Code = sys::fs::set_current_path(Command.Folder)) {
@@ -215,8 +187,29 @@ std::vector<FileReport> blameCommand(const CompileCommand &Command,
       showFrom(Home, Reports.back());
     }
   }
-  std::ignore = sys::fs::remove_directories(Scratch);
   return Reports;
+}
+
+Expected<CompiledIR> compileToIR(const CompileCommand &Command, size_t Index,
+                                 const BlameOptions &Options) {
+  Expected<Scratch> Folder = Scratch::create();
+  if (!Folder)
+    return Folder.takeError();
+  auto Jobs = Session({}, Options, Folder->path())
+                  .jobsOf(withoutLaunchers(Command.Words));
+  if (!Jobs)
+    return Jobs.takeError();
+  std::vector<std::string> Words = (*Jobs)[Index].Words;
+  erase_if(Words,
+           [](StringRef Word) { return Word == "-emit-obj" || Word == "-S"; });
+  std::string Output = Folder->path() + "/bitcode";
+  Words.insert(Words.end(),
+               {"-emit-llvm-bc", "-emit-llvm-uselists", "-o", Output});
+  ProgramResult Run = runProgram(Words, Options.Seconds);
+  std::optional<std::string> Bitcode = contentsOf(Output);
+  if (Run.Status || !Bitcode)
+    return failure("the compiler gives no IR: {}", reasonIn(Run));
+  return CompiledIR{std::move(*Bitcode), std::move(Words)};
 }
 
 } // namespace mirfix

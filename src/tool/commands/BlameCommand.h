@@ -13,4 +13,13 @@ std::vector<FileReport> blameCommand(const CompileCommand &Command,
                                      StringRef Plugin,
                                      const BlameOptions &Options);
 
+struct CompiledIR {
+  std::string Bitcode;            ///< As the code generator gets it.
+  std::vector<std::string> Words; ///< Of `clang -cc1`.
+};
+
+/// \p Index is that of a report of blameCommand, which must have been called.
+Expected<CompiledIR> compileToIR(const CompileCommand &Command, size_t Index,
+                                 const BlameOptions &Options);
+
 } // namespace mirfix

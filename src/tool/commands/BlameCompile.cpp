@@ -36,19 +36,6 @@ struct Survey {
   auto fields() { return std::tie(Hits, Report); }
 };
 
-PassBounds boundsOf(ArrayRef<MachinePass> Passes, unsigned Index) {
-  if (!Passes[Index].Argument.empty())
-    return PassBounds::around(Passes[Index].Argument);
-  auto IsNamed = [](const MachinePass &Each) { return !Each.Argument.empty(); };
-  auto Earlier = reverse(Passes.take_front(Index));
-  auto Previous = find_if(Earlier, IsNamed);
-  const MachinePass *Next = find_if(Passes.drop_front(Index), IsNamed);
-  if (Previous == Earlier.end() || Next == Passes.end())
-    return {Passes[Index].Title, {}, {}};
-  return {Passes[Index].Title, "-stop-after=" + Previous->Argument,
-          "-stop-before=" + Next->Argument};
-}
-
 Expected<unsigned> compile(const Source &IR, const BlameOptions &Options,
                            function_ref<void(const PipelinePoint &)> Observe) {
   return runPipeline(withoutBOM(IR.text()), IR.path(), Options.Target,
@@ -187,6 +174,19 @@ void explain(const PipelinePoint &Point, ArrayRef<Finding> New,
 }
 
 } // namespace
+
+PassBounds boundsOf(ArrayRef<MachinePass> Passes, unsigned Index) {
+  if (!Passes[Index].Argument.empty())
+    return PassBounds::around(Passes[Index].Argument);
+  auto IsNamed = [](const MachinePass &Each) { return !Each.Argument.empty(); };
+  auto Earlier = reverse(Passes.take_front(Index));
+  auto Previous = find_if(Earlier, IsNamed);
+  const MachinePass *Next = find_if(Passes.drop_front(Index), IsNamed);
+  if (Previous == Earlier.end() || Next == Passes.end())
+    return {Passes[Index].Title, {}, {}};
+  return {Passes[Index].Title, "-stop-after=" + Previous->Argument,
+          "-stop-before=" + Next->Argument};
+}
 
 FileReport blameCompile(const Source &IR, const BlameOptions &Given) {
   LlcOptions Run = chooseLlcCommand(runLinesOfIR(withoutBOM(IR.text())),

@@ -3,7 +3,7 @@
 #include "support/Compat.h"
 #include "support/Format.h"
 #include "system/Workers.h"
-#include "text/IRProjection.h"
+#include "text/IRSlice.h"
 
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/CodeGen/LinkAllCodegenComponents.h"
@@ -217,7 +217,7 @@ std::string dumpFunction(const PipelinePoint &Point) {
   printMIR(IRStream, *F.getParent());
   compat::printMIR(CodeStream, Point.MMI, Point.MF);
   F.printAsOperand(NameStream, /*PrintType=*/false);
-  return withoutOtherFunctions(IR, Name, Code) + Code;
+  return sliceIR(IR, {Name}, Code) + Code;
 }
 
 } // namespace mirfix

@@ -2,11 +2,14 @@
 
 #include "commands/Batch.h"
 #include "commands/BlameCommand.h"
+#include "commands/Reproduce.h"
 #include "support/Format.h"
 #include "system/Archive.h"
+#include "system/Output.h"
 #include "system/Paths.h"
 #include "system/Progress.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -41,7 +44,7 @@ Plan planFiles(ArrayRef<std::string> Paths) {
       Result.Tasks.push_back({Path});
   };
   for (const std::string &Path : Paths) {
-    if (is_contained({".c", ".cc", ".cpp", ".cxx"}, sys::path::extension(Path)))
+    if (isSourceFile(Path))
       Result.fail(Path, "a source file needs its compile command; add -p "
                         "BUILD, or run 'mirfix blame -- clang ...'");
     else if (Path == "-" || !sys::fs::is_directory(Path))
@@ -102,30 +105,55 @@ std::vector<std::string> dumpFolders(ArrayRef<Task> Tasks, StringRef Root) {
   return Folders;
 }
 
-Reports perform(const Task &Work, StringRef Plugin,
+Plan planProject(const Project &Inputs) {
+  if (!Inputs.Command.empty())
+    return {{{Inputs.Command[0], {".", {}, Inputs.Command}}}, {}};
+  return Inputs.Database.empty() ? planFiles(Inputs.Paths)
+                                 : planDatabase(Inputs.Database, Inputs.Paths);
+}
+
+Reports perform(const Task &Work, const Project &Inputs, StringRef Plugin,
                 const BlameOptions &Options) {
   if (Work.Command.Words.empty())
     return {blame(Work.Path, Options)};
-  return blameCommand(Work.Command, Plugin, Options);
+  std::string Again =
+      mirfixArguments({}, Options.LLVMOptions, Options.Rules) +
+      (Inputs.Command.empty()
+           ? formatted(" -p {} {}", shellPath(Inputs.Database),
+                       shellPath(Work.Path))
+           : " -- " + join(map_range(Inputs.Command, shellWord), " "));
+  Reports Result = blameCommand(Work.Command, Plugin, Options);
+  for (FileReport &Report : Result)
+    for (Diagnostic &Found : Report.Findings)
+      Found.Blame.Reduce = reduceCommand(Found, Again);
+  return Result;
 }
 
 } // namespace
 
+bool isSourceFile(StringRef Path) {
+  return is_contained({".c", ".cc", ".cpp", ".cxx"},
+                      sys::path::extension(Path));
+}
+
+std::vector<CompileCommand> commandsOf(const Project &Inputs,
+                                       std::vector<Remark> &Problems) {
+  Plan Work = planProject(Inputs);
+  for (const FileReport &Failed : Work.Failures)
+    append_range(Problems, Failed.Problems);
+  auto Commands = map_range(Work.Tasks, std::mem_fn(&Task::Command));
+  return {Commands.begin(), Commands.end()};
+}
+
 Reports blameProject(const Project &Inputs, StringRef Plugin,
                      const BlameOptions &Options, unsigned Jobs) {
-  Plan Work;
-  if (!Inputs.Command.empty())
-    Work.Tasks.push_back({Inputs.Command[0], {".", {}, Inputs.Command}});
-  else if (!Inputs.Database.empty())
-    Work = planDatabase(Inputs.Database, Inputs.Paths);
-  else
-    Work = planFiles(Inputs.Paths);
+  Plan Work = planProject(Inputs);
   const std::vector<Task> &Tasks = Work.Tasks;
 
   bool IsOneFile = !Inputs.runsCompiler() && Inputs.Paths.size() == 1 &&
                    Tasks.size() == 1 && Tasks[0].Path == Inputs.Paths[0];
   if (IsOneFile)
-    return perform(Tasks[0], Plugin, Options);
+    return perform(Tasks[0], Inputs, Plugin, Options);
 
   std::vector<std::string> Folders = dumpFolders(Tasks, Options.DumpFolder);
   std::vector<Reports> Results(Tasks.size());
@@ -140,7 +168,7 @@ Reports blameProject(const Project &Inputs, StringRef Plugin,
         Own.ShowProgress = false;
         if (!Own.DumpFolder.empty() && Inputs.Command.empty())
           Own.DumpFolder = Folders[Index];
-        return packed(perform(Tasks[Index], Plugin, Own));
+        return packed(perform(Tasks[Index], Inputs, Plugin, Own));
       },
       [&](size_t Index, const WorkerResult &Ended) {
         Results[Index] = Ended.Failure.empty()

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "commands/Blame.h"
+#include "commands/CompileCommand.h"
 #include "system/Workers.h"
 
 namespace mirfix {
@@ -15,6 +16,13 @@ struct Project {
 
   bool runsCompiler() const { return !Database.empty() || !Command.empty(); }
 };
+
+/// C or C++, which needs a compile command.
+bool isSourceFile(StringRef Path);
+
+/// Of a project that runs a compiler.
+std::vector<CompileCommand> commandsOf(const Project &Inputs,
+                                       std::vector<Remark> &Problems);
 
 /// The order of the reports does not depend on \p Jobs. \p Plugin is needed
 /// only to run a compiler.

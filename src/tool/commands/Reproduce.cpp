@@ -6,6 +6,7 @@
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;
@@ -13,17 +14,15 @@ using namespace llvm;
 namespace mirfix {
 namespace {
 
-/// The llc of the LLVM that mirfix is built with. A plain `llc` is often that
-/// of another release.
+/// By its shortest name.
 std::string findLlc() {
-  std::string Versioned = formatted("llc-{}", LLVM_VERSION_MAJOR);
-  if (!sys::fs::can_execute(MIRFIX_OWN_LLC))
-    return Versioned;
-  for (const std::string &Name : {Versioned, std::string("llc")})
+  std::string Own = llvmProgram("llc");
+  for (const std::string &Name :
+       {formatted("llc-{}", LLVM_VERSION_MAJOR), std::string("llc")})
     if (ErrorOr<std::string> Found = sys::findProgramByName(Name);
-        Found && sys::fs::equivalent(*Found, MIRFIX_OWN_LLC))
+        Found && sys::fs::equivalent(*Found, Own))
       return Name;
-  return shellWord(MIRFIX_OWN_LLC);
+  return shellWord(Own);
 }
 
 } // namespace
@@ -41,35 +40,58 @@ BlameOptions completed(BlameOptions Given, const LlcOptions &Own) {
   return Given;
 }
 
+std::string llvmProgram(StringRef Name) {
+  std::string Own =
+      formatted("{}/{}", sys::path::parent_path(MIRFIX_OWN_LLC), Name);
+  return sys::fs::can_execute(Own)
+             ? Own
+             : formatted("{}-{}", Name, LLVM_VERSION_MAJOR);
+}
+
+std::string mirfixArguments(const TargetSpec &Target,
+                            ArrayRef<std::string> LLVMOptions,
+                            const CheckOptions &Rules) {
+  std::string Words;
+  for (const std::string &Word : Target.arguments())
+    Words += " " + shellWord(Word);
+  for (const std::string &Word : LLVMOptions)
+    Words += " " + shellWord("--llvm-option=" + Word);
+  if (Rules.Strict)
+    Words += " --strict";
+  if (Rules.Pedantic)
+    Words += " --pedantic";
+  for (const auto &Rule : Rules.DisabledRules)
+    Words += " --disable=" + shellWord(Rule);
+  return Words;
+}
+
+std::string reduceCommand(const Diagnostic &Found, StringRef Input) {
+  return formatted("mirfix reduce {} --rule={} -o test.mir{}",
+                   shellWord("--function=" + Found.Function), Found.Rule,
+                   Input);
+}
+
 std::vector<std::string> commandsFor(const Accusation &Charge,
                                      const BlameOptions &Options) {
   if (Charge.Pass.StopAfter.empty())
     return {};
-  std::string ForLlc, ForCheck;
+  std::string ForLlc;
   for (const std::string &Word : Options.Target.arguments())
     ForLlc += " " + shellWord(Word);
-  ForCheck = ForLlc;
-  for (const std::string &Word : Options.LLVMOptions) {
+  for (const std::string &Word : Options.LLVMOptions)
     ForLlc += " " + shellWord(Word);
-    ForCheck += " " + shellWord("--llvm-option=" + Word);
-  }
-  if (Options.Rules.Strict)
-    ForCheck += " --strict";
-  if (Options.Rules.Pedantic)
-    ForCheck += " --pedantic";
-  for (const auto &Rule : Options.Rules.DisabledRules)
-    ForCheck += " --disable=" + shellWord(Rule);
 
   static const std::string Llc = findLlc();
-  std::string Input = shellWord(
-      (StringRef(Charge.Input).starts_with("-") ? "./" : "") + Charge.Input);
+  std::string Input = shellPath(Charge.Input);
   auto Compile = [&](const std::string &Stop, StringRef Output) {
     return formatted("{} -O{}{} {} {} -o {}", Llc, Options.OptLevel, ForLlc,
                      shellWord(Stop), Input, Output);
   };
   return {Compile(Charge.Pass.StopBefore, "before.mir"),
           Compile(Charge.Pass.StopAfter, "after.mir"),
-          formatted("mirfix check{} after.mir --before before.mir", ForCheck)};
+          formatted("mirfix check{} after.mir --before before.mir",
+                    mirfixArguments(Options.Target, Options.LLVMOptions,
+                                    Options.Rules))};
 }
 
 } // namespace mirfix

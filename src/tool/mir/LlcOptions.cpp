@@ -4,6 +4,7 @@
 #include "text/Lines.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
@@ -212,6 +213,37 @@ TargetSpec targetOfCommand(StringRef Command, StringRef TripleOfIR) {
       Spec = overridden(Spec, isClang(Each) ? readClangTarget(Each, TripleOfIR)
                                             : readLlcOptions(Each).Target);
   return Spec;
+}
+
+Words llcWordsOfClang(const Words &Command) {
+  // An option of -cc1, and llc's name for it and for the word that follows it.
+  static constexpr std::pair<StringLiteral, StringLiteral> Renamed[] = {
+      {"-ffunction-sections", "-function-sections"},
+      {"-femulated-tls", "-emulated-tls"},
+      {"-ffp-contract=fast", "-fp-contract=fast"},
+      {"-mfloat-abi", "-float-abi="},
+      {"-load", "-load="}};
+  Words Result = readClangTarget(Command, "").arguments();
+  char Level = '0';
+  StringRef Previous;
+  for (StringRef Word : Command) {
+    StringRef Option = std::exchange(Previous, Word);
+    for (auto [Own, ForLlc] : Renamed)
+      if (Own == (ForLlc.ends_with("=") ? Option : Word))
+        Result.push_back((ForLlc + (Own == Word ? "" : Word)).str());
+    if (Option == "-mllvm" || Word.starts_with("-exception-model="))
+      Result.push_back(Word.str());
+    else if (Word.consume_front("-O"))
+      Level = StringSwitch<char>(Word)
+                  .Case("0", '0')
+                  .Case("1", '1')
+                  .Case("g", '1')
+                  .Case("3", '3')
+                  .Case("fast", '3')
+                  .Default('2');
+  }
+  Result.push_back(formatted("-O{}", Level));
+  return Result;
 }
 
 LlcOptions chooseLlcCommand(ArrayRef<std::string> Commands,

@@ -25,6 +25,10 @@ LlcOptions readLlcOptions(ArrayRef<std::string> Words);
 /// the triple that clang's driver is given.
 TargetSpec targetOfCommand(StringRef Command, StringRef TripleOfIR);
 
+/// The options that make llc generate what this `clang -cc1` does from its IR.
+std::vector<std::string>
+llcWordsOfClang(const std::vector<std::string> &Command);
+
 /// The options of the first llc in \p Commands that names the target of
 /// \p Flags, or any target; or else of the first llc.
 LlcOptions chooseLlcCommand(ArrayRef<std::string> Commands,

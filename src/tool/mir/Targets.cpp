@@ -176,7 +176,11 @@ Error applyTarget(const TargetSpec &Spec, const TargetMachine &TM,
                   F.getFnAttribute("target-cpu").getValueAsString());
 }
 
-Error setLLVMOptions(ArrayRef<std::string> Options) {
+Error setLLVMOptions(std::vector<std::string> Options,
+                     const TargetSpec &Target) {
+  if (Target.SubRegLiveness)
+    Options.push_back(
+        formatted("-enable-subreg-liveness={}", *Target.SubRegLiveness));
   if (Options.empty())
     return Error::success();
   registerCodeGenFlags();

@@ -37,7 +37,9 @@ createTargetMachine(const TargetSpec &Spec, char OptLevel = '2');
 Error applyTarget(const TargetSpec &Spec, const llvm::TargetMachine &TM,
                   llvm::Function &F);
 
-/// Sets LLVM's own options, such as "-enable-machine-outliner".
-Error setLLVMOptions(ArrayRef<std::string> Options);
+/// Sets LLVM's own options, such as "-enable-machine-outliner", and those of
+/// \p Target that LLVM takes in no other way.
+Error setLLVMOptions(std::vector<std::string> Options,
+                     const TargetSpec &Target = {});
 
 } // namespace mirfix

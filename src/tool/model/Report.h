@@ -49,8 +49,9 @@ struct Culprit {
   std::vector<std::string> Before; ///< The instructions concerned.
   std::vector<std::string> After;
   std::vector<std::string> Commands; ///< How to reproduce it.
+  std::string Reduce;                ///< The command that makes a test of it.
 
-  auto fields() { return std::tie(Pass, Before, After, Commands); }
+  auto fields() { return std::tie(Pass, Before, After, Commands, Reduce); }
 };
 
 struct Diagnostic {

@@ -52,6 +52,8 @@ void writeFinding(OStream &Out, const Diagnostic &Found,
   writeTexts(Out, "before", Found.Blame.Before);
   writeTexts(Out, "after", Found.Blame.After);
   writeTexts(Out, "reproduce", Found.Blame.Commands);
+  if (!Found.Blame.Reduce.empty())
+    Out.attribute("reduce", validText(Found.Blame.Reduce));
 }
 
 void writeReads(OStream &Out, const ReadCounts &Reads) {

@@ -98,6 +98,18 @@ void writeFinding(raw_ostream &Out, const Diagnostic &Found) {
     writeCulprit(Out, Found);
 }
 
+/// For the first error, or else the first warning.
+void writeReduceCommand(raw_ostream &Out, const Report &Findings) {
+  for (Severity Level : {Severity::Error, Severity::Warning})
+    for (const FileReport &File : Findings.Files)
+      for (const Diagnostic &Found : File.Findings)
+        if (Found.Level == Level && !Found.Blame.Reduce.empty()) {
+          Out << formatted("to make a test of the first {}:\n  {}\n",
+                           nameOf(Level), printable(Found.Blame.Reduce));
+          return;
+        }
+}
+
 } // namespace
 
 void writeProblems(raw_ostream &Out, const FileReport &File) {
@@ -134,6 +146,7 @@ void writeText(raw_ostream &Out, const Report &Findings) {
                        Reads.Unknown, printable(Pass));
   }
   Out << summaryOf(Findings) << '\n';
+  writeReduceCommand(Out, Findings);
 }
 
 } // namespace mirfix

@@ -10,4 +10,9 @@ Error writeOutput(StringRef Path, StringRef Text);
 /// Quotes a word for a POSIX shell, if it needs that.
 std::string shellWord(StringRef Word);
 
+/// As shellWord, and not to be taken for an option.
+inline std::string shellPath(StringRef Path) {
+  return shellWord((Path.starts_with("-") ? "./" : "") + Path.str());
+}
+
 } // namespace mirfix

@@ -15,12 +15,16 @@ public:
   ~Progress() { clear(); }
 
   void show(size_t Done, size_t Total, StringRef What) {
+    show(llvm::Twine(Done) + " of " + llvm::Twine(Total) + " " + What);
+  }
+
+  void show(const llvm::Twine &Text) {
     auto Now = std::chrono::steady_clock::now();
     if (!Enabled || Now < Due)
       return;
     Due = Now + std::chrono::milliseconds(100);
     Shown = true;
-    llvm::errs() << "\r\033[K" << Done << " of " << Total << ' ' << What;
+    llvm::errs() << "\r\033[K" << Text;
   }
 
   void clear() {

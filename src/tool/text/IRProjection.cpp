@@ -146,39 +146,6 @@ private:
 
 std::string projectIR(StringRef IR) { return Projector(IR).project(); }
 
-std::string withoutOtherFunctions(StringRef IR, StringRef Name,
-                                  StringRef Code) {
-  struct Other {
-    size_t Position;
-    StringRef Name, Header;
-  };
-  std::string Kept;
-  std::vector<Other> Others;
-  for (StringRef Rest = IR; !Rest.empty();) {
-    StringRef Line = takeLine(Rest);
-    StringRef Own = Line.substr(findOutside(Line, "@"));
-    Own = Own.substr(0, findOutside(Own, "("));
-    if (startsWithWord(skipBlanks(Line), "define") && Own != Name) {
-      Others.push_back({Kept.size(), Own, Line});
-      while (!Rest.empty() && takeLine(Rest).trim() != "}")
-        ;
-    } else if (!skipBlanks(Line).starts_with("; Function Attrs") &&
-               !(Line.trim().empty() && StringRef(Kept).ends_with(" \n"))) {
-      Kept += Line.str() + '\n';
-    }
-  }
-  std::string Result;
-  size_t Copied = 0;
-  for (const Other &Each : Others) {
-    if (!StringRef(Kept).contains(Each.Name) && !Code.contains(Each.Name))
-      continue;
-    Result += Kept.substr(Copied, Each.Position - Copied) + Each.Header.str() +
-              " unreachable }\n";
-    Copied = Each.Position;
-  }
-  return Result + Kept.substr(Copied);
-}
-
 StringRef tripleOf(StringRef IR) {
   for (StringRef Rest = IR; !Rest.empty();) {
     StringRef Line = skipBlanks(takeLine(Rest));

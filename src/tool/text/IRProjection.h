@@ -12,11 +12,6 @@ namespace mirfix {
 /// of LLVM. Every line keeps its number.
 std::string projectIR(StringRef IR);
 
-/// A module as LLVM prints it, cut down to the function \p Name (with its '@').
-/// Other definitions stay, without a body, if what is left or \p Code names
-/// them. Metadata stays whole, because \p Code refers to it by number.
-std::string withoutOtherFunctions(StringRef IR, StringRef Name, StringRef Code);
-
 /// The text between the quotes of `target triple`, if any.
 StringRef tripleOf(StringRef IR);
 

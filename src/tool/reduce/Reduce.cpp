@@ -1,0 +1,156 @@
+#include "reduce/Reduce.h"
+
+#include "reduce/Case.h"
+#include "reduce/Cuts.h"
+#include "reduce/ShrinkIR.h"
+#include "reduce/TestFile.h"
+#include "system/Scratch.h"
+
+#include <sys/resource.h>
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+/// Those that make each later trial cheaper come first.
+constexpr CutFinder AllCuts[] = {
+    cutFunctions,  cutAnnotations, cutIRNames, moveAttributesToOptions,
+    cutOptions,    cutKeys,        cutFields,  cutIRSection,
+    cutIRBodies,   cutUnusedIR,    cutBlocks,  cutStatements,
+    bypassBlocks,  mergeBlocks,    cutEdges,   cutProducers,
+    cutLiveIns,    cutOperands,    cutFlags,   cutIRDetails,
+    renumberBlocks};
+
+/// For the compile of the whole input, which is known to end.
+constexpr unsigned NoLimit = 0;
+constexpr unsigned MostRoundsOfIR = 5;
+
+class Reducer {
+public:
+  Reducer(const Start &From, StringRef Folder, Budget &Limits)
+      : From(From), Folder(Folder), Limits(Limits) {}
+
+  Expected<std::string> fromMIR() {
+    Trial Plan{From.Goal, CaseKind::Faulty, Folder, NoLimit};
+    std::string Case = makeCase(From.Options, From.Code);
+    // llc complains only of the first broken function.
+    if (Error Failure =
+            shrinkCase(Case, Plan, {cutFunctions}, /*GainsNoTrait=*/false))
+      return Failure;
+    if (Error Failure = shrinkCase(Case, Plan, AllCuts))
+      return Failure;
+    return makeTest(Case, Plan);
+  }
+
+  Expected<std::string> fromIR() {
+    IRGoal Goal{From.Goal, From.Options, NoLimit};
+    // A pass that only the user's compiler loads is not in this process.
+    bool IsInProcess =
+        timed(Goal.Seconds, [&] { return locateFault(From.Code, Goal); });
+    Expected<std::string> IR = extractFunction(From.Code, Goal);
+    if (!IR)
+      return IR;
+    if (IsInProcess)
+      *IR = runLLVMReduce(*IR, Goal, 1, Folder, Limits, Notes);
+
+    Trial Plan{Goal.Wanted, CaseKind::PassInput, Folder, NoLimit};
+    Expected<std::string> Test = testPassAlone(Plan, Goal.Options, *IR);
+    if (Test)
+      return Test;
+    Notes.push_back(
+        formatted("the pass '{}' cannot run alone ({}), so the test "
+                  "is on the reduced IR; name it .ll",
+                  Plan.Goal.Pass.Name, toString(Test.takeError())));
+    if (IsInProcess)
+      *IR = runLLVMReduce(*IR, Goal, MostRoundsOfIR, Folder, Limits, Notes);
+    Plan.Kind = CaseKind::IR;
+    std::string Case = makeCase(Goal.Options, *IR);
+    if (Error Failure = shrinkCase(Case, Plan, {cutOptions}))
+      return failure("llc does not commit the fault of '{}' on this IR: {}",
+                     Plan.Goal.Pass.Name, toString(std::move(Failure)));
+    return makeTest(Case, Plan);
+  }
+
+  std::vector<std::string> Notes;
+
+private:
+  /// Runs the first of a series, and sets a limit that lets only a hang fail.
+  template <typename Task>
+  std::invoke_result_t<Task> timed(unsigned &Seconds, Task First) {
+    double Start = Limits.secondsUsed();
+    auto Result = First();
+    Seconds = 3 + unsigned(10 * (Limits.secondsUsed() - Start));
+    return Result;
+  }
+
+  Expected<std::string> testPassAlone(Trial Plan, ArrayRef<std::string> Options,
+                                      StringRef IR) {
+    if (Plan.Goal.Pass.StopAfter !=
+        PassBounds::around(Plan.Goal.Pass.Name).StopAfter)
+      return failure("-run-pass has no name for it");
+    Expected<std::string> MIR = Plan.inputOfPass(Options, IR);
+    if (!MIR)
+      return MIR;
+    std::string Case = makeCase(Options, *MIR);
+    if (Error Failure = shrinkCase(Case, Plan, AllCuts))
+      return Failure;
+    return makeTest(Case, Plan);
+  }
+
+  /// From here on the fault must keep its register and its opcode.
+  Error shrinkCase(std::string &Case, Trial &Plan, ArrayRef<CutFinder> Kinds,
+                   bool GainsNoTrait = true) {
+    Trial Bounded = Plan;
+    Expected<Evidence> First =
+        timed(Bounded.Seconds, [&] { return Plan.run(Case); });
+    if (!First)
+      return First.takeError();
+    Bounded.Goal.Key = Plan.Goal.Key = First->Found.Key;
+    auto IsOld = [&](const std::string &Trait) {
+      return !GainsNoTrait || is_contained(First->Traits, Trait);
+    };
+    Case = shrink(
+        Case, Kinds,
+        [&](StringRef Candidate) {
+          auto Seen = expectedToOptional(Bounded.run(Candidate));
+          return Seen && all_of(Seen->Traits, IsOld);
+        },
+        Limits);
+    return Error::success();
+  }
+
+  const Start &From;
+  std::string Folder;
+  Budget &Limits;
+};
+
+/// Many candidates crash LLVM, which must be quick and leave no file.
+void makeCrashesCheap(const std::string &Folder) {
+  rlimit NoCore{0, 0};
+  setrlimit(RLIMIT_CORE, &NoCore);
+  setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*overwrite=*/1);
+  setenv("TMPDIR", Folder.c_str(), /*overwrite=*/1);
+}
+
+} // namespace
+
+Expected<Reduction> reduce(const Start &From, WorkerLimits Limits,
+                           bool ShowProgress) {
+  Budget Own(Limits.Jobs, Limits.Seconds, ShowProgress);
+  Expected<Scratch> Folder = Scratch::create();
+  if (!Folder)
+    return Folder.takeError();
+  makeCrashesCheap(Folder->path());
+  Reducer Work(From, Folder->path(), Own);
+  Expected<std::string> Test =
+      From.Goal.Pass.Name.empty() ? Work.fromMIR() : Work.fromIR();
+  if (!Test)
+    return Test.takeError();
+  if (!Own.whyShort().empty())
+    Work.Notes.push_back(
+        formatted("{}; this is the smallest so far", Own.whyShort()));
+  return Reduction{std::move(*Test), std::move(Work.Notes)};
+}
+
+} // namespace mirfix

@@ -1,0 +1,145 @@
+#include "reduce/ShrinkIR.h"
+
+#include "check/Monitor.h"
+#include "commands/Pipeline.h"
+#include "commands/Reproduce.h"
+#include "system/Isolated.h"
+#include "system/Output.h"
+#include "system/Programs.h"
+#include "text/IRSlice.h"
+#include "text/Lines.h"
+
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Target/TargetMachine.h"
+
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+/// Ends its worker with the completed goal, as soon as the fault shows.
+Error watchCompile(StringRef IR, IRGoal Goal) {
+  Expected<LlcOptions> Read = adoptOptions(Goal.Options);
+  if (!Read)
+    return Read.takeError();
+  Monitor Watcher(Goal.Wanted.Rules);
+  bool HadErrors = false;
+  auto Observe = [&](const PipelinePoint &Point) {
+    if (Point.MF.getName() != Goal.Wanted.Function)
+      return;
+    std::vector<Finding> New = Watcher.passHasRun(Point.MF).Findings;
+    PassBounds Pass = boundsOf(Point.Passes, Point.After);
+    if (Pass.Name != Goal.Wanted.Pass.Name) {
+      HadErrors |=
+          std::ranges::count(New, Severity::Error, &Finding::Level) > 0;
+      return;
+    }
+    if (!std::ranges::count(New, Goal.Wanted.Key.Rule, &Finding::Rule) ||
+        (HadErrors && !Goal.AllowsEarlierErrors))
+      returnEarly({});
+    Goal.Wanted.Pass = Pass;
+    Goal.AllowsEarlierErrors = HadErrors;
+    if (Read->Target.Triple.empty())
+      Goal.Options.insert(Goal.Options.begin(),
+                          "-mtriple=" +
+                              Point.MF.getTarget().getTargetTriple().str());
+    returnEarly(packed(Goal));
+  };
+  return runPipeline(IR, "", Read->Target,
+                     Read->OptLevel ? Read->OptLevel : '2', Observe)
+      .takeError();
+}
+
+bool showsFault(StringRef IR, IRGoal Goal) { return locateFault(IR, Goal); }
+
+/// The module as text, from the smallest form to the whole.
+Expected<std::vector<std::string>> formsOf(StringRef IR, StringRef Name) {
+  LLVMContext Context;
+  SMDiagnostic Complaint;
+  std::unique_ptr<Module> M =
+      parseIR(MemoryBufferRef(IR, ""), Complaint, Context);
+  if (!M || !M->getFunction(Name))
+    return failure("the IR has no function '{}'", Name);
+  std::string Operand, Whole, Stripped;
+  raw_string_ostream OperandStream(Operand);
+  M->getFunction(Name)->printAsOperand(OperandStream, /*PrintType=*/false);
+  raw_string_ostream(Whole) << *M;
+  StripDebugInfo(*M);
+  raw_string_ostream(Stripped) << *M;
+  return std::vector{sliceIR(Stripped, {Operand}, ""),
+                     sliceIR(Whole, {Operand}, ""), Stripped, Whole};
+}
+
+} // namespace
+
+bool locateFault(StringRef IR, IRGoal &Goal) {
+  WorkerResult Ended = runWorker(
+      [&] {
+        consumeError(watchCompile(IR, Goal));
+        return std::string();
+      },
+      Goal.Seconds);
+  if (!Ended.Value.empty())
+    Goal = unpacked<IRGoal>(Ended.Value);
+  return !Ended.Value.empty();
+}
+
+Expected<std::string> extractFunction(StringRef IR, const IRGoal &Goal) {
+  auto Forms = isolated<std::vector<std::string>>(
+      Goal.Seconds, [&] { return formsOf(IR, Goal.Wanted.Function); });
+  if (!Forms)
+    return Forms.takeError();
+  for (const std::string &Form : drop_end(*Forms))
+    if (showsFault(Form, Goal))
+      return Form;
+  return Forms->back();
+}
+
+std::string runLLVMReduce(std::string IR, const IRGoal &Goal, unsigned Rounds,
+                          StringRef Folder, Budget &Limits,
+                          std::vector<std::string> &Notes) {
+  std::string Input = formatted("{}/whole.ll", Folder),
+              Output = formatted("{}/reduced.ll", Folder),
+              GoalPath = formatted("{}/goal", Folder);
+  if (Error Failure = joinErrors(
+          joinErrors(writeOutput(Input, IR), writeOutput(Output, IR)),
+          writeOutput(GoalPath, packed(Goal)))) {
+    Notes.push_back(toString(std::move(Failure)));
+    return IR;
+  }
+  auto GoesOn = [&] {
+    if (auto Now = expectedToOptional(Source::read(Output)))
+      Limits.Meter.show(
+          formatted("reducing the IR: {} lines", Now->text().count('\n')));
+    // The rest of the time is for the MIR.
+    return Limits.lasts(Rounds == 1 ? 0.5 : 1);
+  };
+  ProgramResult Run = runProgram({llvmProgram("llvm-reduce"), Input, "-o",
+                                  Output, formatted("-j={}", Limits.Jobs),
+                                  formatted("--max-pass-iterations={}", Rounds),
+                                  "--test", ownProgram(), "--test-arg=reduce",
+                                  "--test-arg=--probe=" + GoalPath},
+                                 0, GoesOn);
+  if (Run.Status && !Run.WasStopped)
+    Notes.push_back("llvm-reduce did not finish, so the IR may be larger than "
+                    "it need be: " +
+                    reasonIn(Run));
+  // If it was stopped, the file may be half written.
+  auto Reduced = expectedToOptional(Source::read(Output));
+  return Reduced && showsFault(Reduced->text(), Goal) ? Reduced->text().str()
+                                                      : IR;
+}
+
+bool probe(StringRef GoalPath, StringRef CandidatePath) {
+  dieWith(getppid());
+  auto Goal = expectedToOptional(Source::read(GoalPath));
+  auto IR = expectedToOptional(Source::read(CandidatePath));
+  return Goal && IR && showsFault(IR->text(), unpacked<IRGoal>(Goal->text()));
+}
+
+} // namespace mirfix

@@ -1,0 +1,149 @@
+#include "reduce/Start.h"
+
+#include "commands/BlameCommand.h"
+#include "commands/FileJob.h"
+#include "commands/Reproduce.h"
+#include "mir/InputFile.h"
+#include "system/Isolated.h"
+#include "text/Lines.h"
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+Start refusal(StringRef Path, std::string Message) {
+  Start Result;
+  Result.Problems.push_back({{Path.str(), 0, 0, 0, {}}, std::move(Message)});
+  return Result;
+}
+
+/// The first error that fits. A rule that is asked for may also warn.
+Start choose(const FileReport &Report, const ReduceRequest &Request) {
+  Start Result;
+  for (Severity Level : {Severity::Error, Severity::Warning})
+    for (const Diagnostic &Each : Report.Findings)
+      if (Each.Level == Level &&
+          (Request.Function.empty() || Request.Function == Each.Function) &&
+          (Request.Rule.empty() ? Level == Severity::Error
+                                : Request.Rule == Each.Rule)) {
+        Result.Goal = {Each.Function,
+                       {Each.Rule, {}, {}},
+                       PassBounds::around(Each.Blame.Pass),
+                       Request.Options.Rules};
+        return Result;
+      }
+  Result.Problems = Report.Problems;
+  return Result;
+}
+
+bool isFound(const Start &Result) { return !Result.Goal.Key.Rule.empty(); }
+
+std::vector<std::string> llcWords(const TargetSpec &Target, char OptLevel,
+                                  ArrayRef<std::string> Others) {
+  std::vector<std::string> Words = Target.arguments();
+  if (OptLevel && OptLevel != '2')
+    Words.push_back(formatted("-O{}", OptLevel));
+  append_range(Words, readLlcOptions(Others).Others);
+  return Words;
+}
+
+Start fromMIR(const Source &Text, const ReduceRequest &Request) {
+  const BlameOptions &Given = Request.Options;
+  FileOptions Checking;
+  Checking.Target = Given.Target;
+  Checking.Rules = Given.Rules;
+  auto Copy = [&] { return Source(Text.path(), Text.text()); };
+  Start Result =
+      choose(processFile(Copy(), Text.path(), Checking).Report, Request);
+  if (!isFound(Result))
+    return Result;
+  auto File =
+      InputFile::open(Copy(), Text.path(), Given.Target, Result.Problems);
+  Result.Options = llcWords(File->Functions->target(), 0, Given.LLVMOptions);
+  Result.Code = Text.text();
+  return Result;
+}
+
+Start fromIR(const Source &Text, const ReduceRequest &Request) {
+  Start Result = choose(blameCompile(Text, Request.Options), Request);
+  Result.Code = withoutBOM(Text.text());
+  BlameOptions Whole =
+      completed(Request.Options,
+                chooseLlcCommand(runLinesOfIR(Result.Code),
+                                 chooseTarget(Request.Options.Target, {}, "")));
+  Result.Options = llcWords(Whole.Target, Whole.OptLevel, Whole.LLVMOptions);
+  return Result;
+}
+
+Start fromFile(StringRef Path, const ReduceRequest &Request) {
+  if (Error Refused =
+          setLLVMOptions(Request.Options.LLVMOptions, Request.Options.Target))
+    return refusal(Path, toString(std::move(Refused)));
+  if (isSourceFile(Path))
+    return refusal(Path, "a source file needs its compile command; add -p "
+                         "BUILD, or run 'mirfix reduce -- clang ...'");
+  Expected<Source> Text = Source::read(Path);
+  if (!Text)
+    return refusal(Path, toString(Text.takeError()));
+  if (isLog(Text->text()))
+    return refusal(Path, "a log cannot be reduced; give the IR, or the compile "
+                         "command that printed it");
+  bool IsMIR = Path.ends_with(".mir") || !scanDocuments(Text->text()).Problem;
+  return IsMIR ? fromMIR(*Text, Request) : fromIR(*Text, Request);
+}
+
+Start fromCommand(const CompileCommand &Command, const ReduceRequest &Request) {
+  Start Result;
+  std::vector<FileReport> Reports =
+      blameCommand(Command, Request.Plugin, Request.Options);
+  for (auto [Index, Report] : enumerate(Reports)) {
+    Start Own = choose(Report, Request);
+    append_range(Result.Problems, Own.Problems);
+    if (!isFound(Own))
+      continue;
+    Expected<CompiledIR> IR = compileToIR(Command, Index, Request.Options);
+    if (!IR)
+      return refusal(Report.Path, toString(IR.takeError()));
+    Own.Code = std::move(IR->Bitcode);
+    Own.Options = llcWordsOfClang(IR->Words);
+    append_range(Own.Options, Request.Options.LLVMOptions);
+    return Own;
+  }
+  return Result;
+}
+
+/// LLVM's options and the working directory must not change for good.
+Start inWorker(StringRef Name, function_ref<Start()> Find) {
+  Expected<Start> Found = isolated<Start>(0, Find);
+  return Found ? std::move(*Found) : refusal(Name, toString(Found.takeError()));
+}
+
+} // namespace
+
+Start findStart(const ReduceRequest &Request) {
+  const Project &Input = Request.Input;
+  StringRef Name = !Input.Paths.empty()    ? Input.Paths[0]
+                   : Input.Command.empty() ? Input.Database
+                                           : Input.Command[0];
+  Start Result;
+  if (!Input.runsCompiler())
+    Result = inWorker(Name, [&] { return fromFile(Name, Request); });
+  else
+    for (const CompileCommand &Command : commandsOf(Input, Result.Problems)) {
+      Start Own = inWorker(Name, [&] { return fromCommand(Command, Request); });
+      if (isFound(Own))
+        return Own;
+      append_range(Result.Problems, Own.Problems);
+    }
+  if (isFound(Result) || !Result.Problems.empty())
+    return Result;
+  return refusal(
+      Name,
+      formatted("there is no {}{}, so nothing was reduced or written",
+                Request.Rule.empty() ? "error" : "finding of " + Request.Rule,
+                Request.Function.empty() ? ""
+                                         : " in '" + Request.Function + "'"));
+}
+
+} // namespace mirfix

@@ -1,0 +1,158 @@
+#include "reduce/TestFile.h"
+
+#include "commands/Reproduce.h"
+#include "reduce/Case.h"
+#include "report/Reports.h"
+#include "support/Format.h"
+#include "system/Output.h"
+#include "text/Lines.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/FileCheck/FileCheck.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+/// A pass that is fixed may order a list in its own way.
+std::string patternOfList(const Statement &New, const Statement *Old) {
+  auto Name = [](StringRef Item) { return Item.split('(').first; };
+  for (StringRef Item : New.Items)
+    if (!Old || !is_contained(map_range(Old->Items, Name), Name(Item)))
+      return formatted("{}:{{{{.*}}}} {}{{{{[,(]|$}}}}",
+                       New.Text.split(':').first, Name(Item));
+  return New.Text.str() + "{{$}}";
+}
+
+/// What tells the repaired block from the faulty one.
+void addChecks(Lines &Checks, const BlockText &Faulty,
+               const BlockText &Repaired) {
+  Lines Own{"CHECK: " + Repaired.Label.Text.str()};
+  size_t Needed = 0;
+  for (const Statement &New : Repaired.Statements) {
+    bool IsList =
+        New.Is == Statement::Successors || New.Is == Statement::LiveIns;
+    if (std::ranges::count(Faulty.Statements, New.Text, &Statement::Text)) {
+      if (New.Is == Statement::Successors && Repaired.find(Statement::LiveIns))
+        Own.emplace_back("CHECK-NEXT: successors:");
+      continue;
+    }
+    if (IsList) {
+      Own.push_back("CHECK-NEXT: " + patternOfList(New, Faulty.find(New.Is)));
+    } else {
+      if (!Needed)
+        Own.resize(1);
+      // FileCheck would find a line that only lost its start or its end.
+      StringRef Whole = lineAround(Repaired.Text, New.Text.begin()).trim();
+      Own.push_back(Faulty.Text.contains(New.Text)
+                        ? formatted("CHECK: {{{{^ *}}}}{}{{{{$}}}}", Whole)
+                        : "CHECK: " + New.Text.str());
+    }
+    Needed = Own.size();
+  }
+  append_range(Checks, ArrayRef(Own).take_front(Needed));
+}
+
+bool passes(ArrayRef<std::string> Checks, StringRef Output) {
+  SourceMgr Buffers;
+  Buffers.setDiagHandler([](const SMDiagnostic &, void *) {});
+  FileCheck Checker{FileCheckRequest()};
+  auto Add = [&](StringRef Text) {
+    SmallString<0> Canonical;
+    auto Copy = MemoryBuffer::getMemBufferCopy(
+        Checker.CanonicalizeFile(*MemoryBuffer::getMemBuffer(Text), Canonical));
+    StringRef Kept = Copy->getBuffer();
+    Buffers.AddNewSourceBuffer(std::move(Copy), {});
+    return Kept;
+  };
+  return !Checker.readCheckFile(Buffers, Add(join(Checks, "\n"))) &&
+         Checker.checkInput(Buffers, Add(Output));
+}
+
+/// None if no lines are found that tell the repaired output from today's.
+Lines checksFor(const Evidence &Seen) {
+  std::vector<FunctionOutline> Faulty = functionsOf(Seen.Output),
+                               Repaired = functionsOf(Seen.Repaired);
+  for (auto [Old, New] : zip(Faulty, Repaired)) {
+    if (Seen.Found.Where.Line >
+        1 + between(Seen.Output.data(), Old.Document.end()).count('\n'))
+      continue;
+    Lines Checks{"CHECK-LABEL: name: " + New.Parts.Name.str()};
+    for (auto [OldBlock, NewBlock] : zip(Old.Blocks, New.Blocks))
+      addChecks(Checks, OldBlock, NewBlock);
+    if (passes(Checks, Seen.Repaired) && !passes(Checks, Seen.Output))
+      return Checks;
+    break;
+  }
+  return {};
+}
+
+/// For lit, whose substitutions start with '%'.
+std::string literal(StringRef Words) { return join(split(Words, '%'), "%%"); }
+
+Lines runLines(ArrayRef<std::string> Options, const Trial &Plan,
+               const Evidence &Seen, bool HasChecks) {
+  LlcOptions Read = readLlcOptions(Options);
+  CheckOptions Rules = Plan.Goal.Rules;
+  Rules.Strict |= Seen.Found.Level != Severity::Error;
+  std::string Check = "mirfix check" +
+                      literal(mirfixArguments(Read.Target, Read.Others, Rules));
+  auto Llc = [&](const std::string &Last) {
+    return literal(formatted("llc {} {}",
+                             join(map_range(Options, shellWord), " "),
+                             shellWord(Last))) +
+           (Plan.Kind == CaseKind::IR ? " < %s" : " %s");
+  };
+  std::string After = Llc(Plan.passOption()) + " -o - | ";
+  if (Plan.Kind == CaseKind::Faulty)
+    return {Check + " %s"};
+  if (HasChecks)
+    return {After + "FileCheck %s"};
+  if (Plan.Kind == CaseKind::PassInput)
+    return {After + Check + " --before %s -"};
+  if (!Seen.HasBefore)
+    return {After + Check + " -"};
+  return {Llc(Plan.Goal.Pass.StopBefore) + " -o %t.mir",
+          After + Check + " --before %t.mir -"};
+}
+
+} // namespace
+
+Expected<std::string> makeTest(StringRef Case, const Trial &Plan) {
+  Expected<Evidence> Seen = Plan.run(Case);
+  if (!Seen)
+    return failure("the reduced test does not hold: {}",
+                   toString(Seen.takeError()));
+  Lines Checks = checksFor(*Seen);
+  StringRef Mark = Plan.Kind == CaseKind::IR ? ";" : "#";
+  auto Comments = [&](ArrayRef<std::string> Texts, StringRef Prefix = "") {
+    std::string Result;
+    for (const std::string &Text : Texts)
+      Result += formatted("{} {}{}\n", Mark, Prefix, printable(Text));
+    return Result;
+  };
+
+  const Diagnostic &Found = Seen->Found;
+  std::string Culprit = Plan.Kind == CaseKind::Faulty
+                            ? "In"
+                            : "After " + Plan.Goal.Pass.Name + ", in";
+  std::string Rest =
+      "\n" +
+      Comments(formatted("{} bb.{}: {} [{}]", Culprit, Found.Block,
+                         Found.Message, Found.Rule)) +
+      (Checks.empty() ? "" : "\n") + Comments(Checks) + "\n" +
+      codeOf(Case).str();
+  // lit would obey a name or a string that looks like one of its lines.
+  if (Regex("(RUN|XFAIL|REQUIRES|UNSUPPORTED|DEFINE):").match(Rest))
+    Rest = Comments(std::string("END.")) + Rest;
+  return Comments(runLines(optionsOf(Case), Plan, *Seen, !Checks.empty()),
+                  "RUN: ") +
+         Rest;
+}
+
+} // namespace mirfix

@@ -1,0 +1,211 @@
+#include "reduce/Trial.h"
+
+#include "commands/FileJob.h"
+#include "commands/Reproduce.h"
+#include "reduce/Case.h"
+#include "system/Isolated.h"
+#include "system/Output.h"
+#include "system/Programs.h"
+
+#include "llvm/Support/FileSystem.h"
+
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+bool isError(const Diagnostic &Found) { return Found.Level == Severity::Error; }
+
+/// The live-ins of the entry blocks.
+std::vector<std::string> argumentsIn(StringRef MIR) {
+  std::vector<std::string> Names;
+  for (const FunctionOutline &Function : functionsOf(MIR))
+    for (const BlockText &Entry : ArrayRef(Function.Blocks).take_front())
+      for (const Statement &Line : Entry.Statements)
+        if (Line.Is == Statement::LiveIns)
+          Names.insert(Names.end(), Line.Items.begin(), Line.Items.end());
+  return Names;
+}
+
+/// One run of a trial, in a worker.
+class Attempt {
+public:
+  Attempt(const Trial &Plan, ArrayRef<std::string> Options)
+      : Plan(Plan), Options(Options),
+        Input(formatted("{}/{}.{}", Plan.Folder, getpid(),
+                        Plan.Kind == CaseKind::IR ? "ll" : "mir")) {}
+  Attempt(const Attempt &) = delete;
+  ~Attempt() {
+    for (StringRef Suffix : {"", ".before", ".after"})
+      std::ignore = sys::fs::remove(Input + Suffix);
+  }
+
+  Error prepare(StringRef Code) {
+    Expected<LlcOptions> Read = adoptOptions(Options);
+    if (!Read)
+      return Read.takeError();
+    Checking.Target = Read->Target;
+    Checking.Rules = Plan.Goal.Rules;
+    return writeOutput(Input, Code);
+  }
+
+  Expected<Evidence> showPassFault() {
+    std::string Before = Input;
+    if (Plan.Kind == CaseKind::IR)
+      if (Error Failure =
+              compile({Plan.Goal.Pass.StopBefore}, ".before").moveInto(Before))
+        return Failure;
+    FileReport Earlier = check(Before).Report;
+    if (any_of(Earlier.Findings, [&](const Diagnostic &Found) {
+          return Plan.Goal.matches(Found) ||
+                 (Plan.Kind == CaseKind::PassInput && isError(Found));
+        }))
+      return failure("the code has errors before the pass");
+    // There is no machine code before instruction selection.
+    bool HasBefore = Earlier.Checked && Earlier.Problems.empty();
+    if (Plan.Kind == CaseKind::PassInput &&
+        (!HasBefore || !Earlier.Skipped.empty()))
+      return failure("there is no machine code to check before the pass");
+
+    Expected<std::string> After = compile({Plan.passOption()}, ".after");
+    if (!After)
+      return After.takeError();
+    Checking.Before = HasBefore ? Before : "";
+    Expected<Evidence> Seen = findFault(*After);
+    if (!Seen)
+      return Seen;
+    addRepair(*Seen, *After);
+    if (!Seen->Repaired.empty()) {
+      Seen->Traits.clear();
+      return Seen;
+    }
+    // A pass may take a register for its own if no caller passes a value in it.
+    Seen->Traits = argumentsIn(cantFail(Source::read(Input)).text());
+    Seen->Traits.emplace_back("no repair");
+    return Seen;
+  }
+
+  Expected<Evidence> showOwnFault() {
+    Expected<Evidence> Seen = findFault(Input);
+    if (!Seen)
+      return Seen;
+    // mirfix reads more than llc does, and a bug report is for llc.
+    ProgramResult Run = llc({"-run-pass=none"}, ".after");
+    size_t Own = Seen->Traits.size();
+    for (StringRef Rest = Run.Printed;
+         !(Rest = Rest.split("*** Bad machine code: ").second).empty();)
+      Seen->Traits.push_back(Rest.split(" ***").first.str());
+    if (Run.Status && Seen->Traits.size() == Own)
+      Seen->Traits.emplace_back("llc cannot read it");
+    return Seen;
+  }
+
+  Expected<std::string> inputOfPass() {
+    Expected<std::string> Before =
+        compile({Plan.Goal.Pass.StopBefore, "-simplify-mir"}, ".before");
+    if (!Before)
+      return Before;
+    Checking.Makes = FileOptions::RepairedText;
+    return check(*Before).Output;
+  }
+
+private:
+  ProgramResult llc(ArrayRef<std::string> More, StringRef Suffix) const {
+    std::vector<std::string> Words{llvmProgram("llc"), Input, "-o",
+                                   Input + Suffix.str()};
+    append_range(Words, Options);
+    append_range(Words, More);
+    return runProgram(Words, Plan.Seconds);
+  }
+
+  /// Returns the name of llc's output.
+  Expected<std::string> compile(ArrayRef<std::string> More,
+                                StringRef Suffix) const {
+    if (ProgramResult Run = llc(More, Suffix); Run.Status)
+      return failure("llc {} fails: {}", More[0], reasonIn(Run));
+    return Input + Suffix.str();
+  }
+
+  FileResult check(StringRef Path) const {
+    return processFile(Source::read(Path), Path, Checking);
+  }
+
+  Expected<Evidence> findFault(StringRef Path) const {
+    FileReport Report = check(Path).Report;
+    if (!Report.Problems.empty())
+      return failure("{}", Report.Problems[0].Message);
+    Evidence Seen;
+    Seen.HasBefore = !Checking.Before.empty();
+    for (const Diagnostic &Each : reverse(Report.Findings)) {
+      if (Plan.Goal.matches(Each))
+        Seen.Found = Each;
+      if (isError(Each))
+        Seen.Traits.push_back(formatted("{} {} {}", Each.Rule,
+                                        Each.Key.Register, Each.Key.Opcode));
+    }
+    if (Seen.Found.Rule.empty())
+      return failure("the fault does not show");
+    return Seen;
+  }
+
+  void addRepair(Evidence &Seen, StringRef Path) {
+    Checking.Makes = FileOptions::RepairedText;
+    FileResult Repair = check(Path);
+    if (!isError(Seen.Found) ||
+        any_of(Repair.Report.Findings, [](const Diagnostic &Each) {
+          return isError(Each) && Each.Result != Outcome::Repaired;
+        }))
+      return;
+    Seen.Output = cantFail(Source::read(Path)).text();
+    Seen.Repaired = std::move(Repair.Output);
+  }
+
+  const Trial &Plan;
+  std::vector<std::string> Options;
+  std::string Input;
+  FileOptions Checking;
+};
+
+} // namespace
+
+bool Symptom::matches(const Diagnostic &Found) const {
+  return Found.Function == Function &&
+         (Found.Key == Key || Key == Identity{Found.Rule, {}, {}});
+}
+
+Expected<LlcOptions> adoptOptions(ArrayRef<std::string> Words) {
+  LlcOptions Read = readLlcOptions(Words);
+  if (Error Refused = setLLVMOptions(Read.Others, Read.Target))
+    return Refused;
+  return Read;
+}
+
+std::string Trial::passOption() const {
+  return Kind == CaseKind::IR
+             ? Goal.Pass.StopAfter
+             : "-run-pass=" + StringRef(Goal.Pass.Name).split(',').first.str();
+}
+
+Expected<Evidence> Trial::run(StringRef Case) const {
+  return isolated<Evidence>(3 * Seconds, [&]() -> Expected<Evidence> {
+    Attempt Own(*this, optionsOf(Case));
+    if (Error Failure = Own.prepare(codeOf(Case)))
+      return Failure;
+    return Kind == CaseKind::Faulty ? Own.showOwnFault() : Own.showPassFault();
+  });
+}
+
+Expected<std::string> Trial::inputOfPass(ArrayRef<std::string> Options,
+                                         StringRef IR) const {
+  return isolated<std::string>(3 * Seconds, [&]() -> Expected<std::string> {
+    Trial FromIR{Goal, CaseKind::IR, Folder, Seconds};
+    Attempt Own(FromIR, Options);
+    if (Error Failure = Own.prepare(IR))
+      return Failure;
+    return Own.inputOfPass();
+  });
+}
+
+} // namespace mirfix

@@ -1,0 +1,63 @@
+// Whether a case still shows the fault. llc runs as it will in the test, and
+// mirfix checks what goes in and what comes out.
+
+#pragma once
+
+#include "commands/Accusation.h"
+#include "mir/LlcOptions.h"
+
+namespace mirfix {
+
+struct Symptom {
+  std::string Function;
+  Identity Key; ///< At first only the rule, since IR cannot fix a register.
+  PassBounds Pass;
+  CheckOptions Rules;
+
+  bool matches(const Diagnostic &Found) const;
+
+  auto fields() {
+    return std::tie(Function, Key, Pass, Rules.Pedantic, Rules.Strict,
+                    Rules.DisabledRules);
+  }
+};
+
+enum class CaseKind {
+  PassInput, ///< MIR without errors, for the pass alone.
+  IR,        ///< For the pipeline up to the pass.
+  Faulty,    ///< MIR that has the fault.
+};
+
+struct Evidence {
+  Diagnostic Found;
+  std::string Output;   ///< What the pass made.
+  std::string Repaired; ///< Empty unless a repair mends every error.
+  /// What a smaller case may lose but not gain, lest it show another fault.
+  std::vector<std::string> Traits;
+  bool HasBefore = false;
+
+  auto fields() { return std::tie(Found, Output, Repaired, Traits, HasBefore); }
+};
+
+struct Trial {
+  Symptom Goal;
+  CaseKind Kind;
+  std::string Folder; ///< For its files.
+  unsigned Seconds;
+
+  /// Fails with the reason why the case does not show the fault. LLVM's crashes
+  /// and hangs are such reasons.
+  Expected<Evidence> run(StringRef Case) const;
+
+  /// The MIR that the pass gets from IR or bitcode, with its errors repaired.
+  Expected<std::string> inputOfPass(ArrayRef<std::string> Options,
+                                    StringRef IR) const;
+
+  /// llc's option that runs the pass, or stops after it.
+  std::string passOption() const;
+};
+
+/// Sets LLVM's options for good, so call it in a worker.
+Expected<LlcOptions> adoptOptions(ArrayRef<std::string> Words);
+
+} // namespace mirfix
