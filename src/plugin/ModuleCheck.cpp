@@ -30,11 +30,6 @@ std::string folderNameOf(const Module &M) {
                    uint32_t(xxh3_64bits(Key.str())));
 }
 
-const std::string &lastPassOf(const PipelinePoint &Point) {
-  const MachinePass &Last = Point.Passes[Point.After];
-  return Last.Argument.empty() ? Last.Title : Last.Argument;
-}
-
 /// Code that a pass adds often has no line, but the read that suffers has.
 DiagnosticLocation lineOf(const MachineFunction &MF, const Finding &Found) {
   SmallVector<Site> Sites{Found.Where};
@@ -89,7 +84,7 @@ void ModuleCheck::passHasRun(const PipelinePoint &Point) {
   Result.Checked += IsNew;
   auto [New, Reads] = Own->second.Watcher.passHasRun(MF);
   if (Reads.total())
-    addReads(Result.Reads, {lastPassOf(Point), Reads});
+    addReads(Result.Reads, {boundsOf(Point.Passes, Point.After).Name, Reads});
   // Without a second compile there is no dump from before the pass.
   for (Finding &Each : New)
     erase_if(Each.Notes, [](const Note &Aside) { return Aside.InEarlierDump; });
@@ -102,7 +97,7 @@ void ModuleCheck::explain(const PipelinePoint &Point, ArrayRef<Finding> New,
                           Watched &Own) {
   StringRef Name = Point.MF.getName();
   Accusation Charge;
-  Charge.Pass.Name = lastPassOf(Point);
+  Charge.Pass = boundsOf(Point.Passes, Point.After);
   FileReport Part;
   std::string Text = dumpFunction(Point);
   Source Dump(saveDump(Name, Charge.Pass.Name, "after.mir", Text, Blame, Part),

@@ -48,7 +48,9 @@ void accuse(const Accusation &Charge, ArrayRef<Finding> Findings,
                         : std::vector<std::string>(),
                  linesAt(Places, Now),
                  commandsFor(Charge, Options),
-                 {}};
+                 {},
+                 Charge.Pass.StopBefore,
+                 Charge.Pass.StopAfter};
     if (!Charge.Input.empty())
       New.Blame.Reduce = reduceCommand(
           New, formatted(" -O{}{} {}", Options.OptLevel,

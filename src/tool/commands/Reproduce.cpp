@@ -73,7 +73,7 @@ std::string reduceCommand(const Diagnostic &Found, StringRef Input) {
 
 std::vector<std::string> commandsFor(const Accusation &Charge,
                                      const BlameOptions &Options) {
-  if (Charge.Pass.StopAfter.empty())
+  if (Charge.Pass.StopAfter.empty() || Charge.Input.empty())
     return {};
   std::string ForLlc;
   for (const std::string &Word : Options.Target.arguments())

@@ -223,7 +223,10 @@ Words llcWordsOfClang(const Words &Command) {
       {"-ffp-contract=fast", "-fp-contract=fast"},
       {"-mfloat-abi", "-float-abi="},
       {"-load", "-load="}};
-  Words Result = readClangTarget(Command, "").arguments();
+  // Each function has its features, and some of clang's are unknown to llc.
+  TargetSpec Target = readClangTarget(Command, "");
+  Target.Features.clear();
+  Words Result = Target.arguments();
   char Level = '0';
   StringRef Previous;
   for (StringRef Word : Command) {

@@ -50,8 +50,12 @@ struct Culprit {
   std::vector<std::string> After;
   std::vector<std::string> Commands; ///< How to reproduce it.
   std::string Reduce;                ///< The command that makes a test of it.
+  std::string StopBefore, StopAfter; ///< llc's options, if it has any.
 
-  auto fields() { return std::tie(Pass, Before, After, Commands, Reduce); }
+  auto fields() {
+    return std::tie(Pass, Before, After, Commands, Reduce, StopBefore,
+                    StopAfter);
+  }
 };
 
 struct Diagnostic {

@@ -122,16 +122,35 @@ SmallVector<StringRef> resultsOf(const Statement &Instr) {
   return Results;
 }
 
-Patch addingLiveIn(StringRef Case, const BlockText &Block, StringRef Name) {
-  const Statement *List = Block.find(Statement::LiveIns);
-  if (List && !List->Items.empty())
-    return replacing(Case, List->Text.take_back(0),
-                     is_contained(List->Items, Name) ? "" : ", " + Name.str());
+/// LLVM's verifier counts operands, but would take the next one for a missing
+/// one, unless only registers follow. It lets inline assembly lose any.
+bool mayBeOptional(const Statement &Instr, size_t Index) {
+  auto IsRegister = [](StringRef Item) {
+    while (takeOperandFlag(Item) != OperandFlag::NoFlag) {
+    }
+    return Item.starts_with("$") ||
+           (Item.consume_front("%") && !Item.empty() && isDigit(Item[0]));
+  };
+  StringRef Own = Instr.Items[Index];
+  if (Instr.Opcode.starts_with("INLINEASM"))
+    return Own.starts_with("!");
+  return all_of(drop_begin(Instr.Items, Index), IsRegister) ||
+         Own.starts_with("implicit");
+}
+
+Patch addingLiveIns(StringRef Case, const BlockText &Block,
+                    SmallVector<StringRef> Names) {
+  if (const Statement *List = Block.find(Statement::LiveIns)) {
+    erase_if(Names,
+             [&](StringRef Name) { return is_contained(List->Items, Name); });
+    Names.insert(Names.begin(), List->Items.begin(), List->Items.end());
+    return replacing(Case, List->Text, "liveins: " + join(Names, ", "));
+  }
   const Statement *Above = Block.find(Statement::Successors);
   StringRef Line =
       lineAround(Case, (Above ? *Above : Block.Label).Text.begin());
   return replacing(Case, Line.take_back(0),
-                   formatted("    liveins: {}\n", Name));
+                   formatted("    liveins: {}\n", join(Names, ", ")));
 }
 
 } // namespace
@@ -247,8 +266,7 @@ std::vector<Cut> cutProducers(StringRef Case) {
       Cuts.push_back({withoutLine(Case, Line)});
       for (const BlockText &Block :
            ArrayRef(Function.Blocks).take_front(Index + 1))
-        for (StringRef Name : Results)
-          Cuts.back().push_back(addingLiveIn(Case, Block, Name));
+        Cuts.back().push_back(addingLiveIns(Case, Block, Results));
     }
   });
 }
@@ -269,10 +287,7 @@ std::vector<Cut> cutLiveIns(StringRef Case) {
 std::vector<Cut> cutOperands(StringRef Case) {
   return forStatements(Case, [&](const Statement &Line, auto &Cuts) {
     for (size_t Index = Line.NumDefs; Index < Line.Items.size(); ++Index)
-      // Those of inline assembly come in groups, which the verifier does not
-      // hold it to.
-      if (!Line.Opcode.starts_with("INLINEASM") ||
-          Line.Items[Index].starts_with("!"))
+      if (Line.Is != Statement::Instruction || mayBeOptional(Line, Index))
         Cuts.push_back({withoutItem(Case, Line, Index)});
   });
 }

@@ -6,10 +6,20 @@
 #include "text/IRSlice.h"
 #include "text/Lines.h"
 
+#include "llvm/ADT/StringSet.h"
+
 using namespace llvm;
 
 namespace mirfix {
 namespace {
+
+StringRef bareName(const IREntity &Entity) {
+  return Entity.Name.substr(1).trim('"');
+}
+
+StringRef bareName(const FunctionOutline &Function) {
+  return Function.Parts.Name.trim("'\"");
+}
 
 /// With the marker lines around it.
 StringRef wholeDocument(StringRef Case, StringRef Content) {
@@ -53,12 +63,11 @@ std::vector<Cut> cutFunctions(StringRef Case) {
   StringMap<StringRef> Definitions;
   for (const IREntity &Each : entitiesOf(scanDocuments(Case).IR))
     if (!Each.Header.empty())
-      Definitions[Each.Name.substr(1).trim('"')] = Each.Text;
+      Definitions[bareName(Each)] = Each.Text;
   std::vector<Cut> Cuts;
   for (const FunctionOutline &Function : functionsOf(Case)) {
     Cuts.push_back({replacing(Case, wholeDocument(Case, Function.Document))});
-    StringRef Name = Function.Parts.Name.trim("'\"");
-    if (StringRef Text = Definitions.lookup(Name); !Text.empty())
+    if (StringRef Text = Definitions.lookup(bareName(Function)); !Text.empty())
       Cuts.back().push_back(replacing(
           Case, Text,
           formatted("  declare void {}()\n", entitiesOf(Text)[0].Name)));
@@ -140,9 +149,12 @@ std::vector<Cut> cutUnusedIR(StringRef Case) {
   StringRef IR = scanDocuments(Case).IR;
   if (IR.empty())
     return {};
+  StringSet<> HasCode;
+  for (const FunctionOutline &Function : functionsOf(Case))
+    HasCode.insert(bareName(Function));
   std::vector<StringRef> Defined;
   for (const IREntity &Each : entitiesOf(IR))
-    if (!Each.Header.empty())
+    if (!Each.Header.empty() && HasCode.contains(bareName(Each)))
       Defined.push_back(Each.Name);
   return {{replacing(Case, IR,
                      sliceIR(IR, Defined, between(IR.end(), Case.end())))}};

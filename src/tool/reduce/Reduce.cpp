@@ -24,7 +24,6 @@ constexpr CutFinder AllCuts[] = {
 
 /// For the compile of the whole input, which is known to end.
 constexpr unsigned NoLimit = 0;
-constexpr unsigned MostRoundsOfIR = 5;
 
 class Reducer {
 public:
@@ -44,15 +43,22 @@ public:
   }
 
   Expected<std::string> fromIR() {
-    IRGoal Goal{From.Goal, From.Options, NoLimit};
-    // A pass that only the user's compiler loads is not in this process.
-    bool IsInProcess =
+    if (From.Goal.Pass.StopAfter.empty())
+      return failure("llc cannot stop around the pass '{}', so no test can "
+                     "show its fault; register the pass",
+                     From.Goal.Pass.Name);
+    IRGoal Goal{From.Goal, From.Options, Folder, NoLimit};
+    Goal.IsInProcess =
         timed(Goal.Seconds, [&] { return locateFault(From.Code, Goal); });
+    // A loaded pass follows another so closely that llc cannot stop between
+    // them.
+    if (StringRef Stop = Goal.Wanted.Pass.StopBefore;
+        !Goal.IsInProcess && Stop.consume_front("-stop-after="))
+      Goal.Wanted.Pass.StopBefore = PassBounds::around(Stop.str()).StopBefore;
     Expected<std::string> IR = extractFunction(From.Code, Goal);
     if (!IR)
       return IR;
-    if (IsInProcess)
-      *IR = runLLVMReduce(*IR, Goal, 1, Folder, Limits, Notes);
+    *IR = runLLVMReduce(*IR, Goal, /*IsTheTest=*/false, Limits, Notes);
 
     Trial Plan{Goal.Wanted, CaseKind::PassInput, Folder, NoLimit};
     Expected<std::string> Test = testPassAlone(Plan, Goal.Options, *IR);
@@ -62,8 +68,7 @@ public:
         formatted("the pass '{}' cannot run alone ({}), so the test "
                   "is on the reduced IR; name it .ll",
                   Plan.Goal.Pass.Name, toString(Test.takeError())));
-    if (IsInProcess)
-      *IR = runLLVMReduce(*IR, Goal, MostRoundsOfIR, Folder, Limits, Notes);
+    *IR = runLLVMReduce(*IR, Goal, /*IsTheTest=*/true, Limits, Notes);
     Plan.Kind = CaseKind::IR;
     std::string Case = makeCase(Goal.Options, *IR);
     if (Error Failure = shrinkCase(Case, Plan, {cutOptions}))

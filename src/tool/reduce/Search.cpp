@@ -34,7 +34,7 @@ std::string applied(StringRef Text, ArrayRef<Cut> Cuts) {
   });
   for (Patch &Each : All) {
     if (!Apart.empty() &&
-        (Each.Begin < Apart.back().End || Each == Apart.back()))
+        (Each.Begin < Apart.back().End || Each.End == Apart.back().Begin))
       Apart.back().End = std::max(Apart.back().End, Each.End);
     else
       Apart.push_back(std::move(Each));

@@ -3,6 +3,7 @@
 #include "check/Monitor.h"
 #include "commands/Pipeline.h"
 #include "commands/Reproduce.h"
+#include "reduce/Case.h"
 #include "system/Isolated.h"
 #include "system/Output.h"
 #include "system/Programs.h"
@@ -22,6 +23,16 @@ using namespace llvm;
 namespace mirfix {
 namespace {
 
+/// The passes that make the MIR smaller. Those that rewrite operands take most
+/// of the time, and only pay if the IR itself is the test.
+constexpr const char *OnlyRemoving =
+    "--delta-passes=strip-debug-info,function-bodies,functions,special-globals,"
+    "aliases,"
+    "simplify-conditionals-true,simplify-conditionals-false,unreachable-basic-"
+    "blocks,basic-blocks,"
+    "simplify-cfg,function-data,global-initializers,global-variables,metadata,"
+    "instructions,attributes,module-data";
+
 /// Ends its worker with the completed goal, as soon as the fault shows.
 Error watchCompile(StringRef IR, IRGoal Goal) {
   Expected<LlcOptions> Read = adoptOptions(Goal.Options);
@@ -33,8 +44,7 @@ Error watchCompile(StringRef IR, IRGoal Goal) {
     if (Point.MF.getName() != Goal.Wanted.Function)
       return;
     std::vector<Finding> New = Watcher.passHasRun(Point.MF).Findings;
-    PassBounds Pass = boundsOf(Point.Passes, Point.After);
-    if (Pass.Name != Goal.Wanted.Pass.Name) {
+    if (boundsOf(Point.Passes, Point.After).Name != Goal.Wanted.Pass.Name) {
       HadErrors |=
           std::ranges::count(New, Severity::Error, &Finding::Level) > 0;
       return;
@@ -42,7 +52,7 @@ Error watchCompile(StringRef IR, IRGoal Goal) {
     if (!std::ranges::count(New, Goal.Wanted.Key.Rule, &Finding::Rule) ||
         (HadErrors && !Goal.AllowsEarlierErrors))
       returnEarly({});
-    Goal.Wanted.Pass = Pass;
+
     Goal.AllowsEarlierErrors = HadErrors;
     if (Read->Target.Triple.empty())
       Goal.Options.insert(Goal.Options.begin(),
@@ -55,7 +65,13 @@ Error watchCompile(StringRef IR, IRGoal Goal) {
       .takeError();
 }
 
-bool showsFault(StringRef IR, IRGoal Goal) { return locateFault(IR, Goal); }
+bool showsFault(StringRef IR, IRGoal Goal) {
+  if (Goal.IsInProcess)
+    return locateFault(IR, Goal);
+  Trial WithLlc{Goal.Wanted, CaseKind::IR, Goal.Folder, Goal.Seconds};
+  return expectedToOptional(WithLlc.run(makeCase(Goal.Options, IR)))
+      .has_value();
+}
 
 /// The module as text, from the smallest form to the whole.
 Expected<std::vector<std::string>> formsOf(StringRef IR, StringRef Name) {
@@ -100,12 +116,11 @@ Expected<std::string> extractFunction(StringRef IR, const IRGoal &Goal) {
   return Forms->back();
 }
 
-std::string runLLVMReduce(std::string IR, const IRGoal &Goal, unsigned Rounds,
-                          StringRef Folder, Budget &Limits,
-                          std::vector<std::string> &Notes) {
-  std::string Input = formatted("{}/whole.ll", Folder),
-              Output = formatted("{}/reduced.ll", Folder),
-              GoalPath = formatted("{}/goal", Folder);
+std::string runLLVMReduce(std::string IR, const IRGoal &Goal, bool IsTheTest,
+                          Budget &Limits, std::vector<std::string> &Notes) {
+  std::string Input = formatted("{}/whole.ll", Goal.Folder),
+              Output = formatted("{}/reduced.ll", Goal.Folder),
+              GoalPath = formatted("{}/goal", Goal.Folder);
   if (Error Failure = joinErrors(
           joinErrors(writeOutput(Input, IR), writeOutput(Output, IR)),
           writeOutput(GoalPath, packed(Goal)))) {
@@ -117,14 +132,20 @@ std::string runLLVMReduce(std::string IR, const IRGoal &Goal, unsigned Rounds,
       Limits.Meter.show(
           formatted("reducing the IR: {} lines", Now->text().count('\n')));
     // The rest of the time is for the MIR.
-    return Limits.lasts(Rounds == 1 ? 0.5 : 1);
+    return Limits.lasts(IsTheTest ? 1 : 0.5);
   };
-  ProgramResult Run = runProgram({llvmProgram("llvm-reduce"), Input, "-o",
-                                  Output, formatted("-j={}", Limits.Jobs),
-                                  formatted("--max-pass-iterations={}", Rounds),
-                                  "--test", ownProgram(), "--test-arg=reduce",
-                                  "--test-arg=--probe=" + GoalPath},
-                                 0, GoesOn);
+  std::vector<std::string> Words{llvmProgram("llvm-reduce"),
+                                 Input,
+                                 "-o",
+                                 Output,
+                                 formatted("-j={}", Limits.Jobs),
+                                 "--test",
+                                 ownProgram(),
+                                 "--test-arg=reduce",
+                                 "--test-arg=--probe=" + GoalPath};
+  if (!IsTheTest)
+    Words.insert(Words.end(), {"--max-pass-iterations=1", OnlyRemoving});
+  ProgramResult Run = runProgram(Words, 0, GoesOn);
   if (Run.Status && !Run.WasStopped)
     Notes.push_back("llvm-reduce did not finish, so the IR may be larger than "
                     "it need be: " +

@@ -27,10 +27,11 @@ Start choose(const FileReport &Report, const ReduceRequest &Request) {
           (Request.Function.empty() || Request.Function == Each.Function) &&
           (Request.Rule.empty() ? Level == Severity::Error
                                 : Request.Rule == Each.Rule)) {
-        Result.Goal = {Each.Function,
-                       {Each.Rule, {}, {}},
-                       PassBounds::around(Each.Blame.Pass),
-                       Request.Options.Rules};
+        Result.Goal = {
+            Each.Function,
+            {Each.Rule, {}, {}},
+            {Each.Blame.Pass, Each.Blame.StopBefore, Each.Blame.StopAfter},
+            Request.Options.Rules};
         return Result;
       }
   Result.Problems = Report.Problems;

@@ -104,8 +104,8 @@ void writeReduceCommand(raw_ostream &Out, const Report &Findings) {
     for (const FileReport &File : Findings.Files)
       for (const Diagnostic &Found : File.Findings)
         if (Found.Level == Level && !Found.Blame.Reduce.empty()) {
-          Out << formatted("to make a test of the first {}:\n  {}\n",
-                           nameOf(Level), printable(Found.Blame.Reduce));
+          Out << "to make a test of the first finding:\n  "
+              << printable(Found.Blame.Reduce) << '\n';
           return;
         }
 }
