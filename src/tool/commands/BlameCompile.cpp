@@ -189,7 +189,7 @@ PassBounds boundsOf(ArrayRef<MachinePass> Passes, unsigned Index) {
 }
 
 FileReport blameCompile(const Source &IR, const BlameOptions &Given) {
-  LlcOptions Run = chooseLlcCommand(runLinesOfIR(withoutBOM(IR.text())),
+  LlcOptions Run = chooseLlcCommand(runCommandsOf(IR.text()),
                                     chooseTarget(Given.Target, {}, ""));
   BlameOptions Options = completed(Given, Run);
   // LLVM's options are global, so those of one file are set in its workers.

@@ -1,14 +1,13 @@
 #include "mir/LlcOptions.h"
 
 #include "support/Format.h"
-#include "text/Lines.h"
+#include "text/Shell.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 #include "llvm/TargetParser/ARMTargetParser.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -41,25 +40,23 @@ void addFeatures(TargetSpec &Spec, StringRef Features) {
   Spec.Features += (Spec.Features.empty() ? "" : ",") + Features.str();
 }
 
-/// The commands of a pipeline or a list, in words.
-std::vector<Words> splitCommands(StringRef Line) {
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> Tokens;
-  cl::TokenizeGNUCommandLine(Line, Saver, Tokens);
-  std::vector<Words> Result(1);
-  for (StringRef Token : Tokens) {
-    if (Token == "|" || Token == "||" || Token == "&&" || Token == ";")
-      Result.emplace_back();
-    else
-      Result.back().push_back(Token.str());
-  }
-  return Result;
-}
-
+/// Such as "llc", "%llc_dwarf" or "bin/llc-22", but not "llc.mir".
 bool isLlc(StringRef Word) {
   StringRef Name = sys::path::filename(Word).ltrim('%');
-  return Name.take_while(isAlpha) == "llc";
+  Name.consume_back(".exe");
+  return Name.take_while(isAlpha) == "llc" && !Name.contains('.') &&
+         !Word.starts_with("-");
+}
+
+/// Whether `not` comes before the program, as in `env X=y not --crash llc`.
+bool expectsFailure(const Words &Command) {
+  bool IsNegated = false;
+  for (StringRef Word : Command) {
+    if (isLlc(Word))
+      break;
+    IsNegated ^= Word == "!" || sys::path::filename(Word).ltrim('%') == "not";
+  }
+  return IsNegated;
 }
 
 bool isClang(const Words &Command) {
@@ -159,6 +156,11 @@ void forEachOption(ArrayRef<std::string> Command,
   }
 }
 
+TargetSpec targetOfWords(const Words &Command, StringRef TripleOfIR) {
+  return isClang(Command) ? readClangTarget(Command, TripleOfIR)
+                          : readLlcOptions(Command).Target;
+}
+
 } // namespace
 
 void registerCodeGenFlags() { static codegen::RegisterCodeGenFlags Once; }
@@ -206,12 +208,20 @@ LlcOptions readLlcOptions(ArrayRef<std::string> Words) {
   return Result;
 }
 
+std::vector<LlcRun> runsOf(StringRef RunLine, StringRef TripleOfIR) {
+  std::vector<LlcRun> Runs;
+  for (const Words &Each : splitCommands(RunLine))
+    if (TargetSpec Target = targetOfWords(Each, TripleOfIR);
+        Target.namesTarget() || any_of(Each, isLlc))
+      Runs.push_back({std::move(Target), expectsFailure(Each)});
+  return Runs;
+}
+
 TargetSpec targetOfCommand(StringRef Command, StringRef TripleOfIR) {
   TargetSpec Spec;
   for (const Words &Each : splitCommands(Command))
     if (!Spec.namesTarget())
-      Spec = overridden(Spec, isClang(Each) ? readClangTarget(Each, TripleOfIR)
-                                            : readLlcOptions(Each).Target);
+      Spec = overridden(Spec, targetOfWords(Each, TripleOfIR));
   return Spec;
 }
 
@@ -255,8 +265,7 @@ LlcOptions chooseLlcCommand(ArrayRef<std::string> Commands,
   int BestRank = -1;
   for (const std::string &Line : Commands) {
     for (const Words &Each : splitCommands(Line)) {
-      // `not llc` is meant to fail.
-      if (none_of(Each, isLlc) || Each[0] == "not" || isClang(Each))
+      if (none_of(Each, isLlc) || expectsFailure(Each) || isClang(Each))
         continue;
       LlcOptions Read = readLlcOptions(Each);
       bool Names = Read.Target.namesTarget();
@@ -271,24 +280,6 @@ LlcOptions chooseLlcCommand(ArrayRef<std::string> Commands,
     }
   }
   return Best;
-}
-
-std::vector<std::string> runLinesOfIR(StringRef IR) {
-  std::vector<std::string> Result;
-  bool Continues = false;
-  while (!IR.empty()) {
-    StringRef Line = takeLine(IR).trim();
-    if (!Line.starts_with(";"))
-      continue;
-    Line = Line.ltrim("; \t");
-    if (!Line.consume_front("RUN:"))
-      continue;
-    if (!Continues)
-      Result.emplace_back();
-    Continues = Line.consume_back("\\");
-    Result.back() += Line;
-  }
-  return Result;
 }
 
 } // namespace mirfix

@@ -21,6 +21,14 @@ struct LlcOptions {
 
 LlcOptions readLlcOptions(ArrayRef<std::string> Words);
 
+struct LlcRun {
+  TargetSpec Target;
+  bool ExpectsFailure = false; ///< It runs under `not`.
+};
+
+/// Each command of the line that is llc, or names a target.
+std::vector<LlcRun> runsOf(StringRef RunLine, StringRef TripleOfIR);
+
 /// The target of a command of llc or clang. \p TripleOfIR is more exact than
 /// the triple that clang's driver is given.
 TargetSpec targetOfCommand(StringRef Command, StringRef TripleOfIR);
@@ -33,9 +41,6 @@ llcWordsOfClang(const std::vector<std::string> &Command);
 /// \p Flags, or any target; or else of the first llc.
 LlcOptions chooseLlcCommand(ArrayRef<std::string> Commands,
                             const TargetSpec &Flags);
-
-/// The RUN lines of textual IR, with their continuations.
-std::vector<std::string> runLinesOfIR(StringRef IR);
 
 /// "mcpu" for "--mcpu=generic".
 inline StringRef optionName(StringRef Word) {

@@ -71,7 +71,7 @@ Start fromIR(const Source &Text, const ReduceRequest &Request) {
   Result.Code = withoutBOM(Text.text());
   BlameOptions Whole =
       completed(Request.Options,
-                chooseLlcCommand(runLinesOfIR(Result.Code),
+                chooseLlcCommand(runCommandsOf(Result.Code),
                                  chooseTarget(Request.Options.Target, {}, "")));
   Result.Options = llcWords(Whole.Target, Whole.OptLevel, Whole.LLVMOptions);
   return Result;

@@ -52,14 +52,13 @@ public:
   Documents scan(StringRef Text) {
     for (StringRef Rest = Text; !Rest.empty() && !Result.Problem;) {
       StringRef Line = takeLine(Rest);
+      Script.scan(Line);
       if (isMarker(Line, "---")) {
         close(Line.begin(), /*Closed=*/true);
         open(Rest.begin(), skipBlanks(Line.drop_front(3)).starts_with("|"));
       } else if (isMarker(Line, "...")) {
         close(Line.begin(), /*Closed=*/true);
         Result.UsesEndMarkers = true;
-      } else if (Line.starts_with("#")) {
-        noteRunLine(Line);
       } else if (!HasContent && !isEmptyOrComment(Line)) {
         startContent(Line);
       }
@@ -69,6 +68,8 @@ public:
       Result.Problem = {Text.rtrim().take_back(1),
                         "the file ends without a machine function; it may be "
                         "cut short"};
+    Result.RunLines = std::move(Script.Lines);
+    Result.IsExpectedToFail = Script.IsExpectedToFail;
     return std::move(Result);
   }
 
@@ -101,22 +102,11 @@ private:
     HasContent = false;
   }
 
-  void noteRunLine(StringRef Line) {
-    Line = Line.ltrim("# \t");
-    if (!Line.consume_front("RUN:"))
-      return;
-    if (!RunContinues)
-      Result.RunLines.push_back({Line.trim(), {}});
-    Line = Line.rtrim();
-    RunContinues = Line.consume_back("\\");
-    Result.RunLines.back().Command += Line;
-  }
-
   Documents Result;
+  RunLineScanner Script;
   const char *Begin = nullptr;
   bool IsIR = false;
   bool HasContent = false;
-  bool RunContinues = false;
 };
 
 Documents unreadable(TextProblem Problem) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "text/Complaint.h"
+#include "text/RunLines.h"
 #include "text/Source.h"
 
 namespace mirfix {
@@ -22,15 +23,11 @@ struct FunctionDocument {
   std::vector<Complaint> Complaints = {}; ///< The verifier's, about this dump.
 };
 
-struct RunLine {
-  StringRef Where;
-  std::string Command; ///< With its continuation lines.
-};
-
 struct Documents {
   bool IsLog = false;
   StringRef IR; ///< The embedded module. Of a log, its `target triple` line.
   std::vector<RunLine> RunLines;
+  bool IsExpectedToFail = false; ///< It has an XFAIL line.
   std::vector<FunctionDocument> Functions;
   std::vector<Complaint> StrayComplaints; ///< Their dump is not in the log.
   bool UsesEndMarkers = false;
