@@ -9,6 +9,8 @@
 #include "system/Output.h"
 #include "system/Paths.h"
 #include "system/Programs.h"
+#include "system/Scratch.h"
+#include "system/Signals.h"
 #include "text/Lines.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -107,13 +109,15 @@ Expected<std::vector<BaselineEntry>> loadBaseline(StringRef Path) {
 }
 
 /// For the commands that only report.
-Expected<ExitCode> report(const Invocation &Asked,
-                          llvm::function_ref<std::vector<FileReport>()> Find) {
+Expected<ExitCode>
+report(const Invocation &Asked,
+       llvm::function_ref<Expected<std::vector<FileReport>>()> Find) {
   auto Known = loadBaseline(Asked.Baseline);
   if (!Known)
     return Known.takeError();
   Report Findings;
-  Findings.Files = Find();
+  if (Error Failure = Find().moveInto(Findings.Files))
+    return Failure;
   Findings.ListsPasses = Asked.ListsPasses;
   judgeSkips(Asked, Findings);
   if (!Asked.Baseline.empty())
@@ -162,9 +166,7 @@ Expected<ExitCode> runCheck(Invocation &Asked) {
 }
 
 /// Beside the program, above it as for build/asserts, or where it is installed.
-Expected<std::string> findPlugin(const Project &Inputs) {
-  if (!Inputs.runsCompiler())
-    return "";
+Expected<std::string> findPlugin() {
   std::string Program = ownProgram();
   StringRef Folder = llvm::sys::path::parent_path(Program);
   for (StringRef Place : {".", MIRFIX_PLUGIN_FOLDER, ".."})
@@ -177,42 +179,65 @@ Expected<std::string> findPlugin(const Project &Inputs) {
                  Folder, resolvedPath(MIRFIX_PLUGIN_FOLDER, Folder));
 }
 
-BlameOptions blameOptionsOf(const Invocation &Asked) {
-  return {Asked.Files.Target,  Asked.Files.Rules, Asked.OptLevel[0],
-          Asked.LLVMOptions,   Asked.DumpFolder,  isTerminal(STDERR_FILENO),
-          Asked.Limits.Seconds};
-}
+/// What is needed while compiles run, and is tidied up even after a signal.
+class Compiles {
+public:
+  Error prepare(const Invocation &Asked) {
+    Options = {Asked.Files.Target,  Asked.Files.Rules,
+               Asked.OptLevel[0],   Asked.LLVMOptions,
+               Asked.DumpFolder,    isTerminal(STDERR_FILENO),
+               Asked.Limits.Seconds};
+    if (!Asked.Blamed.runsCompiler())
+      return Error::success();
+    Signals.emplace();
+    if (Error Failure = Scratch::create().moveInto(Folder))
+      return Failure;
+    Options.ScratchFolder = Folder->path();
+    return findPlugin().moveInto(Plugin);
+  }
+
+  BlameOptions Options;
+  std::string Plugin;
+
+private:
+  std::optional<HeldSignals> Signals;
+  std::optional<Scratch> Folder;
+};
 
 Expected<ExitCode> runBlame(const Invocation &Asked) {
-  Expected<std::string> Plugin = findPlugin(Asked.Blamed);
-  if (!Plugin)
-    return Plugin.takeError();
-  return report(Asked, [&] {
-    return blameProject(Asked.Blamed, *Plugin, blameOptionsOf(Asked),
-                        jobsOf(Asked));
+  return report(Asked, [&]() -> Expected<std::vector<FileReport>> {
+    Compiles Own;
+    if (Error Failure = Own.prepare(Asked))
+      return Failure;
+    return blameProject(Asked.Blamed, Own.Plugin, Own.Options, jobsOf(Asked));
   });
+}
+
+Expected<Start> findStart(const Invocation &Asked) {
+  Compiles Own;
+  if (Error Failure = Own.prepare(Asked))
+    return Failure;
+  // Until the finding is known there is no best so far.
+  if (Asked.Limits.Seconds)
+    Own.Options.Seconds = std::max(Asked.Limits.Seconds, 60U);
+  return mirfix::findStart(
+      {Asked.Blamed, Asked.Function, Asked.Rule, Own.Options, Own.Plugin});
 }
 
 Expected<ExitCode> runReduce(const Invocation &Asked) {
   if (!Asked.Probe.empty())
     return probe(Asked.Probe, Asked.Blamed.Paths[0]) ? Clean : ErrorsRemain;
-  ReduceRequest Request{
-      Asked.Blamed, Asked.Function, Asked.Rule, blameOptionsOf(Asked), {}};
-  if (Error Missing = findPlugin(Asked.Blamed).moveInto(Request.Plugin))
-    return Missing;
-  // Until the finding is known there is no best so far.
-  if (Asked.Limits.Seconds)
-    Request.Options.Seconds = std::max(Asked.Limits.Seconds, 60U);
-  Start From = findStart(Request);
+  Start From;
+  if (Error Failure = findStart(Asked).moveInto(From))
+    return Failure;
   if (!From.Problems.empty()) {
     FileReport Refusal;
     Refusal.Problems = From.Problems;
     printProblems(Asked, Refusal);
     return CouldNotCheck;
   }
-  Expected<Reduction> Result =
-      reduce(From, {jobsOf(Asked), Asked.Limits.Seconds},
-             Request.Options.ShowProgress);
+  Expected<Reduction> Result = reduce(
+      From, {jobsOf(Asked), Asked.Limits.Seconds}, isTerminal(STDERR_FILENO));
   if (!Result)
     return Result.takeError();
   if (Error Failure = writeOutput(Asked.Output, Result->Test))

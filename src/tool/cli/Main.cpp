@@ -7,6 +7,8 @@
 int main(int Count, char **Words) {
   // A file-size limit is a failed write, like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
+  // A caller that ignores this would hide how a worker has ended.
+  std::signal(SIGCHLD, SIG_DFL);
   auto Parsed = mirfix::parseArguments({Words + 1, Words + Count});
   auto *Asked = std::get_if<mirfix::Invocation>(&Parsed);
   int Status = Asked ? mirfix::run(std::move(*Asked))

@@ -16,6 +16,8 @@ struct BlameOptions {
   std::string DumpFolder;
   bool ShowProgress = false;
   unsigned Seconds = 0;
+  /// For the outputs of a compiler. Its owner outlives the workers.
+  std::string ScratchFolder = {};
 };
 
 /// \p Path holds IR, bitcode or a -print-after-all log.

@@ -163,7 +163,7 @@ std::vector<FileReport> blameCommand(const CompileCommand &Command,
   std::string Home = resolvedPath(".", ".");
   std::string Name =
       Command.File.empty() ? Words[0] : shortPath(Command.File, Home);
-  Expected<Scratch> Folder = Scratch::create();
+  Expected<Scratch> Folder = Scratch::create(Options.ScratchFolder);
   if (!Folder)
     return {failedReport(Name, toString(Folder.takeError()))};
   Session Compiler(Plugin, Options, Folder->path());
@@ -192,7 +192,7 @@ std::vector<FileReport> blameCommand(const CompileCommand &Command,
 
 Expected<CompiledIR> compileToIR(const CompileCommand &Command, size_t Index,
                                  const BlameOptions &Options) {
-  Expected<Scratch> Folder = Scratch::create();
+  Expected<Scratch> Folder = Scratch::create(Options.ScratchFolder);
   if (!Folder)
     return Folder.takeError();
   auto Jobs = Session({}, Options, Folder->path())

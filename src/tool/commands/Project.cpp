@@ -160,7 +160,7 @@ Reports blameProject(const Project &Inputs, StringRef Plugin,
   Progress Meter(Options.ShowProgress && Tasks.size() > 1);
   size_t Done = 0;
   Meter.show(Done, Tasks.size(), "files");
-  // Each task times its own children, which would outlive a worker's alarm.
+  // Each task times its own compiles, and so keeps what it has found.
   runWorkers(
       Tasks.size(), {Jobs, 0},
       [&](size_t Index) {

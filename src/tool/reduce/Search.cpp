@@ -20,8 +20,11 @@ void handleInterrupts(void (*Handler)(int)) {
   struct sigaction Action = {};
   Action.sa_handler = Handler;
   Action.sa_flags = SA_RESTART | SA_RESETHAND;
-  for (int Signal : {SIGINT, SIGTERM})
-    sigaction(Signal, &Action, nullptr);
+  for (int Signal : {SIGHUP, SIGINT, SIGTERM})
+    // One that is ignored, as under nohup, stays so.
+    if (struct sigaction Old;
+        !sigaction(Signal, &Action, &Old) && Old.sa_handler == SIG_IGN)
+      sigaction(Signal, &Old, nullptr);
 }
 
 /// Where patches overlap, the text of the first stands for all.

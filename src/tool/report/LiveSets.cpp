@@ -47,13 +47,31 @@ std::vector<Row> rowsOf(const LiveBlock &Block) {
 }
 
 std::string dotText(StringRef Text) {
+  constexpr size_t LongestRow = 1000;
   std::string Result;
-  for (char C : printable(Text)) {
+  for (char C : printable(Text.take_front(LongestRow))) {
     if (C == '"' || C == '\\')
       Result += '\\';
     Result += C == '&' ? "&amp;" : std::string(1, C);
   }
-  return Result;
+  return Text.size() > LongestRow ? Result + "..." : Result;
+}
+
+/// Graphviz refuses a string of 16 kB, so a long block loses its middle.
+std::string labelOf(const LiveBlock &Block) {
+  constexpr size_t MostOfEachEnd = 7500;
+  std::vector<Row> Rows = rowsOf(Block);
+  std::string Head, Tail;
+  auto First = Rows.begin(), Last = Rows.end();
+  auto Line = [](const Row &Each) { return dotText(Each.Text) + "\\l"; };
+  while (First != Last && Head.size() + Line(*First).size() <= MostOfEachEnd)
+    Head += Line(*First++);
+  while (First != Last && Tail.size() + Line(Last[-1]).size() <= MostOfEachEnd)
+    Tail.insert(0, Line(*--Last));
+  if (First != Last)
+    Head += formatted("... {} left out; --format=text has all\\l",
+                      counted(Last - First, "line"));
+  return Head + Tail;
 }
 
 void writeBlock(OStream &Out, const LiveBlock &Block) {
@@ -134,9 +152,8 @@ void writeLiveDot(raw_ostream &Out, const LiveReport &Sets) {
         "  subgraph cluster_{} {{\n    label=\"{}\";\n    color=gray;\n", Index,
         dotText(titleOf(Function)));
     for (const LiveBlock &Block : Function.Blocks) {
-      Out << formatted("    f{0}_{1} [label=\"bb.{1}\\l", Index, Block.Id);
-      for (const Row &Each : rowsOf(Block))
-        Out << dotText(Each.Text) << "\\l";
+      Out << formatted("    f{0}_{1} [label=\"bb.{1}\\l", Index, Block.Id)
+          << labelOf(Block);
       Out << (Block.OnFaultyPath ? "\", color=red3, penwidth=2, style=filled, "
                                    "fillcolor=mistyrose];\n"
                                  : "\"];\n");

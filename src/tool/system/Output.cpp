@@ -1,8 +1,8 @@
 #include "system/Output.h"
 
 #include "support/Format.h"
+#include "system/Signals.h"
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
@@ -29,37 +29,50 @@ std::error_code writeDirectly(StringRef Path, StringRef Text) {
   return Code ? Code : writeAll(Stream, Text);
 }
 
+/// Where a chain of links ends, whether or not a file is there.
+std::filesystem::path followLinks(std::filesystem::path Path,
+                                  std::error_code &Code) {
+  constexpr unsigned MostLinks = 40;
+  std::error_code Ignored;
+  for (unsigned Count = 0; is_symlink(Path, Ignored) && !Code; ++Count) {
+    Path = Path.parent_path() / read_symlink(Path, Code);
+    if (Count == MostLinks)
+      Code = make_error_code(std::errc::too_many_symbolic_link_levels);
+  }
+  return Path;
+}
+
+/// Only root may give a file away, but anyone may choose among their groups.
+std::error_code inherit(int Descriptor, const fs::file_status &Old) {
+  if (fs::changeFileOwnership(Descriptor, Old.getUser(), Old.getGroup()))
+    std::ignore = fs::changeFileOwnership(Descriptor, -1, Old.getGroup());
+  return fs::setPermissions(Descriptor, Old.permissions());
+}
+
 std::error_code replace(StringRef Path, StringRef Text,
                         const fs::file_status &Old) {
-  // Follow a link, and keep a file's permissions, as an editor would.
-  llvm::SmallString<256> Real(Path);
-  std::error_code Ignored;
-  if (auto Target = std::filesystem::read_symlink(Path.str(), Ignored);
-      !Target.empty())
-    Real = (std::filesystem::path(Path.str()).parent_path() / Target).string();
-  if (fs::exists(Old)) {
-    if (std::error_code Code = fs::access(Path, fs::AccessMode::Write))
-      return Code;
-    if (std::error_code Code = fs::real_path(Path, Real))
-      return Code;
-  }
+  std::error_code Code, Ignored;
+  std::filesystem::path Real = followLinks(Path.str(), Code);
+  if (!Code && fs::exists(Old))
+    Code = fs::access(Path, fs::AccessMode::Write);
+  if (Code)
+    return Code;
+  HeldSignals UntilRenamed;
   // LLVM's TempFile would also replace each '%' in the names of the folders.
-  auto Name =
-      std::filesystem::path(Real.c_str())
-          .replace_filename(formatted(".mirfix-{}-{}.tmp", getpid(),
-                                      llvm::sys::Process::GetRandomNumber()));
+  auto Name = std::filesystem::path(Real).replace_filename(formatted(
+      ".mirfix-{}-{}.tmp", getpid(), llvm::sys::Process::GetRandomNumber()));
   int Descriptor = -1;
-  if (std::error_code Code =
-          fs::openFileForWrite(Name.string(), Descriptor, fs::CD_CreateNew))
+  Code = fs::openFileForWrite(Name.string(), Descriptor, fs::CD_CreateNew);
+  if (Code)
     return Code;
   llvm::raw_fd_ostream Stream(Descriptor, /*shouldClose=*/false);
-  std::error_code Code = writeAll(Stream, Text);
+  Code = writeAll(Stream, Text);
   if (!Code && fs::exists(Old))
-    Code = fs::setPermissions(Descriptor, Old.permissions());
+    Code = inherit(Descriptor, Old);
   if (std::error_code Closing = fs::closeFile(Descriptor); !Code)
     Code = Closing;
   if (!Code)
-    Code = fs::rename(Name.string(), Real);
+    Code = fs::rename(Name.string(), Real.string());
   if (Code)
     std::filesystem::remove(Name, Ignored);
   return Code;

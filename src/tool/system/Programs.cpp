@@ -1,6 +1,7 @@
 #include "system/Programs.h"
 
 #include "support/Format.h"
+#include "system/Signals.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -19,6 +20,7 @@ namespace {
 [[noreturn]] void become(ArrayRef<std::string> Words, int Pipe, int Parent) {
   setpgid(0, 0);
   dieWith(Parent);
+  HeldSignals::release();
   dup2(Pipe, STDOUT_FILENO);
   dup2(Pipe, STDERR_FILENO);
   dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);

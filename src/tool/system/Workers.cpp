@@ -2,11 +2,14 @@
 
 #include "support/Format.h"
 #include "system/Archive.h"
+#include "system/Programs.h"
+#include "system/Signals.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/ErrorHandling.h"
 
-#include <csignal>
+#include <chrono>
+#include <fcntl.h>
 #include <list>
 #include <poll.h>
 #include <sys/mman.h>
@@ -15,6 +18,8 @@
 
 namespace mirfix {
 namespace {
+
+using Clock = std::chrono::steady_clock;
 
 /// Shared with the parent, so that it survives the worker's death.
 struct LastWords {
@@ -29,6 +34,8 @@ struct Worker {
   int Pipe;
   LastWords *Words;
   std::string Received;
+  Clock::time_point Start = Clock::now();
+  bool IsLate = false;
 };
 
 LastWords *OwnWords = nullptr;
@@ -44,8 +51,9 @@ void onFatalError(void *, const char *Reason, bool) {
   _exit(1);
 }
 
-[[noreturn]] void work(llvm::function_ref<std::string()> Task, unsigned Seconds,
-                       LastWords *Words, int Pipe) {
+[[noreturn]] void work(llvm::function_ref<std::string()> Task, LastWords *Words,
+                       int Pipe) {
+  HeldSignals::release();
   OwnWords = Words;
   OwnPipe = Pipe;
   llvm::remove_fatal_error_handler();
@@ -53,23 +61,24 @@ void onFatalError(void *, const char *Reason, bool) {
   // A host's handlers, such as a test runner's, must not speak for the worker.
   for (int Signal : {SIGSEGV, SIGABRT, SIGILL, SIGBUS, SIGFPE})
     std::signal(Signal, SIG_DFL);
-  alarm(Seconds);
+
   returnEarly(Task());
 }
 
-Expected<Worker> start(size_t Index, unsigned Seconds,
-                       llvm::function_ref<std::string()> Task) {
+Expected<Worker> start(size_t Index, llvm::function_ref<std::string()> Task) {
   void *Shared = mmap(nullptr, sizeof(LastWords), PROT_READ | PROT_WRITE,
                       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   int Ends[2];
-  if (Shared == MAP_FAILED || pipe(Ends) != 0)
+  if (Shared == MAP_FAILED || pipe2(Ends, O_CLOEXEC) != 0)
     return llvm::errorCodeToError(llvm::errnoAsErrorCode());
   auto *Words = static_cast<LastWords *>(Shared);
-  pid_t Process = fork();
+  pid_t Parent = getpid(), Process = fork();
   std::error_code Code = llvm::errnoAsErrorCode();
   if (Process == 0) {
+    dieWith(Parent);
     close(Ends[0]);
-    work(Task, Seconds, Words, Ends[1]);
+    close(OwnPipe);
+    work(Task, Words, Ends[1]);
   }
   close(Ends[1]);
   if (Process < 0) {
@@ -92,12 +101,12 @@ std::string lastMessage(StringRef Received) {
   return Last.str();
 }
 
-std::string describeFailure(const LastWords &Words, int Status,
-                            unsigned Seconds) {
+std::string describeFailure(const Worker &Ended, int Status, unsigned Seconds) {
+  const LastWords &Words = *Ended.Words;
   std::string Text = "stopped";
   if (Words.FatalError[0])
     Text = formatted("stopped with LLVM's error '{}'", Words.FatalError);
-  else if (WIFSIGNALED(Status) && WTERMSIG(Status) == SIGALRM)
+  else if (Ended.IsLate)
     Text = "did not finish in " + counted(Seconds, "second");
   else if (WIFSIGNALED(Status))
     Text = formatted("crashed ({})", strsignal(WTERMSIG(Status)));
@@ -112,7 +121,7 @@ WorkerResult finish(const Worker &Ended, unsigned Seconds) {
   waitpid(Ended.Process, &Status, 0);
   WorkerResult Result{lastMessage(Ended.Received), {}};
   if (!Ended.Words->Returned)
-    Result.Failure = describeFailure(*Ended.Words, Status, Seconds);
+    Result.Failure = describeFailure(Ended, Status, Seconds);
   munmap(Ended.Words, sizeof(LastWords));
   return Result;
 }
@@ -134,7 +143,7 @@ void runWorkers(size_t Count, WorkerLimits Limits,
   std::list<Worker> Running;
   for (size_t Next = 0; Next < Count || !Running.empty();) {
     for (; Next < Count && Running.size() < Limits.Jobs; ++Next) {
-      auto Started = start(Next, Limits.Seconds, [&] { return Task(Next); });
+      auto Started = start(Next, [&] { return Task(Next); });
       if (Started) {
         Running.push_back(std::move(*Started));
         continue;
@@ -147,9 +156,17 @@ void runWorkers(size_t Count, WorkerLimits Limits,
 
     std::vector<pollfd> Pipes;
     Pipes.reserve(Running.size());
-    for (const Worker &Each : Running)
+    bool IsEnding = HeldSignals::isOneWaiting();
+    if (IsEnding)
+      Next = Count;
+    for (Worker &Each : Running) {
+      Each.IsLate = Limits.Seconds && Clock::now() - Each.Start >
+                                          std::chrono::seconds(Limits.Seconds);
+      if (Each.IsLate || IsEnding)
+        kill(Each.Process, SIGKILL);
       Pipes.push_back({Each.Pipe, POLLIN, 0});
-    poll(Pipes.data(), Pipes.size(), Pipes.empty() ? 0 : -1);
+    }
+    poll(Pipes.data(), Pipes.size(), /*timeout=*/Pipes.empty() ? 0 : 100);
 
     auto Each = Running.begin();
     for (const pollfd &Pipe : Pipes) {

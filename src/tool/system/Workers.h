@@ -1,5 +1,7 @@
 // Runs tasks in processes of their own, because LLVM aborts, crashes or hangs
-// on some input, and that must cost one task and not the run.
+// on some input, and that must cost one task and not the run. A worker dies
+// with its parent, so a time limit also covers the workers and programs that it
+// starts.
 
 #pragma once
 
@@ -21,7 +23,8 @@ struct WorkerLimits {
   unsigned Seconds = 0; ///< Per task. Zero: no limit.
 };
 
-/// Runs Task(0) to Task(Count - 1), and calls Done for each as it ends.
+/// Runs Task(0) to Task(Count - 1), and calls Done for each as it ends. If a
+/// held signal comes, it kills the tasks that run and starts no more.
 void runWorkers(size_t Count, WorkerLimits Limits,
                 llvm::function_ref<std::string(size_t)> Task,
                 llvm::function_ref<void(size_t, WorkerResult)> Done);
