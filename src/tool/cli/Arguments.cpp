@@ -3,6 +3,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
 
 #include <CLI/CLI.hpp>
 
@@ -199,12 +200,11 @@ void describeCommands(CLI::App &App, Invocation &Asked) {
   App.set_version_flag("--version", "mirfix " MIRFIX_VERSION
                                     " (LLVM " LLVM_VERSION_STRING ")");
   App.require_subcommand(0, 1);
-  App.add_option("input", Asked.Input,
-                 "The .mir file to repair, or - for standard input");
+  App.add_option("input", Asked.Paths, "The .mir file to repair, or - for standard input. With -i or --diff: files and folders");
   auto *Output =
       App.add_option("-o,--output", Asked.Output, "Default: standard output");
   auto *InPlace =
-      App.add_flag("-i,--in-place", Asked.InPlace, "Rewrite the input");
+      App.add_flag("-i,--in-place", Asked.InPlace, "Rewrite the inputs");
   App.add_flag("--diff", Asked.Diff, "Print a patch that 'git apply' takes")
       ->excludes(Output, InPlace);
   InPlace->excludes(Output);
@@ -285,6 +285,19 @@ void checkBlameUsage(const CLI::App &Blame, const Project &Inputs) {
           " is for IR; a compile command has its own options");
 }
 
+void checkRepairUsage(const Invocation &Asked) {
+  if (Asked.Paths.empty())
+    throw CLI::ValidationError("give a .mir file to repair, or a command");
+  if (Asked.InPlace && llvm::is_contained(Asked.Paths, "-"))
+    throw CLI::ValidationError("-i needs a file, not standard input");
+  const std::string &First = Asked.Paths[0];
+  bool HasMore = Asked.Paths.size() > 1;
+  if (HasMore && !StringRef(First).contains('.') && First != "-" && !llvm::sys::fs::exists(First))
+    throw CLI::ValidationError("'" + First + "' is no command");
+  if (!Asked.InPlace && !Asked.Diff && (HasMore || (First != "-" && llvm::sys::fs::is_directory(First))))
+    throw CLI::ValidationError("a folder or several files need -i, --diff or 'mirfix check'");
+}
+
 void checkUsage(const CLI::App &App, const Invocation &Asked) {
   if (Asked.Command == Invocation::Blame || Asked.Command == Invocation::Reduce)
     checkBlameUsage(*App.get_subcommands()[0], Asked.Blamed);
@@ -294,14 +307,12 @@ void checkUsage(const CLI::App &App, const Invocation &Asked) {
         throw CLI::ValidationError(
             "the command must come first, and only a repair "
             "takes -o, -i or --diff");
-  if (Asked.Command == Invocation::Repair && Asked.Input.empty())
-    throw CLI::ValidationError("give a .mir file to repair, or a command");
+  if (Asked.Command == Invocation::Repair) checkRepairUsage(Asked);
   if (Asked.Command == Invocation::Check && Asked.Paths.empty() &&
       Asked.FileList.empty())
     throw CLI::ValidationError(
         "give files or folders to check, or - for standard input");
-  if (Asked.InPlace && Asked.Input == "-")
-    throw CLI::ValidationError("-i needs a file, not standard input");
+  
 }
 
 } // namespace
@@ -322,12 +333,7 @@ parseArguments(std::vector<std::string> Words) {
     App.exit(Request);
     return Clean;
   } catch (const CLI::ParseError &Complaint) {
-    std::string Text = Complaint.what();
-    if (dynamic_cast<const CLI::ExtrasError *>(&Complaint) &&
-        Asked.Command == Invocation::Repair && !Asked.Input.empty() &&
-        !StringRef(Asked.Input).contains('.') && Asked.Input != "-")
-      Text = "'" + Asked.Input + "' is no command";
-    llvm::errs() << "mirfix: error: " << printable(Text)
+    llvm::errs() << "mirfix: error: " << printable(Complaint.what())
                  << "\nRun 'mirfix --help' for the commands and options.\n";
     return CouldNotCheck;
   }

@@ -3,6 +3,7 @@
 #include "reduce/Reduce.h"
 #include "reduce/ShrinkIR.h"
 #include "report/Baseline.h"
+#include "report/Repeats.h"
 #include "report/Reports.h"
 #include "support/Format.h"
 #include "system/Archive.h"
@@ -40,18 +41,18 @@ std::string render(const Invocation &Asked, int Descriptor, Writer Write) {
   return Text;
 }
 
-void printProblems(const Invocation &Asked, const FileReport &File) {
+void printProblems(const Invocation &Asked, ArrayRef<FileReport> Files) {
   llvm::errs() << render(Asked, STDERR_FILENO,
-                         [&](raw_ostream &Out) { writeProblems(Out, File); });
+                         [&](raw_ostream &Out) { writeProblems(Out, Files); });
 }
 
-Error printReport(const Invocation &Asked, const Report &Findings) {
+Error printReport(const Invocation &Asked, Report &Findings) {
   bool ToStdout = Asked.Command != Invocation::Repair;
   // These formats hold the problems themselves, and must not be mixed with
   // text.
   if (Asked.Format == "text" || (ToStdout && Asked.Format != "github"))
-    for (const FileReport &File : Findings.Files)
-      printProblems(Asked, File);
+    printProblems(Asked, Findings.Files);
+for (FileReport &File : Findings.Files) File.Problems = distinctProblems(File);
   std::string Text = render(Asked, ToStdout ? STDOUT_FILENO : STDERR_FILENO,
                             [&](raw_ostream &Out) {
                               if (Asked.Format == "json")
@@ -147,6 +148,17 @@ unsigned jobsOf(const Invocation &Asked) {
              : llvm::hardware_concurrency().compute_thread_count();
 }
 
+std::vector<FileResult> processAll(const Invocation &Asked) {
+return processPaths(Asked.Paths, Asked.Files, {jobsOf(Asked), Asked.Limits.Seconds}, isTerminal(STDERR_FILENO));
+}
+
+std::vector<FileReport> takeReports(std::vector<FileResult> &Results) {
+std::vector<FileReport> Reports;
+Reports.reserve(Results.size());
+for (FileResult &Each : Results) Reports.push_back(std::move(Each.Report));
+return Reports;
+}
+
 Expected<ExitCode> runCheck(Invocation &Asked) {
   if (!Asked.FileList.empty()) {
     Expected<Source> List = readNamed(Asked.FileList);
@@ -159,10 +171,9 @@ Expected<ExitCode> runCheck(Invocation &Asked) {
       return failure("{} names no file", Asked.FileList);
   }
   return report(Asked, [&] {
-    return checkPaths(Asked.Paths, Asked.Files,
-                      {jobsOf(Asked), Asked.Limits.Seconds},
-                      isTerminal(STDERR_FILENO));
-  });
+    std::vector<FileResult> Results = processAll(Asked);
+return takeReports(Results);
+});
 }
 
 /// Beside the program, above it as for build/asserts, or where it is installed.
@@ -252,32 +263,33 @@ Expected<ExitCode> runReduce(const Invocation &Asked) {
   return Clean;
 }
 
-Expected<ExitCode> runRepair(Invocation &Asked) {
-  Asked.Files.Makes =
-      Asked.Diff ? FileOptions::Diff : FileOptions::RepairedText;
-  FileResult Result =
-      processIsolated(Asked.Input, Asked.Files, Asked.Limits.Seconds);
-  Report Findings;
-  FileReport &File = Findings.Files.emplace_back(std::move(Result.Report));
-  judgeSkips(Asked, Findings);
-
+void writeRepair(const Invocation &Asked, const FileResult &Result, FileReport &File) {
   Location Whole{File.Path, 0, 0, 0, {}};
-  bool Written = statusOf(Asked, Findings) != CouldNotCheck ||
-                 (Asked.KeepGoing && File.Checked);
+  bool Written = File.Checked && (File.Problems.empty() || Asked.KeepGoing);
   if (!Written && File.Checked)
     File.Notes.push_back({Whole,
                           "nothing was written; --keep-going writes what could "
                           "be repaired"});
   if (Written && (Result.Changed || !Asked.InPlace))
-    if (Error Failure = writeOutput(Asked.InPlace ? Asked.Input : Asked.Output,
-                                    Result.Output)) {
+    if (Error Failure = writeOutput(Asked.InPlace ? File.Path : Asked.Output,
+                                    Asked.Diff ? Result.Diff : Result.Output)) {
       File.Problems.push_back({Whole, toString(std::move(Failure))});
       Written = false;
     }
   for (Diagnostic &Each : File.Findings)
     if (!Written && Each.Result == Outcome::Repaired)
       Each.Result = Outcome::Undone;
-  if (Error Failure = printReport(Asked, Findings))
+}
+
+Expected<ExitCode> runRepair(Invocation &Asked) {
+  Asked.Files.Makes = Asked.Diff ? FileOptions::Diff : Asked.InPlace ? FileOptions::ChangedText : FileOptions::RepairedText;
+  std::vector<FileResult> Results = processAll(Asked);
+  Report Findings;
+  Findings.Files = takeReports(Results);
+  judgeSkips(Asked, Findings);
+  for (auto [Result, File] : llvm::zip(Results, Findings.Files))
+    writeRepair(Asked, Result, File);
+if (Error Failure = printReport(Asked, Findings))
     return Failure;
   return statusOf(Asked, Findings);
 }

@@ -17,7 +17,7 @@ struct Invocation {
   enum { Repair, Check, Live, Blame, Reduce, Rules } Command = Repair;
 
   std::string Input;              ///< For `rules`: the rule.
-  std::vector<std::string> Paths; ///< For `check`.
+  std::vector<std::string> Paths; ///< For `check` and a repair.
   std::string FileList;
   FileOptions Files;
   WorkerLimits Limits{0, 600};

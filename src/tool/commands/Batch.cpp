@@ -9,6 +9,21 @@
 #include "llvm/Support/Path.h"
 
 namespace mirfix {
+namespace {
+
+/// Setting up a target takes as long as checking a small file, so a worker keeps
+/// its targets for the next files. This bounds the memory that they take.
+constexpr unsigned FilesPerWorker = 64;
+
+struct QueuedFile {
+  uint64_t Size;
+  size_t Index; ///< Of its result.
+  bool IsInFolder;
+
+  auto operator<=>(const QueuedFile &) const = default;
+};
+
+} // namespace
 
 FileReport failedReport(StringRef Path, std::string Message) {
   FileReport Report;
@@ -17,35 +32,41 @@ FileReport failedReport(StringRef Path, std::string Message) {
   return Report;
 }
 
-static std::string work(StringRef Path, const FileOptions &Options) {
-  return packed(processFile(Source::read(Path), Path, Options));
+std::optional<FileReport> reportIfSpecial(StringRef Path) {
+  if (bool IsSpecial = false; llvm::sys::fs::is_other(Path, IsSpecial) || !IsSpecial)
+    return std::nullopt;
+  FileReport Report = failedReport(Path, "left out: it is not a regular file");
+  std::swap(Report.Problems, Report.Notes);
+  return Report;
 }
 
-static FileResult resultOf(StringRef Path, const WorkerResult &Ended) {
-  if (Ended.Failure.empty())
-    return unpacked<FileResult>(Ended.Value);
-  return {failedReport(Path, "the check " + Ended.Failure), {}, false};
-}
+std::vector<FileResult> processPaths(ArrayRef<std::string> Paths,
+                                     const FileOptions &Options,
+                                     WorkerLimits Limits, bool ShowProgress) {
+  // A file is repaired once, under whatever names it is reached.
+  auto KeyOf = [&](StringRef Path) {
+    return Options.Makes != FileOptions::Nothing && Path != "-"
+               ? resolvedPath(Path, ".")
+               : llvm::sys::path::remove_leading_dotslash(Path).str();
+  };
+  llvm::StringSet<> Named, Seen;
+  for (const std::string &Path : Paths)
+    Named.insert(KeyOf(Path));
 
-FileResult processIsolated(StringRef Path, const FileOptions &Options,
-                           unsigned Seconds) {
-  return resultOf(Path,
-                  runWorker([&] { return work(Path, Options); }, Seconds));
-}
-
-std::vector<FileReport> checkPaths(ArrayRef<std::string> Paths,
-                                   const FileOptions &Options,
-                                   WorkerLimits Limits, bool ShowProgress) {
-  std::vector<FileReport> Reports;
-  std::vector<std::pair<uint64_t, size_t>> Queue; // A size, and a report.
-  llvm::StringSet<> Seen;
+  std::vector<FileResult> Results;
+  std::vector<QueuedFile> Queue;
   auto Add = [&](const std::string &Path) {
-    if (!Seen.insert(llvm::sys::path::remove_leading_dotslash(Path)).second)
+    std::string Key = KeyOf(Path);
+    if (!Seen.insert(Key).second)
       return;
+    FileReport &Report = Results.emplace_back().Report;
+    Report.Path = Path;
     uint64_t Size = 0;
-    Queue.emplace_back(llvm::sys::fs::file_size(Path, Size) ? 0 : Size,
-                       Reports.size());
-    Reports.emplace_back().Path = Path;
+bool IsInFolder = !Named.contains(Key);
+    if (auto Special = IsInFolder ? reportIfSpecial(Path) : std::nullopt)
+      Report = std::move(*Special);
+    else
+      Queue.push_back({llvm::sys::fs::file_size(Path, Size) ? 0 : Size, Results.size() - 1, IsInFolder});
   };
   for (const std::string &Path : Paths) {
     if (Path == "-" || !llvm::sys::fs::is_directory(Path))
@@ -53,24 +74,31 @@ std::vector<FileReport> checkPaths(ArrayRef<std::string> Paths,
     else if (auto Files = filesBelow(Path, {".mir"}))
       llvm::for_each(*Files, Add);
     else
-      Reports.push_back(failedReport(Path, toString(Files.takeError())));
+      Results.emplace_back().Report = failedReport(Path, toString(Files.takeError()));
   }
 
   // Largest first, so that no core is left alone with a big file at the end.
   llvm::sort(Queue, std::greater());
   Progress Meter(ShowProgress && Queue.size() > 1);
   size_t Done = 0;
+  Limits.TasksPerWorker = FilesPerWorker;
   runWorkers(
       Queue.size(), Limits,
-      [&](size_t Index) {
-        return work(Reports[Queue[Index].second].Path, Options);
+      [&](size_t Task) {
+        FileOptions Own = Options;
+        Own.SparesFailingTests = Queue[Task].IsInFolder;
+        StringRef Path = Results[Queue[Task].Index].Report.Path;
+        return packed(processFile(Source::read(Path), Path, Own));
       },
-      [&](size_t Index, const WorkerResult &Ended) {
-        FileReport &Report = Reports[Queue[Index].second];
-        Report = resultOf(Report.Path, Ended).Report;
+      [&](size_t Task, const WorkerResult &Ended) {
+        FileResult &Result = Results[Queue[Task].Index];
+        if (Ended.Failure.empty())
+          Result = unpacked<FileResult>(Ended.Value);
+        else
+          Result.Report = failedReport(Result.Report.Path, "the check " + Ended.Failure);
         Meter.show(++Done, Queue.size(), "files");
       });
-  return Reports;
+  return Results;
 }
 
 } // namespace mirfix

@@ -1,4 +1,4 @@
-// Many files, each in a process of its own.
+// Many files, in processes apart from this one.
 
 #pragma once
 
@@ -7,16 +7,16 @@
 
 namespace mirfix {
 
-/// A crash or a hang becomes a problem of the file's report.
-FileResult processIsolated(StringRef Path, const FileOptions &Options,
-                           unsigned Seconds);
-
-/// \p Paths are files, folders or "-". The order of the reports is theirs,
-/// whatever the number of jobs.
-std::vector<FileReport> checkPaths(ArrayRef<std::string> Paths,
-                                   const FileOptions &Options,
-                                   WorkerLimits Limits, bool ShowProgress);
+/// \p Paths are files, folders or "-". The order of the results is theirs,
+/// whatever the number of jobs. A crash or a hang becomes a problem of the
+/// file's report.
+std::vector<FileResult> processPaths(ArrayRef<std::string> Paths,
+                                     const FileOptions &Options,
+                                     WorkerLimits Limits, bool ShowProgress);
 
 FileReport failedReport(StringRef Path, std::string Message);
+
+/// For a pipe, a socket or a device in a folder, which could block.
+std::optional<FileReport> reportIfSpecial(StringRef Path);
 
 } // namespace mirfix

@@ -9,22 +9,24 @@
 namespace mirfix {
 
 struct FileOptions : RepairOptions {
-  enum Product { Nothing, RepairedText, Diff };
+  enum Product { Nothing, RepairedText, ChangedText, Diff };
 
   TargetSpec Target;
 
   Product Makes = Nothing;
 
   bool InferLiveness = false;
+bool SparesFailingTests = false; ///< From a repair, since they need their fault.
   std::string Before; ///< The path of the dump from before the pass.
 };
 
 struct FileResult {
   FileReport Report;
-  std::string Output;
+  std::string Output; ///< The text. Only RepairedText gives one that is unchanged.
+std::string Diff;
   bool Changed = false;
 
-  auto fields() { return std::tie(Report, Output, Changed); }
+  auto fields() { return std::tie(Report, Output, Diff, Changed); }
 };
 
 /// \p Text is the file \p Path, or why it could not be read.

@@ -50,7 +50,8 @@ Plan planFiles(ArrayRef<std::string> Paths) {
     else if (Path == "-" || !sys::fs::is_directory(Path))
       Add(Path);
     else if (auto Files = filesBelow(Path, {".ll", ".bc"}))
-      for_each(*Files, Add);
+      for (const std::string &Each : *Files)
+if (auto Special = reportIfSpecial(Each)) Result.Failures.push_back(std::move(*Special)); else Add(Each);
     else
       Result.fail(Path, toString(Files.takeError()));
   }

@@ -29,9 +29,24 @@ bool parseModule(Loader::State &File, TextProblem &Problem) {
                "in the embedded IR: " + Diagnostic.getMessage().str()};
     return false;
   }
-  File.Module->setTargetTriple(compat::triple(File.TM->getTargetTriple()));
-  File.Module->setDataLayout(File.TM->createDataLayout());
   return true;
+}
+
+Expected<SharedTarget &> sharedTarget(const TargetSpec &Spec, const Module *M) {
+  static auto &Known = *new StringMap<SharedTarget>;
+  // A subtarget takes in the flags of the module for which it is first made.
+  std::string Key = join(Spec.arguments(), " ");
+  raw_string_ostream Stream(Key);
+  SmallVector<Module::ModuleFlagEntry> Flags;
+  if (M)
+    M->getModuleFlagsMetadata(Flags);
+  for (const Module::ModuleFlagEntry &Flag : Flags)
+    Stream << *Flag.Key << *Flag.Val;
+  SharedTarget &Own = Known[Key];
+  if (!Own.TM)
+    if (Error Failure = createTargetMachine(Spec).moveInto(Own.TM))
+      return Failure;
+  return Own;
 }
 
 std::string targetHint(const Loader::State &File, StringRef TripleOfIR) {
@@ -140,8 +155,8 @@ void readFunction(Loader::State &File, const FunctionText &Text,
   }
 
   const TargetSubtargetInfo &Subtarget = *File.TM->getSubtargetImpl(*F);
-  if (!File.Names)
-    File.Names = std::make_unique<PerTargetMIParsingState>(Subtarget);
+  if (!File.Shared->Names)
+    File.Shared->Names = std::make_unique<PerTargetMIParsingState>(Subtarget);
   Result.MF = File.Functions->make(*F, Subtarget);
   Result.MF->initTargetMachineFunctionInfo(Subtarget);
   compat::codeGen(*File.TM).registerMachineRegisterInfoCallback(*Result.MF);
@@ -187,17 +202,20 @@ std::unique_ptr<Loader> Loader::create(const Documents &Docs,
       Flags,
       to_vector(map_range(Docs.RunLines, std::mem_fn(&RunLine::Command))),
       TripleOfIR);
-  auto TM = createTargetMachine(File->Spec);
-  if (!TM) {
+  bool HasModule = parseModule(*File, Problem);
+Expected<SharedTarget &> Shared = sharedTarget(File->Spec, File->Module.get());
+if (!Shared) {
     Problem = {whereTargetIsNamed(Docs, Flags, File->Spec),
-               toString(TM.takeError())};
+               toString(Shared.takeError())};
     if (Docs.IsLog && !File->Spec.namesTarget())
       Problem.Message = "no target: a log does not name one, so pass --mtriple";
     return nullptr;
   }
-  File->TM = std::move(*TM);
-  if (!parseModule(*File, Problem))
-    return nullptr;
+  if (!HasModule) return nullptr;
+File->Shared = &*Shared;
+File->TM = Shared->TM.get();
+File->Module->setTargetTriple(compat::triple(File->TM->getTargetTriple()));
+File->Module->setDataLayout(File->TM->createDataLayout());
   File->Functions.emplace(*File->TM);
   File->Buffers.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(""), {});
   File->TargetHint = targetHint(*File, TripleOfIR);
@@ -206,8 +224,8 @@ std::unique_ptr<Loader> Loader::create(const Documents &Docs,
 
 Register Loader::physicalRegister(StringRef Name) const {
   Register Reg;
-  return Own->Names && Name.consume_front("$") &&
-                 !Own->Names->getRegisterByName(Name, Reg)
+  return Own->Shared->Names && Name.consume_front("$") &&
+                 !Own->Shared->Names->getRegisterByName(Name, Reg)
              ? Reg
              : Register();
 }

@@ -10,7 +10,7 @@ Reading::Reading(Loader::State &File, MachineFunction &MF,
                  const FunctionText &Text, LoadedFunction &Result)
     : File(File), MF(MF), TII(*MF.getSubtarget().getInstrInfo()),
       TRI(*MF.getSubtarget().getRegisterInfo()), Text(Text), Result(Result),
-      Parser(MF, File.Buffers, File.Slots, *File.Names),
+      Parser(MF, File.Buffers, File.Slots, *File.Shared->Names),
       IsLog(File.Docs->IsLog) {}
 
 Reading::~Reading() {

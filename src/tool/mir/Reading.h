@@ -22,17 +22,23 @@
 
 namespace mirfix {
 
+/// What is slow to make, and so is kept for later files of the same target.
+struct SharedTarget {
+  std::unique_ptr<llvm::TargetMachine> TM;
+  /// The same for all subtargets.
+  std::unique_ptr<llvm::PerTargetMIParsingState> Names;
+};
+
 struct Loader::State {
   const Documents *Docs = nullptr;
   TargetSpec Spec;
   llvm::LLVMContext Context;
-  std::unique_ptr<llvm::TargetMachine> TM;
+SharedTarget *Shared = nullptr;
+llvm::TargetMachine *TM = nullptr;
   std::optional<compat::FunctionMaker> Functions;
   std::unique_ptr<llvm::Module> Module;
   llvm::SlotMapping Slots;
   llvm::SourceMgr Buffers;
-  /// Names are the same for all subtargets, and their tables are slow to make.
-  std::unique_ptr<llvm::PerTargetMIParsingState> Names;
   llvm::StringMap<llvm::LLT> Types;
   llvm::StringMap<std::vector<uint32_t>> LogMasks;
   /// By the start of a function's first dump with a prologue.

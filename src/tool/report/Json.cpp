@@ -23,6 +23,7 @@ void writeRemarks(OStream &Out, StringRef Key, ArrayRef<Remark> Remarks,
       Out.object([&] {
         writePlace(Out, Each.Where, File);
         Out.attribute("message", validText(Each.Message));
+if (Each.IsWarning) Out.attribute("severity", "warning");
       });
   });
 }
@@ -92,7 +93,7 @@ void writeFileStatus(OStream &Out, const FileReport &File) {
   if (File.Problems.empty()) {
     Out.attribute("error", nullptr);
   } else {
-    const auto &[Where, Message] = File.Problems.front();
+    const auto &[Where, Message, IsWarning] = File.Problems.front();
     Out.attribute("error",
                   validText(Where.Line
                                 ? formatted("{}:{}:{}: {}", Where.Path,

@@ -37,7 +37,7 @@ std::string explain(const Rule &Explained);
 std::string printable(StringRef Text);
 
 // In clang's style. The stream says whether to use colour.
-void writeProblems(raw_ostream &Out, const FileReport &File);
+void writeProblems(raw_ostream &Out, ArrayRef<FileReport> Files);
 void writeText(raw_ostream &Out, const Report &Findings);
 
 void writeJson(raw_ostream &Out, const Report &Findings);

@@ -9,10 +9,10 @@
 #include "llvm/Support/ErrorHandling.h"
 
 #include <chrono>
-#include <fcntl.h>
 #include <list>
 #include <poll.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -20,26 +20,22 @@ namespace mirfix {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+using IndexedTask = llvm::function_ref<std::string(size_t)>;
 
 /// Shared with the parent, so that it survives the worker's death.
 struct LastWords {
   char Activity[1024];
   char FatalError[1024];
-  bool Returned;
 };
 
-struct Worker {
-  size_t Index;
-  pid_t Process;
-  int Pipe;
-  LastWords *Words;
-  std::string Received;
-  Clock::time_point Start = Clock::now();
-  bool IsLate = false;
+/// Comes before each value that a worker sends.
+struct Envelope {
+  size_t Size;
+  size_t IsResult; ///< Otherwise it is a checkpoint.
 };
 
 LastWords *OwnWords = nullptr;
-int OwnPipe = -1;
+int OwnSocket = -1;
 
 template <size_t N> void store(char (&Field)[N], StringRef Text) {
   Text = Text.take_front(N - 1);
@@ -51,145 +47,181 @@ void onFatalError(void *, const char *Reason, bool) {
   _exit(1);
 }
 
-[[noreturn]] void work(llvm::function_ref<std::string()> Task, LastWords *Words,
-                       int Pipe) {
-  HeldSignals::release();
+void sendToParent(StringRef Value, bool IsResult) {
+  llvm::raw_fd_ostream(OwnSocket, /*shouldClose=*/false)
+      << packed(Envelope{Value.size(), IsResult}) << Value;
+}
+
+/// Does the tasks that the parent names, until that kills it.
+[[noreturn]] void serve(IndexedTask Task, LastWords *Words, int Socket) {
+  close(std::exchange(OwnSocket, Socket));
   OwnWords = Words;
-  OwnPipe = Pipe;
+  HeldSignals::release();
   llvm::remove_fatal_error_handler();
   llvm::install_fatal_error_handler(onFatalError);
   // A host's handlers, such as a test runner's, must not speak for the worker.
   for (int Signal : {SIGSEGV, SIGABRT, SIGILL, SIGBUS, SIGFPE})
     std::signal(Signal, SIG_DFL);
-
-  returnEarly(Task());
-}
-
-Expected<Worker> start(size_t Index, llvm::function_ref<std::string()> Task) {
-  void *Shared = mmap(nullptr, sizeof(LastWords), PROT_READ | PROT_WRITE,
-                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  int Ends[2];
-  if (Shared == MAP_FAILED || pipe2(Ends, O_CLOEXEC) != 0)
-    return llvm::errorCodeToError(llvm::errnoAsErrorCode());
-  auto *Words = static_cast<LastWords *>(Shared);
-  pid_t Parent = getpid(), Process = fork();
-  std::error_code Code = llvm::errnoAsErrorCode();
-  if (Process == 0) {
-    dieWith(Parent);
-    close(Ends[0]);
-    close(OwnPipe);
-    work(Task, Words, Ends[1]);
+  for (size_t Index; read(Socket, &Index, sizeof(Index)) > 0;) {
+    setActivity("");
+    sendToParent(Task(Index), /*IsResult=*/true);
   }
-  close(Ends[1]);
-  if (Process < 0) {
-    close(Ends[0]);
-    return llvm::errorCodeToError(Code);
+  _exit(1);
+}
+
+/// The parent's side of a process.
+class Worker {
+public:
+  Worker() = default;
+  Worker(const Worker &) = delete;
+  ~Worker() {
+    stop();
+    close(Socket);
+    if (Words != MAP_FAILED)
+      munmap(Words, sizeof(LastWords));
   }
-  return Worker{Index, Process, Ends[0], Words, {}};
-}
 
-std::string lastMessage(StringRef Received) {
-  StringRef Last;
-  while (Received.size() >= sizeof(size_t)) {
-    size_t Size = 0;
-    unpack(Received, Size);
-    if (Size > Received.size())
-      break;
-    Last = Received.take_front(Size);
-    Received = Received.drop_front(Size);
+  std::error_code start(IndexedTask Task) {
+    Words = static_cast<LastWords *>(mmap(nullptr, sizeof(LastWords),
+                                          PROT_READ | PROT_WRITE,
+                                          MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+    int Ends[2], Parent = getpid();
+    if (Words == MAP_FAILED ||
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends))
+      return llvm::errnoAsErrorCode();
+    Socket = Ends[0];
+    Process = fork();
+    std::error_code Code = llvm::errnoAsErrorCode();
+    if (Process == 0) {
+      dieWith(Parent);
+      close(Socket);
+      serve(Task, Words, Ends[1]);
+    }
+    close(Ends[1]);
+    return Process < 0 ? Code : std::error_code();
   }
-  return Last.str();
-}
 
-std::string describeFailure(const Worker &Ended, int Status, unsigned Seconds) {
-  const LastWords &Words = *Ended.Words;
-  std::string Text = "stopped";
-  if (Words.FatalError[0])
-    Text = formatted("stopped with LLVM's error '{}'", Words.FatalError);
-  else if (Ended.IsLate)
-    Text = "did not finish in " + counted(Seconds, "second");
-  else if (WIFSIGNALED(Status))
-    Text = formatted("crashed ({})", strsignal(WTERMSIG(Status)));
-  if (Words.Activity[0])
-    Text += formatted(" while {}", Words.Activity);
-  return Text;
-}
+  void assign(size_t Task) {
+    Index = Task;
+    ++NumTasks;
+    Since = Clock::now();
+    send(Socket, &Index, sizeof(Index), MSG_NOSIGNAL);
+  }
 
-WorkerResult finish(const Worker &Ended, unsigned Seconds) {
-  int Status = 0;
-  close(Ended.Pipe);
-  waitpid(Ended.Process, &Status, 0);
-  WorkerResult Result{lastMessage(Ended.Received), {}};
-  if (!Ended.Words->Returned)
-    Result.Failure = describeFailure(Ended, Status, Seconds);
-  munmap(Ended.Words, sizeof(LastWords));
-  return Result;
-}
+  /// Gives the result once the task is over.
+  std::optional<WorkerResult> advance(bool IsReadable, unsigned Seconds) {
+    char Chunk[65536];
+    ssize_t Size = IsReadable ? read(Socket, Chunk, sizeof(Chunk)) : 0;
+    Received.append(Chunk, std::max<ssize_t>(Size, 0));
+    if (takeValues())
+      return WorkerResult{std::exchange(Last, {}), {}};
+    if (IsReadable && Size <= 0)
+      return failed(describeDeath(stop()));
+    if (Seconds && Clock::now() - Since > std::chrono::seconds(Seconds))
+      return failed("did not finish in " + counted(Seconds, "second"));
+    return std::nullopt;
+  }
 
-/// Returns false once the worker has closed its pipe.
-bool receive(Worker &From) {
-  char Chunk[65536];
-  ssize_t Size = read(From.Pipe, Chunk, sizeof(Chunk));
-  if (Size > 0)
-    From.Received.append(Chunk, Size);
-  return Size > 0 || (Size < 0 && errno == EINTR);
-}
+  int Socket = -1;
+  size_t Index = 0;
+  unsigned NumTasks = 0;
+
+private:
+  /// Returns whether the result has come.
+  bool takeValues() {
+    while (Received.size() >= sizeof(Envelope)) {
+      auto [Size, IsResult] = unpacked<Envelope>(Received);
+      if (Received.size() < sizeof(Envelope) + Size)
+        break;
+      Last = Received.substr(sizeof(Envelope), Size);
+      Received.erase(0, sizeof(Envelope) + Size);
+      if (IsResult)
+        return true;
+    }
+    return false;
+  }
+
+  /// Returns the status that the process ended with.
+  int stop() {
+    int Status = 0;
+    if (Process > 0) {
+      kill(Process, SIGKILL);
+      waitpid(std::exchange(Process, -1), &Status, 0);
+    }
+    return Status;
+  }
+
+  std::string describeDeath(int Status) const {
+    if (Words->FatalError[0])
+      return formatted("stopped with LLVM's error '{}'", Words->FatalError);
+    return WIFSIGNALED(Status)
+               ? formatted("crashed ({})", strsignal(WTERMSIG(Status)))
+               : "stopped";
+  }
+
+  WorkerResult failed(std::string How) {
+    stop();
+    if (Words->Activity[0])
+      How += formatted(" while {}", Words->Activity);
+    return {std::move(Last), std::move(How)};
+  }
+
+  pid_t Process = -1;
+  LastWords *Words = static_cast<LastWords *>(MAP_FAILED);
+  Clock::time_point Since;
+  std::string Received, Last;
+};
 
 } // namespace
 
-void runWorkers(size_t Count, WorkerLimits Limits,
-                llvm::function_ref<std::string(size_t)> Task,
+void runWorkers(size_t Count, WorkerLimits Limits, IndexedTask Task,
                 llvm::function_ref<void(size_t, WorkerResult)> Done) {
   std::list<Worker> Running;
-  for (size_t Next = 0; Next < Count || !Running.empty();) {
+  for (size_t Next = 0;
+       (Next < Count || !Running.empty()) && !HeldSignals::isOneWaiting();) {
     for (; Next < Count && Running.size() < Limits.Jobs; ++Next) {
-      auto Started = start(Next, [&] { return Task(Next); });
-      if (Started) {
-        Running.push_back(std::move(*Started));
+      std::error_code Code = Running.emplace_back().start(Task);
+      if (!Code) {
+        Running.back().assign(Next);
         continue;
       }
-      std::string Reason = toString(Started.takeError());
+      Running.pop_back();
       if (!Running.empty())
         break; // Out of processes or descriptors: wait for one to end.
-      Done(Next, {{}, "could not start: " + Reason});
+      Done(Next, {{}, "could not start: " + Code.message()});
     }
 
-    std::vector<pollfd> Pipes;
-    Pipes.reserve(Running.size());
-    bool IsEnding = HeldSignals::isOneWaiting();
-    if (IsEnding)
-      Next = Count;
-    for (Worker &Each : Running) {
-      Each.IsLate = Limits.Seconds && Clock::now() - Each.Start >
-                                          std::chrono::seconds(Limits.Seconds);
-      if (Each.IsLate || IsEnding)
-        kill(Each.Process, SIGKILL);
-      Pipes.push_back({Each.Pipe, POLLIN, 0});
-    }
-    poll(Pipes.data(), Pipes.size(), /*timeout=*/Pipes.empty() ? 0 : 100);
+    std::vector<pollfd> Sockets;
+    Sockets.reserve(Running.size());
+    for (const Worker &Each : Running)
+      Sockets.push_back({Each.Socket, POLLIN, 0});
+    poll(Sockets.data(), Sockets.size(), /*timeout=*/Sockets.empty() ? 0 : 100);
 
     auto Each = Running.begin();
-    for (const pollfd &Pipe : Pipes) {
-      if (!Pipe.revents || receive(*Each)) {
-        ++Each;
+    for (const pollfd &Socket : Sockets) {
+      auto Own = Each++;
+      auto Result = Own->advance(Socket.revents, Limits.Seconds);
+      if (!Result)
         continue;
-      }
-      Done(Each->Index, finish(*Each, Limits.Seconds));
-      Each = Running.erase(Each);
+      size_t Index = Own->Index;
+      if (Next < Count && Result->Failure.empty() &&
+          Own->NumTasks < Limits.TasksPerWorker)
+        Own->assign(Next++);
+      else
+        Running.erase(Own);
+      Done(Index, std::move(*Result));
     }
   }
 }
 
 WorkerResult runWorker(llvm::function_ref<std::string()> Task,
                        unsigned Seconds) {
-  WorkerResult Only;
+  WorkerResult Only{{}, "was interrupted"};
   runWorkers(
       1, {1, Seconds}, [&](size_t) { return Task(); },
       [&](size_t, WorkerResult Result) { Only = std::move(Result); });
   return Only;
 }
-
-bool isInsideTask() { return OwnWords; }
 
 void setActivity(const llvm::Twine &Activity) {
   llvm::SmallString<128> Buffer;
@@ -198,15 +230,12 @@ void setActivity(const llvm::Twine &Activity) {
 }
 
 void checkpoint(StringRef Value) {
-  if (OwnPipe < 0)
-    return;
-  llvm::raw_fd_ostream(OwnPipe, /*shouldClose=*/false)
-      << packed(Value.size()) << Value;
+  if (OwnWords)
+    sendToParent(Value, /*IsResult=*/false);
 }
 
 void returnEarly(StringRef Value) {
-  checkpoint(Value);
-  OwnWords->Returned = true;
+  sendToParent(Value, /*IsResult=*/true);
   _exit(0);
 }
 

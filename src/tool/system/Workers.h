@@ -21,6 +21,8 @@ struct WorkerResult {
 struct WorkerLimits {
   unsigned Jobs = 1;
   unsigned Seconds = 0; ///< Per task. Zero: no limit.
+/// More than one only for tasks that change no global state and never return early.
+unsigned TasksPerWorker = 1;
 };
 
 /// Runs Task(0) to Task(Count - 1), and calls Done for each as it ends. If a
@@ -32,7 +34,7 @@ void runWorkers(size_t Count, WorkerLimits Limits,
 WorkerResult runWorker(llvm::function_ref<std::string()> Task,
                        unsigned Seconds = 0);
 
-bool isInsideTask();
+
 
 /// Inside a task: says what it is doing, for the message if it fails.
 void setActivity(const llvm::Twine &Activity);
