@@ -6,10 +6,15 @@ include(CMakePackageConfigHelpers)
 # An LLVM of the user's own may be made of shared libraries outside the search path.
 set_target_properties(mirfix PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS mirfix)
+# All that is installed, without the tests.
+add_custom_target(mirfix_product)
+add_dependencies(mirfix_product mirfix mirfix_library mirfix_manual)
 if(TARGET mirfix_plugin)
+  add_dependencies(mirfix_product mirfix_plugin)
   install(TARGETS mirfix_plugin DESTINATION ${CMAKE_INSTALL_LIBDIR}/mirfix)
 endif()
 if(MIRFIX_HAS_BLACKFIN)
+  add_dependencies(mirfix_product mirfix_blackfin_module)
   install(TARGETS mirfix_blackfin_module DESTINATION ${CMAKE_INSTALL_LIBDIR}/mirfix)
 endif()
 

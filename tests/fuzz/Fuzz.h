@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "mir/Targets.h"
 #include "text/SourceMap.h"
 
 #include <cstdlib>
@@ -38,6 +39,18 @@ inline void scanEverything(const Source &File, const Documents &Docs) {
         requireInside(Item, Document.Text);
     }
   }
+}
+
+/// None for attributes and options, since LLVM itself aborts on some of them,
+/// which workers contain.
+inline std::optional<TargetSpec> targetFor(StringRef Input) {
+  if (Input.contains("target-") || Input.contains("RUN:"))
+    return std::nullopt;
+  TargetSpec Target;
+  Target.Triple = Input.contains("$noreg")  ? "thumbv7-none-eabihf"
+                          : Input.contains("$rets") ? "bfin"
+                                                    : "hexagon";
+  return Target;
 }
 
 /// Takes one input.

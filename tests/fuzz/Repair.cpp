@@ -5,14 +5,11 @@
 #include "commands/FileJob.h"
 
 void mirfix::test::fuzz(StringRef Input) {
-  // LLVM itself aborts on some attributes and options, which workers contain.
-  if (Input.contains("target-") || Input.contains("RUN:"))
-    return;
-  FileOptions Options;
-  Options.Target.Triple = Input.contains("$noreg")  ? "thumbv7-none-eabihf"
-                          : Input.contains("$rets") ? "bfin"
-                                                    : "hexagon";
-  Options.Rules.Pedantic = Options.Rules.Strict = Input.size() % 2;
+  std::optional<TargetSpec> Target = targetFor(Input);
+if (!Target) return;
+FileOptions Options;
+Options.Target = *Target;
+Options.Rules.Pedantic = Options.Rules.Strict = Input.size() % 2;
   Options.Rules.AssumeUndef = Input.size() % 3 == 0;
   Options.LowerVirtual = Options.InferLiveness = true;
   Options.Makes = FileOptions::RepairedText;

@@ -31,6 +31,14 @@ constexpr const char *ReduceFooter = R"(Examples:
 
 Exit status: 0 the test is written, 2 it is not.)";
 
+struct CommandsFirst : CLI::Formatter {
+  std::string make_usage(const CLI::App *App, std::string Name) const override {
+    return Formatter::make_usage(App, std::move(Name)) + Formatter::make_subcommands(App, CLI::AppFormatMode::Normal);
+  }
+
+  std::string make_subcommands(const CLI::App *, CLI::AppFormatMode) const override { return {}; }
+};
+
 /// Takes the words after "--". A single one is a file, as for other commands.
 std::vector<std::string> takeCompileCommand(std::vector<std::string> &Words) {
   auto Dashes = llvm::find(Words, "--");
@@ -197,6 +205,8 @@ void addReduceOptions(CLI::App &App, Invocation &Asked) {
 
 void describeCommands(CLI::App &App, Invocation &Asked) {
   App.footer(Footer);
+App.formatter(std::make_shared<CommandsFirst>());
+App.get_formatter()->label("SUBCOMMAND", "COMMAND");
   App.set_version_flag("--version", "mirfix " MIRFIX_VERSION
                                     " (LLVM " LLVM_VERSION_STRING ")");
   App.require_subcommand(0, 1);
@@ -215,7 +225,7 @@ void describeCommands(CLI::App &App, Invocation &Asked) {
   auto Command = [&](const char *Name, const char *Help,
                      auto Which) -> CLI::App & {
     CLI::App &Sub = *App.add_subcommand(Name, Help);
-    Sub.footer("")->preparse_callback(
+    Sub.footer("")->group("Commands (without one, it repairs)")->preparse_callback(
         [&Asked, Which](size_t) { Asked.Command = Which; });
     return Sub;
   };

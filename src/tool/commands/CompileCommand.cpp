@@ -3,7 +3,7 @@
 #include "support/Format.h"
 #include "system/Paths.h"
 #include "text/Lines.h"
-#include "text/Source.h"
+
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/JSON.h"
@@ -38,8 +38,7 @@ static bool fromJSON(const json::Value &Entry, CompileCommand &Command,
   return !Command.Words.empty();
 }
 
-Expected<std::vector<CompileCommand>> readCompileCommands(StringRef Path) {
-  Expected<Source> Text = Source::read(Path);
+Expected<std::vector<CompileCommand>> readCompileCommands(Expected<Source> Text) {
   if (!Text)
     return Text.takeError();
   auto Commands = json::parse<std::vector<CompileCommand>>(
@@ -48,7 +47,7 @@ Expected<std::vector<CompileCommand>> readCompileCommands(StringRef Path) {
     return failure("the compile database is damaged: {}",
                    toString(Commands.takeError()));
   for (CompileCommand &Each : *Commands) {
-    Each.Folder = resolvedPath(Each.Folder, sys::path::parent_path(Path));
+    Each.Folder = resolvedPath(Each.Folder, sys::path::parent_path(Text->path()));
     Each.File = resolvedPath(Each.File, Each.Folder);
   }
   erase_if(*Commands, [](const CompileCommand &Each) {

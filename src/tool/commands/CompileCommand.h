@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "support/LLVM.h"
+#include "text/Source.h"
 
 namespace mirfix {
 
@@ -12,8 +12,8 @@ struct CompileCommand {
   std::vector<std::string> Words;
 };
 
-/// \p Path is a compile_commands.json. Entries for assembly are left out.
-Expected<std::vector<CompileCommand>> readCompileCommands(StringRef Path);
+/// \p Text is a compile_commands.json. Entries for assembly are left out.
+Expected<std::vector<CompileCommand>> readCompileCommands(Expected<Source> Text);
 
 /// Splits a command line at its blanks, minding quotes. Nothing is expanded.
 std::vector<std::string> splitCommand(StringRef Line);

@@ -62,7 +62,7 @@ Plan planDatabase(std::string Database, ArrayRef<std::string> Selected) {
   Plan Result;
   if (sys::fs::is_directory(Database))
     Database = StringRef(Database).rtrim('/').str() + "/compile_commands.json";
-  auto Commands = readCompileCommands(Database);
+  auto Commands = readCompileCommands(Source::read(Database));
   if (!Commands) {
     Result.fail(Database, toString(Commands.takeError()) +
                               "; cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "

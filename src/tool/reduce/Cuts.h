@@ -36,4 +36,13 @@ std::vector<Cut> cutLiveIns(StringRef Case);
 std::vector<Cut> cutOperands(StringRef Case);
 std::vector<Cut> cutFlags(StringRef Case);
 
+/// Those that make each later trial cheaper come first.
+inline constexpr CutFinder AllCuts[] = {
+    cutFunctions,  cutAnnotations, cutIRNames, moveAttributesToOptions,
+    cutOptions,    cutKeys,        cutFields,  cutIRSection,
+    cutIRBodies,   cutUnusedIR,    cutBlocks,  cutStatements,
+    bypassBlocks,  mergeBlocks,    cutEdges,   cutProducers,
+    cutLiveIns,    cutOperands,    cutFlags,   cutIRDetails,
+    renumberBlocks};
+
 } // namespace mirfix

@@ -13,15 +13,6 @@ using namespace llvm;
 namespace mirfix {
 namespace {
 
-/// Those that make each later trial cheaper come first.
-constexpr CutFinder AllCuts[] = {
-    cutFunctions,  cutAnnotations, cutIRNames, moveAttributesToOptions,
-    cutOptions,    cutKeys,        cutFields,  cutIRSection,
-    cutIRBodies,   cutUnusedIR,    cutBlocks,  cutStatements,
-    bypassBlocks,  mergeBlocks,    cutEdges,   cutProducers,
-    cutLiveIns,    cutOperands,    cutFlags,   cutIRDetails,
-    renumberBlocks};
-
 /// For the compile of the whole input, which is known to end.
 constexpr unsigned NoLimit = 0;
 

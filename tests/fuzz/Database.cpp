@@ -1,0 +1,22 @@
+// A compile database, and all that is made of its commands. None is run.
+
+#include "Fuzz.h"
+
+#include "commands/ClangJobs.h"
+#include "commands/CompileCommand.h"
+#include "mir/LlcOptions.h"
+
+void mirfix::test::fuzz(StringRef Input) {
+  frontEndLines(Input);
+  auto Commands = readCompileCommands(Source("compile_commands.json", Input));
+  if (!Commands)
+    return require(!toString(Commands.takeError()).empty());
+  for (const CompileCommand &Each : *Commands) {
+    ArrayRef<std::string> Words = withoutLaunchers(Each.Words);
+    require(!Words.empty() && llvm::is_contained(dryRunOf(Words), "-###"));
+    if (std::optional<ClangJob> Job = divertedJob(Words, "scratch")) {
+      require(StringRef(Job->Words.back()).starts_with("scratch/"));
+      llcWordsOfClang(Job->Words);
+    }
+  }
+}
