@@ -48,8 +48,8 @@ inline std::optional<TargetSpec> targetFor(StringRef Input) {
     return std::nullopt;
   TargetSpec Target;
   Target.Triple = Input.contains("$noreg")  ? "thumbv7-none-eabihf"
-                          : Input.contains("$rets") ? "bfin"
-                                                    : "hexagon";
+                  : Input.contains("$rets") ? "bfin"
+                                            : "hexagon";
   return Target;
 }
 

@@ -1,4 +1,5 @@
-// The value check. Each function of the input is what a pass made of the one before.
+// The value check. Each function of the input is what a pass made of the one
+// before.
 
 #include "Fuzz.h"
 
@@ -10,7 +11,8 @@ void mirfix::test::fuzz(StringRef Input) {
   if (!Target)
     return;
   std::vector<Remark> Problems;
-  auto File = InputFile::open(Source("fuzz.mir", Input), "fuzz.mir", *Target, Problems);
+  auto File =
+      InputFile::open(Source("fuzz.mir", Input), "fuzz.mir", *Target, Problems);
   if (!File)
     return;
   Checker Check({});

@@ -6,10 +6,11 @@
 
 void mirfix::test::fuzz(StringRef Input) {
   std::optional<TargetSpec> Target = targetFor(Input);
-if (!Target) return;
-FileOptions Options;
-Options.Target = *Target;
-Options.Rules.Pedantic = Options.Rules.Strict = Input.size() % 2;
+  if (!Target)
+    return;
+  FileOptions Options;
+  Options.Target = *Target;
+  Options.Rules.Pedantic = Options.Rules.Strict = Input.size() % 2;
   Options.Rules.AssumeUndef = Input.size() % 3 == 0;
   Options.LowerVirtual = Options.InferLiveness = true;
   Options.Makes = FileOptions::RepairedText;

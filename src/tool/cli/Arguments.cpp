@@ -33,10 +33,14 @@ Exit status: 0 the test is written, 2 it is not.)";
 
 struct CommandsFirst : CLI::Formatter {
   std::string make_usage(const CLI::App *App, std::string Name) const override {
-    return Formatter::make_usage(App, std::move(Name)) + Formatter::make_subcommands(App, CLI::AppFormatMode::Normal);
+    return Formatter::make_usage(App, std::move(Name)) +
+           Formatter::make_subcommands(App, CLI::AppFormatMode::Normal);
   }
 
-  std::string make_subcommands(const CLI::App *, CLI::AppFormatMode) const override { return {}; }
+  std::string make_subcommands(const CLI::App *,
+                               CLI::AppFormatMode) const override {
+    return {};
+  }
 };
 
 /// Takes the words after "--". A single one is a file, as for other commands.
@@ -205,12 +209,14 @@ void addReduceOptions(CLI::App &App, Invocation &Asked) {
 
 void describeCommands(CLI::App &App, Invocation &Asked) {
   App.footer(Footer);
-App.formatter(std::make_shared<CommandsFirst>());
-App.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  App.formatter(std::make_shared<CommandsFirst>());
+  App.get_formatter()->label("SUBCOMMAND", "COMMAND");
   App.set_version_flag("--version", "mirfix " MIRFIX_VERSION
                                     " (LLVM " LLVM_VERSION_STRING ")");
   App.require_subcommand(0, 1);
-  App.add_option("input", Asked.Paths, "The .mir file to repair, or - for standard input. With -i or --diff: files and folders");
+  App.add_option("input", Asked.Paths,
+                 "The .mir file to repair, or - for standard input. With -i or "
+                 "--diff: files and folders");
   auto *Output =
       App.add_option("-o,--output", Asked.Output, "Default: standard output");
   auto *InPlace =
@@ -225,8 +231,9 @@ App.get_formatter()->label("SUBCOMMAND", "COMMAND");
   auto Command = [&](const char *Name, const char *Help,
                      auto Which) -> CLI::App & {
     CLI::App &Sub = *App.add_subcommand(Name, Help);
-    Sub.footer("")->group("Commands (without one, it repairs)")->preparse_callback(
-        [&Asked, Which](size_t) { Asked.Command = Which; });
+    Sub.footer("")
+        ->group("Commands (without one, it repairs)")
+        ->preparse_callback([&Asked, Which](size_t) { Asked.Command = Which; });
     return Sub;
   };
 
@@ -302,10 +309,13 @@ void checkRepairUsage(const Invocation &Asked) {
     throw CLI::ValidationError("-i needs a file, not standard input");
   const std::string &First = Asked.Paths[0];
   bool HasMore = Asked.Paths.size() > 1;
-  if (HasMore && !StringRef(First).contains('.') && First != "-" && !llvm::sys::fs::exists(First))
+  if (HasMore && !StringRef(First).contains('.') && First != "-" &&
+      !llvm::sys::fs::exists(First))
     throw CLI::ValidationError("'" + First + "' is no command");
-  if (!Asked.InPlace && !Asked.Diff && (HasMore || (First != "-" && llvm::sys::fs::is_directory(First))))
-    throw CLI::ValidationError("a folder or several files need -i, --diff or 'mirfix check'");
+  if (!Asked.InPlace && !Asked.Diff &&
+      (HasMore || (First != "-" && llvm::sys::fs::is_directory(First))))
+    throw CLI::ValidationError(
+        "a folder or several files need -i, --diff or 'mirfix check'");
 }
 
 void checkUsage(const CLI::App &App, const Invocation &Asked) {
@@ -317,12 +327,12 @@ void checkUsage(const CLI::App &App, const Invocation &Asked) {
         throw CLI::ValidationError(
             "the command must come first, and only a repair "
             "takes -o, -i or --diff");
-  if (Asked.Command == Invocation::Repair) checkRepairUsage(Asked);
+  if (Asked.Command == Invocation::Repair)
+    checkRepairUsage(Asked);
   if (Asked.Command == Invocation::Check && Asked.Paths.empty() &&
       Asked.FileList.empty())
     throw CLI::ValidationError(
         "give files or folders to check, or - for standard input");
-  
 }
 
 } // namespace

@@ -52,7 +52,8 @@ Error printReport(const Invocation &Asked, Report &Findings) {
   // text.
   if (Asked.Format == "text" || (ToStdout && Asked.Format != "github"))
     printProblems(Asked, Findings.Files);
-for (FileReport &File : Findings.Files) File.Problems = distinctProblems(File);
+  for (FileReport &File : Findings.Files)
+    File.Problems = distinctProblems(File);
   std::string Text = render(Asked, ToStdout ? STDOUT_FILENO : STDERR_FILENO,
                             [&](raw_ostream &Out) {
                               if (Asked.Format == "json")
@@ -149,14 +150,17 @@ unsigned jobsOf(const Invocation &Asked) {
 }
 
 std::vector<FileResult> processAll(const Invocation &Asked) {
-return processPaths(Asked.Paths, Asked.Files, {jobsOf(Asked), Asked.Limits.Seconds}, isTerminal(STDERR_FILENO));
+  return processPaths(Asked.Paths, Asked.Files,
+                      {jobsOf(Asked), Asked.Limits.Seconds},
+                      isTerminal(STDERR_FILENO));
 }
 
 std::vector<FileReport> takeReports(std::vector<FileResult> &Results) {
-std::vector<FileReport> Reports;
-Reports.reserve(Results.size());
-for (FileResult &Each : Results) Reports.push_back(std::move(Each.Report));
-return Reports;
+  std::vector<FileReport> Reports;
+  Reports.reserve(Results.size());
+  for (FileResult &Each : Results)
+    Reports.push_back(std::move(Each.Report));
+  return Reports;
 }
 
 Expected<ExitCode> runCheck(Invocation &Asked) {
@@ -172,8 +176,8 @@ Expected<ExitCode> runCheck(Invocation &Asked) {
   }
   return report(Asked, [&] {
     std::vector<FileResult> Results = processAll(Asked);
-return takeReports(Results);
-});
+    return takeReports(Results);
+  });
 }
 
 /// Beside the program, above it as for build/asserts, or where it is installed.
@@ -263,7 +267,8 @@ Expected<ExitCode> runReduce(const Invocation &Asked) {
   return Clean;
 }
 
-void writeRepair(const Invocation &Asked, const FileResult &Result, FileReport &File) {
+void writeRepair(const Invocation &Asked, const FileResult &Result,
+                 FileReport &File) {
   Location Whole{File.Path, 0, 0, 0, {}};
   bool Written = File.Checked && (File.Problems.empty() || Asked.KeepGoing);
   if (!Written && File.Checked)
@@ -282,14 +287,16 @@ void writeRepair(const Invocation &Asked, const FileResult &Result, FileReport &
 }
 
 Expected<ExitCode> runRepair(Invocation &Asked) {
-  Asked.Files.Makes = Asked.Diff ? FileOptions::Diff : Asked.InPlace ? FileOptions::ChangedText : FileOptions::RepairedText;
+  Asked.Files.Makes = Asked.Diff      ? FileOptions::Diff
+                      : Asked.InPlace ? FileOptions::ChangedText
+                                      : FileOptions::RepairedText;
   std::vector<FileResult> Results = processAll(Asked);
   Report Findings;
   Findings.Files = takeReports(Results);
   judgeSkips(Asked, Findings);
   for (auto [Result, File] : llvm::zip(Results, Findings.Files))
     writeRepair(Asked, Result, File);
-if (Error Failure = printReport(Asked, Findings))
+  if (Error Failure = printReport(Asked, Findings))
     return Failure;
   return statusOf(Asked, Findings);
 }

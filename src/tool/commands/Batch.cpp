@@ -11,8 +11,8 @@
 namespace mirfix {
 namespace {
 
-/// Setting up a target takes as long as checking a small file, so a worker keeps
-/// its targets for the next files. This bounds the memory that they take.
+/// Setting up a target takes as long as checking a small file, so a worker
+/// keeps its targets for the next files. This bounds the memory that they take.
 constexpr unsigned FilesPerWorker = 64;
 
 struct QueuedFile {
@@ -33,7 +33,8 @@ FileReport failedReport(StringRef Path, std::string Message) {
 }
 
 std::optional<FileReport> reportIfSpecial(StringRef Path) {
-  if (bool IsSpecial = false; llvm::sys::fs::is_other(Path, IsSpecial) || !IsSpecial)
+  if (bool IsSpecial = false;
+      llvm::sys::fs::is_other(Path, IsSpecial) || !IsSpecial)
     return std::nullopt;
   FileReport Report = failedReport(Path, "left out: it is not a regular file");
   std::swap(Report.Problems, Report.Notes);
@@ -62,11 +63,12 @@ std::vector<FileResult> processPaths(ArrayRef<std::string> Paths,
     FileReport &Report = Results.emplace_back().Report;
     Report.Path = Path;
     uint64_t Size = 0;
-bool IsInFolder = !Named.contains(Key);
+    bool IsInFolder = !Named.contains(Key);
     if (auto Special = IsInFolder ? reportIfSpecial(Path) : std::nullopt)
       Report = std::move(*Special);
     else
-      Queue.push_back({llvm::sys::fs::file_size(Path, Size) ? 0 : Size, Results.size() - 1, IsInFolder});
+      Queue.push_back({llvm::sys::fs::file_size(Path, Size) ? 0 : Size,
+                       Results.size() - 1, IsInFolder});
   };
   for (const std::string &Path : Paths) {
     if (Path == "-" || !llvm::sys::fs::is_directory(Path))
@@ -74,7 +76,8 @@ bool IsInFolder = !Named.contains(Key);
     else if (auto Files = filesBelow(Path, {".mir"}))
       llvm::for_each(*Files, Add);
     else
-      Results.emplace_back().Report = failedReport(Path, toString(Files.takeError()));
+      Results.emplace_back().Report =
+          failedReport(Path, toString(Files.takeError()));
   }
 
   // Largest first, so that no core is left alone with a big file at the end.
@@ -95,7 +98,8 @@ bool IsInFolder = !Named.contains(Key);
         if (Ended.Failure.empty())
           Result = unpacked<FileResult>(Ended.Value);
         else
-          Result.Report = failedReport(Result.Report.Path, "the check " + Ended.Failure);
+          Result.Report =
+              failedReport(Result.Report.Path, "the check " + Ended.Failure);
         Meter.show(++Done, Queue.size(), "files");
       });
   return Results;

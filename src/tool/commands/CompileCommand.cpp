@@ -4,7 +4,6 @@
 #include "system/Paths.h"
 #include "text/Lines.h"
 
-
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
@@ -38,7 +37,8 @@ static bool fromJSON(const json::Value &Entry, CompileCommand &Command,
   return !Command.Words.empty();
 }
 
-Expected<std::vector<CompileCommand>> readCompileCommands(Expected<Source> Text) {
+Expected<std::vector<CompileCommand>>
+readCompileCommands(Expected<Source> Text) {
   if (!Text)
     return Text.takeError();
   auto Commands = json::parse<std::vector<CompileCommand>>(
@@ -47,7 +47,8 @@ Expected<std::vector<CompileCommand>> readCompileCommands(Expected<Source> Text)
     return failure("the compile database is damaged: {}",
                    toString(Commands.takeError()));
   for (CompileCommand &Each : *Commands) {
-    Each.Folder = resolvedPath(Each.Folder, sys::path::parent_path(Text->path()));
+    Each.Folder =
+        resolvedPath(Each.Folder, sys::path::parent_path(Text->path()));
     Each.File = resolvedPath(Each.File, Each.Folder);
   }
   erase_if(*Commands, [](const CompileCommand &Each) {

@@ -13,7 +13,8 @@ struct CompileCommand {
 };
 
 /// \p Text is a compile_commands.json. Entries for assembly are left out.
-Expected<std::vector<CompileCommand>> readCompileCommands(Expected<Source> Text);
+Expected<std::vector<CompileCommand>>
+readCompileCommands(Expected<Source> Text);
 
 /// Splits a command line at its blanks, minding quotes. Nothing is expanded.
 std::vector<std::string> splitCommand(StringRef Line);

@@ -8,7 +8,6 @@
 #include "support/Format.h"
 #include "system/Paths.h"
 
-
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -87,7 +86,9 @@ private:
 };
 
 FileResult processForTarget(InputFile &File, const FileOptions &Options) {
-FileResult Result; FileReport &Report = Result.Report; StringRef Path = Report.Path = File.Text.path();
+  FileResult Result;
+  FileReport &Report = Result.Report;
+  StringRef Path = Report.Path = File.Text.path();
   std::unique_ptr<InputFile> Before;
   if (!Options.Before.empty()) {
     Before = InputFile::open(Options.Before, File.Functions->target(),
@@ -107,74 +108,110 @@ FileResult Result; FileReport &Report = Result.Report; StringRef Path = Report.P
   quoteComplaints(File, Options.Rules, Report);
   Result.Changed = !Patches.empty();
   if (Options.Makes == FileOptions::Diff)
-    Result.Diff = unifiedDiff(Path == "-" ? "stdin.mir" : relativePath(Path, "."), File.Text.text(), Patches);
+    Result.Diff =
+        unifiedDiff(Path == "-" ? "stdin.mir" : relativePath(Path, "."),
+                    File.Text.text(), Patches);
   if (Result.Changed || Options.Makes == FileOptions::RepairedText) {
     PatchedText Whole(File.Text.text());
     Whole.apply(Patches);
     Result.Output = Whole.text();
   }
-return Result;
+  return Result;
 }
 
-FileReport checkCopy(StringRef Path, StringRef Text, FileOptions Options, const TargetSpec &Target) {
+FileReport checkCopy(StringRef Path, StringRef Text, FileOptions Options,
+                     const TargetSpec &Target) {
   Options.Makes = FileOptions::Nothing;
   FileReport Unread;
-  auto File = InputFile::open(Source(Path, Text), Path, Target, Unread.Problems);
+  auto File =
+      InputFile::open(Source(Path, Text), Path, Target, Unread.Problems);
   return File ? processForTarget(*File, Options).Report : Unread;
 }
 
-/// Adds what only this target finds. That is not repaired, since the edit might be
-/// wrong for the first target.
-void addFindingsFor(const RunTarget &Run, const InputFile &File, const FileOptions &Options, FileResult &Result) {
+/// Adds what only this target finds. That is not repaired, since the edit might
+/// be wrong for the first target.
+void addFindingsFor(const RunTarget &Run, const InputFile &File,
+                    const FileOptions &Options, FileResult &Result) {
   FileReport &Report = Result.Report;
   Location Line = File.Text.locate(Run.Where);
   std::string Named = join(Run.Target.arguments(), " ");
-  FileReport Own = checkCopy(Report.Path, File.Text.text(), Options, Run.Target);
+  FileReport Own =
+      checkCopy(Report.Path, File.Text.text(), Options, Run.Target);
   if (Report.Problems.empty() && !Own.Problems.empty())
-    Report.Notes.push_back({Line, formatted("not all is checked for {}: {}", Named, Own.Problems[0].Message), /*IsWarning=*/true});
+    Report.Notes.push_back({Line,
+                            formatted("not all is checked for {}: {}", Named,
+                                      Own.Problems[0].Message),
+                            /*IsWarning=*/true});
 
-  auto KeyOf = [](const Diagnostic &Found) { return std::tuple(Found.Where.Line, Found.Where.Column, Found.Rule, Found.Level); };
+  auto KeyOf = [](const Diagnostic &Found) {
+    return std::tuple(Found.Where.Line, Found.Where.Column, Found.Rule,
+                      Found.Level);
+  };
   std::map<decltype(KeyOf({})), Outcome> Known;
   for (const Diagnostic &Found : Report.Findings)
     Known.emplace(KeyOf(Found), Found.Result);
   long Left = 0;
   for (Diagnostic &Found : Own.Findings) {
     auto Same = Known.find(KeyOf(Found));
-    Left += Found.Level == Severity::Error && (Same == Known.end() || Same->second != Outcome::Repaired);
+    Left += Found.Level == Severity::Error &&
+            (Same == Known.end() || Same->second != Outcome::Repaired);
     if (Same != Known.end())
       continue;
-    Found.Notes.push_back({Line, formatted("found for the target of this RUN line; to repair it, pass {}", Named)});
+    Found.Notes.push_back(
+        {Line,
+         formatted(
+             "found for the target of this RUN line; to repair it, pass {}",
+             Named)});
     Report.Findings.push_back(std::move(Found));
   }
-  if (Result.Changed && std::ranges::count(checkCopy(Report.Path, Result.Output, Options, Run.Target).Findings, Severity::Error, &Diagnostic::Level) > Left)
-    Report.Problems.push_back({Line, "the repair for the first target is wrong for the target of this RUN line; choose one with --mtriple"});
+  if (Result.Changed &&
+      std::ranges::count(
+          checkCopy(Report.Path, Result.Output, Options, Run.Target).Findings,
+          Severity::Error, &Diagnostic::Level) > Left)
+    Report.Problems.push_back(
+        {Line, "the repair for the first target is wrong for the target of "
+               "this RUN line; choose one with --mtriple"});
 }
 
 void warnAboutTest(const InputFile &File, FileReport &Report) {
   if (expectsFailure(File.Docs))
-    Report.Notes.push_back({File.Text.locate(StringRef()), "this test is meant to fail, and the repair may remove its reason", /*IsWarning=*/true});
-  if (StringRef Line = firstCheckLine(File.Docs, File.Text.text()); !Line.empty())
-    Report.Notes.push_back({File.Text.locate(Line), "the repair may outdate the CHECK lines; run the test again", /*IsWarning=*/true});
+    Report.Notes.push_back(
+        {File.Text.locate(StringRef()),
+         "this test is meant to fail, and the repair may remove its reason",
+         /*IsWarning=*/true});
+  if (StringRef Line = firstCheckLine(File.Docs, File.Text.text());
+      !Line.empty())
+    Report.Notes.push_back(
+        {File.Text.locate(Line),
+         "the repair may outdate the CHECK lines; run the test again",
+         /*IsWarning=*/true});
 }
 
 } // namespace
 
-FileResult processFile(Expected<Source> Text, StringRef Path, const FileOptions &Options) {
+FileResult processFile(Expected<Source> Text, StringRef Path,
+                       const FileOptions &Options) {
   FileResult Result;
   Result.Report.Path = Path;
-  if (Text && Options.Makes != FileOptions::Nothing && Options.SparesFailingTests && expectsFailure(scanDocuments(Text->text()))) {
-    Result.Report.Notes.push_back({Text->locate(StringRef()), "left alone: this test is meant to fail; name the file to repair it"});
+  if (Text && Options.Makes != FileOptions::Nothing &&
+      Options.SparesFailingTests &&
+      expectsFailure(scanDocuments(Text->text()))) {
+    Result.Report.Notes.push_back(
+        {Text->locate(StringRef()),
+         "left alone: this test is meant to fail; name the file to repair it"});
     return Result;
   }
-  auto File = InputFile::open(std::move(Text), Path, Options.Target, Result.Report.Problems);
+  auto File = InputFile::open(std::move(Text), Path, Options.Target,
+                              Result.Report.Problems);
   if (!File)
     return Result;
   Result = processForTarget(*File, Options);
-  for (const RunTarget &Run : otherTargets(File->Docs, Options.Target, File->Functions->target()))
+  for (const RunTarget &Run :
+       otherTargets(File->Docs, Options.Target, File->Functions->target()))
     addFindingsFor(Run, *File, Options, Result);
   if (Result.Changed && Result.Report.Problems.empty())
     warnAboutTest(*File, Result.Report);
-  
+
   return Result;
 }
 

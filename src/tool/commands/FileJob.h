@@ -16,14 +16,16 @@ struct FileOptions : RepairOptions {
   Product Makes = Nothing;
 
   bool InferLiveness = false;
-bool SparesFailingTests = false; ///< From a repair, since they need their fault.
+  bool SparesFailingTests =
+      false;          ///< From a repair, since they need their fault.
   std::string Before; ///< The path of the dump from before the pass.
 };
 
 struct FileResult {
   FileReport Report;
-  std::string Output; ///< The text. Only RepairedText gives one that is unchanged.
-std::string Diff;
+  std::string
+      Output; ///< The text. Only RepairedText gives one that is unchanged.
+  std::string Diff;
   bool Changed = false;
 
   auto fields() { return std::tie(Report, Output, Diff, Changed); }

@@ -15,12 +15,15 @@ using namespace llvm;
 namespace mirfix {
 
 bool expectsFailure(const Documents &Docs) {
-  return Docs.IsExpectedToFail || any_of(Docs.RunLines, [](const RunLine &Line) {
-           return any_of(runsOf(Line.Command, ""), std::mem_fn(&LlcRun::ExpectsFailure));
+  return Docs.IsExpectedToFail ||
+         any_of(Docs.RunLines, [](const RunLine &Line) {
+           return any_of(runsOf(Line.Command, ""),
+                         std::mem_fn(&LlcRun::ExpectsFailure));
          });
 }
 
-std::vector<RunTarget> otherTargets(const Documents &Docs, const TargetSpec &Flags,
+std::vector<RunTarget> otherTargets(const Documents &Docs,
+                                    const TargetSpec &Flags,
                                     const TargetSpec &First) {
   if (Docs.RunLines.empty() || chooseTarget(Flags, {}, "").namesTarget())
     return {};
@@ -29,8 +32,10 @@ std::vector<RunTarget> otherTargets(const Documents &Docs, const TargetSpec &Fla
   std::vector<RunTarget> Result;
   for (const RunLine &Line : Docs.RunLines)
     for (const LlcRun &Run : runsOf(Line.Command, TripleOfIR)) {
-      TargetSpec Own = chooseTarget(overridden(Run.Target, Flags), {}, TripleOfIR);
-      if (!Run.ExpectsFailure && Own.namesTarget() && Seen.insert(Own.arguments()).second)
+      TargetSpec Own =
+          chooseTarget(overridden(Run.Target, Flags), {}, TripleOfIR);
+      if (!Run.ExpectsFailure && Own.namesTarget() &&
+          Seen.insert(Own.arguments()).second)
         Result.push_back({Line.Where, std::move(Own)});
     }
   return Result;

@@ -15,8 +15,10 @@ struct RunTarget {
   TargetSpec Target;
 };
 
-/// Each distinct target of the RUN lines but \p First. None if \p Flags name one.
-std::vector<RunTarget> otherTargets(const Documents &Docs, const TargetSpec &Flags,
+/// Each distinct target of the RUN lines but \p First. None if \p Flags name
+/// one.
+std::vector<RunTarget> otherTargets(const Documents &Docs,
+                                    const TargetSpec &Flags,
                                     const TargetSpec &First);
 
 /// The first line that FileCheck reads, under any prefix of the RUN lines.

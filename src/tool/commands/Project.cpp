@@ -51,7 +51,10 @@ Plan planFiles(ArrayRef<std::string> Paths) {
       Add(Path);
     else if (auto Files = filesBelow(Path, {".ll", ".bc"}))
       for (const std::string &Each : *Files)
-if (auto Special = reportIfSpecial(Each)) Result.Failures.push_back(std::move(*Special)); else Add(Each);
+        if (auto Special = reportIfSpecial(Each))
+          Result.Failures.push_back(std::move(*Special));
+        else
+          Add(Each);
     else
       Result.fail(Path, toString(Files.takeError()));
   }

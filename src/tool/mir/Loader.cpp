@@ -203,19 +203,21 @@ std::unique_ptr<Loader> Loader::create(const Documents &Docs,
       to_vector(map_range(Docs.RunLines, std::mem_fn(&RunLine::Command))),
       TripleOfIR);
   bool HasModule = parseModule(*File, Problem);
-Expected<SharedTarget &> Shared = sharedTarget(File->Spec, File->Module.get());
-if (!Shared) {
+  Expected<SharedTarget &> Shared =
+      sharedTarget(File->Spec, File->Module.get());
+  if (!Shared) {
     Problem = {whereTargetIsNamed(Docs, Flags, File->Spec),
                toString(Shared.takeError())};
     if (Docs.IsLog && !File->Spec.namesTarget())
       Problem.Message = "no target: a log does not name one, so pass --mtriple";
     return nullptr;
   }
-  if (!HasModule) return nullptr;
-File->Shared = &*Shared;
-File->TM = Shared->TM.get();
-File->Module->setTargetTriple(compat::triple(File->TM->getTargetTriple()));
-File->Module->setDataLayout(File->TM->createDataLayout());
+  if (!HasModule)
+    return nullptr;
+  File->Shared = &*Shared;
+  File->TM = Shared->TM.get();
+  File->Module->setTargetTriple(compat::triple(File->TM->getTargetTriple()));
+  File->Module->setDataLayout(File->TM->createDataLayout());
   File->Functions.emplace(*File->TM);
   File->Buffers.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(""), {});
   File->TargetHint = targetHint(*File, TripleOfIR);

@@ -33,8 +33,8 @@ struct Loader::State {
   const Documents *Docs = nullptr;
   TargetSpec Spec;
   llvm::LLVMContext Context;
-SharedTarget *Shared = nullptr;
-llvm::TargetMachine *TM = nullptr;
+  SharedTarget *Shared = nullptr;
+  llvm::TargetMachine *TM = nullptr;
   std::optional<compat::FunctionMaker> Functions;
   std::unique_ptr<llvm::Module> Module;
   llvm::SlotMapping Slots;

@@ -24,9 +24,9 @@ struct Location {
 struct Remark {
   Location Where;
   std::string Message;
-bool IsWarning = false; ///< For a note of a file that must not be missed.
+  bool IsWarning = false; ///< For a note of a file that must not be missed.
 
- auto fields() { return std::tie(Where, Message, IsWarning); }
+  auto fields() { return std::tie(Where, Message, IsWarning); }
 };
 
 struct Replacement {

@@ -21,9 +21,9 @@ void handleInterrupts(void (*Handler)(int)) {
   Action.sa_handler = Handler;
   Action.sa_flags = SA_RESTART | SA_RESETHAND;
   for (int Signal : {SIGHUP, SIGINT, SIGTERM})
-    // One that is ignored, as under nohup, stays so.
-    if (struct sigaction Old;
-        !sigaction(Signal, &Action, &Old) && Old.sa_handler == SIG_IGN)
+    // Under nohup, the search goes on.
+    if (struct sigaction Old; !sigaction(Signal, &Action, &Old) &&
+                              Signal == SIGHUP && Old.sa_handler == SIG_IGN)
       sigaction(Signal, &Old, nullptr);
 }
 

@@ -1,5 +1,6 @@
 // Workflow commands, which GitHub Actions shows beside the lines.
 
+#include "report/Repeats.h"
 #include "report/Reports.h"
 #include "support/Format.h"
 
@@ -38,11 +39,11 @@ void writeGitHub(raw_ostream &Out, const Report &Findings) {
       annotate(Out, nameOf(Found.Level), placeOf(Found), Found.Rule,
                Text + "\n" + describeRepair(Found));
     }
-    for (const Skip &Each : File.Skipped)
-      annotate(Out, "notice", Each.Where, "mirfix",
-               formatted("skipped '{}': {}", Each.Function, Each.Reason));
-    for (const Remark &Note : File.Notes)
+    for (const Remark &Note : distinctSkips(File))
       annotate(Out, "notice", Note.Where, "mirfix", Note.Message);
+    for (const Remark &Note : File.Notes)
+      annotate(Out, Note.IsWarning ? "warning" : "notice", Note.Where, "mirfix",
+               Note.Message);
   }
   for (const BaselineEntry &Entry : Findings.Stale)
     annotate(Out, "notice", {Entry.Path, 0, 0, 0, {}}, "mirfix",

@@ -23,7 +23,8 @@ void writeRemarks(OStream &Out, StringRef Key, ArrayRef<Remark> Remarks,
       Out.object([&] {
         writePlace(Out, Each.Where, File);
         Out.attribute("message", validText(Each.Message));
-if (Each.IsWarning) Out.attribute("severity", "warning");
+        if (Each.IsWarning)
+          Out.attribute("severity", "warning");
       });
   });
 }

@@ -19,7 +19,8 @@ static std::string describeRepeats(llvm::ArrayRef<const Location *> Places) {
     Text += formatted(" in {} files", Files.size());
   Text += "; next at";
   for (const Location *Each : Places.slice(1, FewestToFold - 1))
-    Text += formatted("{} {}:{}", Each == Places[1] ? "" : " and", Each->Path, Each->Line);
+    Text += formatted("{} {}:{}", Each == Places[1] ? "" : " and", Each->Path,
+                      Each->Line);
   return Text + ")";
 }
 
@@ -55,8 +56,12 @@ std::vector<Remark> distinctSkips(const FileReport &File) {
     size_t &Count = Counts[ReasonOf(Each)];
     if (!Count)
       continue;
-    std::string More = Count < FewestToFold ? "" : formatted(" and {} more like it", std::exchange(Count, 0) - 1);
-    Notes.push_back({Each.Where, formatted("skipped '{}'{}: {}", Each.Function, More, ReasonOf(Each))});
+    std::string More =
+        Count < FewestToFold
+            ? ""
+            : formatted(" and {} more like it", std::exchange(Count, 0) - 1);
+    Notes.push_back({Each.Where, formatted("skipped '{}'{}: {}", Each.Function,
+                                           More, ReasonOf(Each))});
   }
   return Notes;
 }

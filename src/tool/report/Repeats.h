@@ -8,8 +8,8 @@
 
 namespace mirfix {
 
-/// The problems of the files. One that comes again and again at some line stands
-/// once, with its count and its next places.
+/// The problems of the files. One that comes again and again at some line
+/// stands once, with its count and its next places.
 std::vector<Remark> distinctProblems(llvm::ArrayRef<FileReport> Files);
 
 /// A note for each skipped function, or for all that share a reason.

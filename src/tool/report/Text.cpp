@@ -113,7 +113,8 @@ void writeReduceCommand(raw_ostream &Out, const Report &Findings) {
 
 } // namespace
 
-void writeProblems(raw_ostream &Out, ArrayRef<FileReport> Files) { for (const Remark &Problem : distinctProblems(Files)) {
+void writeProblems(raw_ostream &Out, ArrayRef<FileReport> Files) {
+  for (const Remark &Problem : distinctProblems(Files)) {
     writeLine(Out, Problem.Where, "error", Problem.Message);
     writeSnippet(Out, Problem.Where);
   }
@@ -129,10 +130,13 @@ void writeText(raw_ostream &Out, const Report &Findings) {
       Function = &Found.Function;
       writeFinding(Out, Found);
     }
-    for (const Remark &Note : distinctSkips(File)) writeLine(Out, Note.Where, "note", Note.Message);
-for (const Remark &Note : File.Notes) writeLine(Out, Note.Where, Note.IsWarning ? "warning" : "note", Note.Message);
-}
-for (const BaselineEntry &Entry : Findings.Stale)
+    for (const Remark &Note : distinctSkips(File))
+      writeLine(Out, Note.Where, "note", Note.Message);
+    for (const Remark &Note : File.Notes)
+      writeLine(Out, Note.Where, Note.IsWarning ? "warning" : "note",
+                Note.Message);
+  }
+  for (const BaselineEntry &Entry : Findings.Stale)
     writeLine(Out, {Entry.Path, 0, 0, 0, {}}, "note", describeStale(Entry));
   if (Findings.ListsPasses) {
     Out << formatted("{:>10} {:>8} {:>8}  pass\n", "same", "changed",

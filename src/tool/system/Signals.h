@@ -10,20 +10,30 @@ namespace mirfix {
 /// A signal that comes meanwhile takes effect when this is destroyed.
 class HeldSignals {
 public:
-  HeldSignals() : Outer(std::exchange(Innermost, this)) { mask(SIG_BLOCK, &Before); }
+  HeldSignals() : Outer(std::exchange(Innermost, this)) {
+    mask(SIG_BLOCK, &Before);
+  }
   HeldSignals(const HeldSignals &) = delete;
-  ~HeldSignals() { Innermost = Outer; sigprocmask(SIG_SETMASK, &Before, nullptr); }
+  ~HeldSignals() {
+    Innermost = Outer;
+    sigprocmask(SIG_SETMASK, &Before, nullptr);
+  }
 
   /// For a new process, which has nothing to tidy.
-  static void release() { Innermost = nullptr; mask(SIG_UNBLOCK, nullptr); }
+  static void release() {
+    Innermost = nullptr;
+    mask(SIG_UNBLOCK, nullptr);
+  }
 
   /// One that the caller of mirfix has blocked or ignores does not count.
-static bool isOneWaiting() {
-    if (!Innermost) return false;
-sigset_t Waiting;
+  static bool isOneWaiting() {
+    if (!Innermost)
+      return false;
+    sigset_t Waiting;
     sigpending(&Waiting);
     for (int Signal : Ending)
-      if (struct sigaction Action; sigismember(&Waiting, Signal) && !sigismember(&Innermost->Before, Signal) &&
+      if (struct sigaction Action; sigismember(&Waiting, Signal) &&
+                                   !sigismember(&Innermost->Before, Signal) &&
                                    !sigaction(Signal, nullptr, &Action) &&
                                    Action.sa_handler != SIG_IGN)
         return true;
@@ -43,8 +53,8 @@ private:
   }
 
   static inline const HeldSignals *Innermost = nullptr;
-const HeldSignals *Outer;
-sigset_t Before;
+  const HeldSignals *Outer;
+  sigset_t Before;
 };
 
 } // namespace mirfix

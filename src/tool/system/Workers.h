@@ -21,8 +21,9 @@ struct WorkerResult {
 struct WorkerLimits {
   unsigned Jobs = 1;
   unsigned Seconds = 0; ///< Per task. Zero: no limit.
-/// More than one only for tasks that change no global state and never return early.
-unsigned TasksPerWorker = 1;
+  /// More than one only for tasks that change no global state and never return
+  /// early.
+  unsigned TasksPerWorker = 1;
 };
 
 /// Runs Task(0) to Task(Count - 1), and calls Done for each as it ends. If a
@@ -33,8 +34,6 @@ void runWorkers(size_t Count, WorkerLimits Limits,
 
 WorkerResult runWorker(llvm::function_ref<std::string()> Task,
                        unsigned Seconds = 0);
-
-
 
 /// Inside a task: says what it is doing, for the message if it fails.
 void setActivity(const llvm::Twine &Activity);
