@@ -32,7 +32,7 @@ inline void scanEverything(const Source &File, const Documents &Docs) {
     Locate(Function.Name);
     if (Function.Problem)
       Locate(Function.Problem->Where);
-    StatementScanner Scanner(Function.Body, Function.Margin);
+    StatementScanner Scanner(Function);
     for (Statement Next; Scanner.next(Next);) {
       Locate(Next.Is == Statement::Invalid ? Next.Problem.Where : Next.Text);
       for (StringRef Item : Next.Items)

@@ -17,7 +17,7 @@ static std::vector<Edit> someEdits(const FunctionText &Function) {
       Edits.push_back({Action, Where, Text});
   };
   unsigned Block = Site::None, Instr = 0, LiveIn = 0;
-  StatementScanner Scanner(Function.Body);
+  StatementScanner Scanner(Function);
   for (Statement Next; Scanner.next(Next);) {
     if (Next.Is == Statement::Label) {
       LiveIn = 0;

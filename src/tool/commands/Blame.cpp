@@ -4,6 +4,7 @@
 #include "system/Archive.h"
 #include "system/Output.h"
 #include "system/Workers.h"
+#include "text/Forms.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -99,6 +100,10 @@ FileReport blame(StringRef Path, const BlameOptions &Options) {
                             Code.message()));
   if (Input->text().trim().empty())
     return Fail("the file is empty");
+  if (std::optional<TextProblem> Form = unsupportedForm(Input->text())) {
+    Report.Problems.push_back(Input->locate(*Form));
+    return Report;
+  }
   bool IsLog = isLog(Input->text());
   if (!IsLog && !scanDocuments(Input->text()).Problem)
     return Fail("this is MIR, the state after one pass; run 'mirfix check' on "

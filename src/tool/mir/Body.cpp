@@ -11,12 +11,18 @@ namespace {
 
 constexpr size_t MostProblems = 20;
 
+/// MIR has no octal numbers.
+bool readLanes(StringRef Text, LaneBitmask::Type &Lanes) {
+  unsigned Radix = Text.consume_front_insensitive("0x") ? 16 : 10;
+  return !Text.getAsInteger(Radix, Lanes);
+}
+
 class BodyReader {
 public:
   explicit BodyReader(Reading &R) : R(R) {}
 
   void read() {
-    StatementScanner Scanner(R.Text.Body, R.Text.Margin);
+    StatementScanner Scanner(R.Text);
     for (Statement Next; Scanner.next(Next);) {
       readStatement(Next);
       if (R.Result.Problems.size() >= MostProblems)
@@ -86,14 +92,15 @@ private:
     R.MF.push_back(MBB);
     R.Result.Origin.BlockIds.push_back(Label.BlockId);
     HasSuccessorList = false;
-    for (StringRef Attribute : Label.Items) {
+    for (StringRef Item : Label.Items) {
+      StringRef Attribute = takeName(Item);
       if (Attribute == "landing-pad")
         MBB->setIsEHPad();
       else if (Attribute == "ehfunclet-entry")
         MBB->setIsEHFuncletEntry();
       else if (Attribute == "inlineasm-br-indirect-target")
         MBB->setIsInlineAsmBrIndirectTarget();
-      else if (Attribute.contains("address-taken"))
+      else if (Attribute.ends_with("address-taken"))
         MBB->setMachineBlockAddressTaken();
     }
   }
@@ -128,7 +135,7 @@ private:
     LaneBitmask::Type Lanes = LaneBitmask::getAll().getAsInteger();
     Rest = skipTrivia(Rest);
     if (!Reg || (!Rest.empty() && (!Rest.consume_front(":") ||
-                                   skipTrivia(Rest).getAsInteger(0, Lanes))))
+                                   !readLanes(skipTrivia(Rest), Lanes))))
       return R.fail(Item, "expected a register, with or without a lane mask");
     MBB->addLiveIn(Reg, LaneBitmask(Lanes));
     return true;

@@ -59,7 +59,7 @@ void Reading::readMemoryOperands(StringRef Operands, MachineInstr &MI) {
     return;
   // The others stay too, lest the instruction seem to touch only the stack.
   for (const MemoryAccess &Access : scanMemoryOperands(
-           Operands, MF.getDataLayout().getPointerSizeInBits())) {
+           Operands, Text, MF.getDataLayout().getPointerSizeInBits())) {
     if (!Access.Loads && !Access.Stores)
       continue;
     MachinePointerInfo Where;

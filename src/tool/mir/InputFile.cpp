@@ -57,6 +57,8 @@ std::optional<LoadedFunction> InputFile::load(const FunctionDocument &Document,
           {Loaded.Name, First.Message, Text.locate(First.Where), true});
     return std::nullopt;
   }
+  if (Loaded.Note)
+    Report.Notes.push_back(Text.locate(*Loaded.Note));
   if (!TakeUntracked && !Loaded.MF->getRegInfo().tracksLiveness()) {
     Report.Skipped.push_back(
         {Loaded.Name,

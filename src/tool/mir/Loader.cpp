@@ -3,12 +3,12 @@
 #include "system/Workers.h"
 #include "text/IRProjection.h"
 #include "text/Lines.h"
+#include "text/Scalars.h"
 
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/CodeGen/TargetFrameLowering.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/MC/MCSubtargetInfo.h"
-#include "llvm/Support/YAMLParser.h"
 
 using namespace llvm;
 
@@ -74,21 +74,28 @@ StringRef whereTargetIsNamed(const Documents &Docs, const TargetSpec &Flags,
 }
 
 std::string unquotedName(const FunctionText &Text, bool IsLog) {
-  if (IsLog || !(Text.Name.starts_with("'") || Text.Name.starts_with("\"")))
-    return Text.Name.str();
-  SourceMgr Buffers;
-  Buffers.setDiagHandler([](const SMDiagnostic &, void *) {});
-  std::string Terminated = Text.Name.str();
-  yaml::Stream Stream(Terminated, Buffers);
-  SmallString<64> Storage;
-  auto *Scalar = dyn_cast_or_null<yaml::ScalarNode>(Stream.begin()->getRoot());
-  return Scalar ? Scalar->getValue(Storage).str() : Terminated;
+  return IsLog ? Text.Name.str() : scalarValue(Text.Name);
+}
+
+/// llc writes the name '' for each function that has only a number. Any of them
+/// will do if they are all alike.
+Function *unnamedFunction(Module &M) {
+  Function *Found = nullptr;
+  for (Function &F : M) {
+    if (F.hasName() || F.isDeclaration())
+      continue;
+    if (Found && (F.getAttributes() != Found->getAttributes() ||
+                  F.getCallingConv() != Found->getCallingConv()))
+      return nullptr;
+    Found = &F;
+  }
+  return Found;
 }
 
 /// An edited copy, or a later dump in a log, finds the function made before.
 Function *functionFor(Loader::State &File, StringRef Name) {
   Module &M = *File.Module;
-  if (Function *Known = M.getFunction(Name))
+  if (Function *Known = Name.empty() ? unnamedFunction(M) : M.getFunction(Name))
     return Known;
   if (!File.Docs->IsLog && File.Docs->IR.contains("define"))
     return nullptr;
@@ -116,8 +123,25 @@ void dropUnknownFeatures(const TargetMachine &TM, Function &F) {
     F.addFnAttr("target-features", join(Known, ","));
 }
 
+bool neverReturns(const MachineInstr &MI) {
+  return MI.getDesc().isTrap() ||
+         (MI.isCall() && any_of(MI.operands(), [](const MachineOperand &MO) {
+            const auto *Callee =
+                MO.isGlobal() ? dyn_cast<Function>(MO.getGlobal()) : nullptr;
+            return Callee && Callee->doesNotReturn();
+          }));
+}
+
 bool endsAbruptly(const MachineFunction &MF) {
-  return MF.empty() || MF.back().empty() || !MF.back().back().isTerminator();
+  return MF.empty() || MF.back().empty() ||
+         !(MF.back().back().isTerminator() ||
+           any_of(MF.back().instrs(), neverReturns));
+}
+
+/// Whether llc wrote the file, and nobody has made a test of it.
+bool isPlainDump(const Documents &Docs, const FunctionText &Text) {
+  return Docs.RunLines.empty() &&
+         (Text.find("failedISel") || Docs.IR.ltrim().starts_with("; ModuleID"));
 }
 
 /// A person may leave out the last end marker, but llc does not.
@@ -127,13 +151,10 @@ bool isCutShort(const Documents &Docs, const FunctionDocument &Document,
     return false;
   if (Docs.IsLog || !Text.Body.data() || (MF && !MF->getInstructionCount()))
     return true;
-  bool IsFromLLC = Text.find("failedISel") && Docs.RunLines.empty();
   bool EndsInsideLine = !Document.Text.ends_with("\n");
-  if (IsFromLLC && EndsInsideLine)
-    return true;
-  return (IsFromLLC || EndsInsideLine ||
-          (Docs.UsesEndMarkers && Docs.RunLines.empty())) &&
-         (!MF || endsAbruptly(*MF));
+  if (isPlainDump(Docs, Text))
+    return EndsInsideLine || !MF || endsAbruptly(*MF);
+  return EndsInsideLine && (!MF || MF->back().empty());
 }
 
 void readFunction(Loader::State &File, const FunctionText &Text,
@@ -142,7 +163,11 @@ void readFunction(Loader::State &File, const FunctionText &Text,
   if (!F) {
     Result.Problems.push_back(
         {Text.Name,
-         formatted("the embedded IR has no function '{}'", Result.Name)});
+         Result.Name.empty()
+             ? "the function has only a number, and the dump does not say "
+               "which; name it in the IR, as 'opt -passes=name-anon-globals' "
+               "does"
+             : formatted("the embedded IR has no function '{}'", Result.Name)});
     return;
   }
   if (!File.Prepared.contains(F)) {
@@ -280,7 +305,7 @@ LoadedFunction Loader::load(const FunctionDocument &Document) {
 
   if (!Result.Problems.empty())
     Result.MF.reset();
-  if (!Result.Name.empty() &&
+  if (!Text.Name.empty() &&
       isCutShort(*Own->Docs, Document, Text, Result.MF.get())) {
     TextProblem Cut{Document.Text.rtrim().take_back(1),
                     formatted("the {} ends inside the function '{}'; it seems "
@@ -289,9 +314,15 @@ LoadedFunction Loader::load(const FunctionDocument &Document) {
     // What a cut breaks, such as a jump to a later block, is not worth a word.
     if (isLog() || Text.find("failedISel"))
       Result.Problems.clear();
+    if (!isLog())
+      Cut.Message += ", or else needs a last line '...'";
     Result.Problems.push_back(Cut);
     Result.MF.reset();
   }
+  if (Result.MF && !Document.Closed && !Document.Text.ends_with("\n") &&
+      endsAbruptly(*Result.MF))
+    Result.Note = {Document.Text.take_back(1),
+                   "the file ends inside a line, so it may be cut short"};
   if (isLog() && Result.MF)
     settleCalleeSaved(Document, Result);
   return Result;

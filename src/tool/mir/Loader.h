@@ -31,6 +31,7 @@ struct LoadedFunction {
   std::unique_ptr<llvm::MachineFunction> MF;
   Provenance Origin;
   std::vector<TextProblem> Problems;
+  std::optional<TextProblem> Note; ///< It was read, but may not be whole.
 };
 
 /// Owns LLVM's objects for one file.

@@ -4,6 +4,7 @@
 // MIParser, one at a time.
 
 #include "mir/Reading.h"
+#include "text/BareNames.h"
 #include "text/Escapes.h"
 #include "text/Lines.h"
 
@@ -31,7 +32,7 @@ public:
     }
     if (Flags || startsWithRegister())
       return readRegister(Flags);
-    if (Rest.starts_with("target-flags("))
+    if (Rest.starts_with("target-flags"))
       Rest = skipTrivia(Rest.split(')').second);
     if (Rest.empty())
       return R.fail(Text, "expected an operand");
@@ -47,14 +48,23 @@ private:
     if (Rest[0] == '$')
       return !R.IsLog || Rest.size() < 2 || !isDigit(Rest[1]);
     if (Rest[0] != '%')
-      return Rest == "_";
+      return Rest == "_" || Rest.starts_with("_(") || Rest.starts_with("_ ");
     if (Rest.size() > 1 && isDigit(Rest[1]))
       return true;
-    for (StringRef Other : {"%bb.", "%stack.", "%fixed-stack.", "%const.",
-                            "%jump-table.", "%subreg.", "%ir.", "%ir-block."})
+    for (StringRef Other : {"%bb.", "%subreg.", "%ir.", "%ir-block."})
       if (Rest.starts_with(Other))
         return false;
+    // Without a number, these are a register's name and a sub-register index.
+    for (StringRef Other :
+         {"%stack.", "%fixed-stack.", "%const.", "%jump-table."})
+      if (Rest.starts_with(Other))
+        return Rest.size() > Other.size() && isAlpha(Rest[Other.size()]);
     return true;
+  }
+
+  bool startsWithTie() const {
+    return Rest.starts_with("(") &&
+           skipTrivia(Rest.drop_front()).starts_with("tied-def");
   }
 
   bool readId(unsigned &Id) {
@@ -71,7 +81,9 @@ private:
     VRegInfo &Info =
         IsNumbered ? R.virtualRegister(Id) : R.Parser.getVRegInfoNamed(Name);
     Reg = Info.VReg;
+    Rest = skipTrivia(Rest);
     if (Rest.consume_front(".")) {
+      Rest = skipTrivia(Rest);
       StringRef Index = takeName(Rest);
       SubReg = R.Parser.Target.getSubRegIndex(Index);
       if (!SubReg)
@@ -85,7 +97,7 @@ private:
         return false;
     }
     Rest = skipTrivia(Rest);
-    if (!Rest.starts_with("(") || Rest.starts_with("(tied-def"))
+    if (!Rest.starts_with("(") || startsWithTie())
       return true;
     StringRef Type = Rest.take_front(Rest.find(')') + 1);
     Rest = Rest.drop_front(Type.size());
@@ -118,7 +130,7 @@ private:
     }
     if (!Rest.empty()) {
       Rest = skipTrivia(Rest);
-      if (Rest.starts_with("(tied-def") && Rest.ends_with(")"))
+      if (startsWithTie() && Rest.ends_with(")"))
         Rest = {};
       if (!Rest.empty())
         return R.fail(Rest, "expected ',' after the register");
@@ -177,7 +189,7 @@ private:
         return false;
       Result = MachineOperand::CreateJTI(Id);
     } else if (Rest.consume_front("%subreg.")) {
-      Id = R.Parser.Target.getSubRegIndex(Rest);
+      Id = R.Parser.Target.getSubRegIndex(Rest.trim('"'));
       if (!Id)
         return R.fail(Text, "unknown sub-register index '{}' {}", Rest,
                       R.File.TargetHint);
@@ -190,19 +202,25 @@ private:
 
   bool readGlobal() {
     Rest = Rest.drop_front();
-    std::string Name = Rest.consume_front("\"")
-                           ? unescaped(Rest.split('"').first)
-                           : Rest.take_until(isBlank).str();
-    // Only a function's attributes matter, and only functions were kept.
-    const GlobalValue *Known = R.File.Module->getNamedValue(Name);
+    bool IsQuoted = Rest.consume_front("\"");
+    StringRef Written = Rest.take_until(
+        [&](char C) { return IsQuoted ? C == '"' : !isIdentifierChar(C); });
+    Rest = skipTrivia(Rest.substr(Written.size() + IsQuoted));
+    std::string Name = unescaped(Written);
+    const GlobalValue *Known = nullptr;
+    if (unsigned Id = 0;
+        !IsQuoted && !Written.getAsInteger(10, Id) && Id < MaxNumber)
+      Known = R.File.Slots.GlobalValues.get(Id);
+    if (!Known)
+      Known = R.File.Module->getNamedValue(Name);
+    // A log has no IR, and only a function's attributes matter.
     if (!Known)
       Known = new GlobalVariable(*R.File.Module,
                                  Type::getInt8Ty(R.File.Context), false,
                                  GlobalValue::ExternalLinkage, nullptr, Name);
     int64_t Offset = 0;
-    if (!Rest.rsplit(' ').second.getAsInteger(10, Offset) &&
-        Rest.contains(" - "))
-      Offset = -Offset;
+    if (!skipTrivia(Rest.substr(1)).getAsInteger(10, Offset) && Rest[0] == '-')
+      Offset = int64_t(-uint64_t(Offset));
     Result = MachineOperand::CreateGA(Known, Offset);
     return true;
   }

@@ -61,7 +61,7 @@ std::vector<FunctionOutline> functionsOf(StringRef MIR) {
   std::vector<FunctionOutline> Result;
   for (const FunctionDocument &Document : scanDocuments(MIR).Functions) {
     FunctionOutline Own{Document.Text, scanMirFunction(Document.Text), {}};
-    StatementScanner Scanner(Own.Parts.Body);
+    StatementScanner Scanner(Own.Parts);
     for (Statement Next; Scanner.next(Next);) {
       StringRef Line = lineAround(MIR, Next.Text.begin());
       if (Next.Is == Statement::Label) {

@@ -5,6 +5,7 @@
 #include "commands/Reproduce.h"
 #include "mir/InputFile.h"
 #include "system/Isolated.h"
+#include "text/Forms.h"
 #include "text/Lines.h"
 
 using namespace llvm;
@@ -87,6 +88,11 @@ Start fromFile(StringRef Path, const ReduceRequest &Request) {
   Expected<Source> Text = Source::read(Path);
   if (!Text)
     return refusal(Path, toString(Text.takeError()));
+  if (std::optional<TextProblem> Form = unsupportedForm(Text->text())) {
+    Start Refused;
+    Refused.Problems.push_back(Text->locate(*Form));
+    return Refused;
+  }
   if (isLog(Text->text()))
     return refusal(Path, "a log cannot be reduced; give the IR, or the compile "
                          "command that printed it");

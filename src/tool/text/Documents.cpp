@@ -4,7 +4,10 @@
 #include "text/Documents.h"
 
 #include "support/Format.h"
+#include "text/BareNames.h"
+#include "text/Forms.h"
 #include "text/Lines.h"
+#include "text/Scalars.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -23,18 +26,36 @@ bool isEmptyOrComment(StringRef Line) {
 
 /// The key of a line `key: value`, or nothing.
 StringRef keyOf(StringRef Line) {
-  StringRef Key = Line.take_while(
+  bool IsQuoted = Line.starts_with("'") || Line.starts_with("\"");
+  StringRef Key = Line.substr(IsQuoted).take_while(
       [](char C) { return llvm::isAlnum(C) || C == '_' || C == '-'; });
-  return isMarker(skipBlanks(Line.drop_front(Key.size())), ":") ? Key : "";
+  StringRef After = Line.substr(Key.size() + (IsQuoted ? 2 : 0));
+  return isMarker(skipBlanks(After), ":") ? Key : "";
 }
 
-StringRef valueOf(StringRef Line) {
-  StringRef Value = skipBlanks(Line.substr(Line.find(':') + 1));
-  if (Value.starts_with("#"))
-    return Value.take_front(0);
-  if (Value.starts_with("'") || Value.starts_with("\""))
-    return Value.take_front(Value.rfind(Value[0]) + 1);
-  return Value.substr(0, std::min(Value.find(" #"), Value.find("\t#"))).rtrim();
+bool startsBlockScalar(StringRef Value) {
+  return Value.starts_with("|") || Value.starts_with(">");
+}
+
+bool startsFlow(StringRef Value) {
+  return Value.starts_with("[") || Value.starts_with("{");
+}
+
+/// How many more brackets a line of a flow collection opens than it closes.
+int bracketsOpened(StringRef Line) {
+  int Count = 0;
+  for (; !Line.empty() && Line[0] != '#'; Line = Line.substr(1)) {
+    if (Line[0] == '\'' || Line[0] == '"')
+      Line = Line.drop_front(scalarAt(Line).size() - 1);
+    else
+      Count += startsFlow(Line) - (Line[0] == ']' || Line[0] == '}');
+  }
+  return Count;
+}
+
+TextProblem inFlowStyle(StringRef Where) {
+  return {Where, "this document is in the flow style of YAML or JSON, which "
+                 "mirfix does not read; write one 'key: value' on each line"};
 }
 
 TextProblem notMir(StringRef Line) {
@@ -55,12 +76,15 @@ public:
       Script.scan(Line);
       if (isMarker(Line, "---")) {
         close(Line.begin(), /*Closed=*/true);
-        open(Rest.begin(), skipBlanks(Line.drop_front(3)).starts_with("|"));
+        StringRef Value = scalarAt(Line.drop_front(3));
+        open(Rest.begin(), startsBlockScalar(Value));
+        if (startsFlow(Value))
+          Result.Problem = inFlowStyle(Value);
       } else if (isMarker(Line, "...")) {
         close(Line.begin(), /*Closed=*/true);
-        Result.UsesEndMarkers = true;
-      } else if (!HasContent && !isEmptyOrComment(Line)) {
-        startContent(Line);
+      } else if (!HasContent && !isEmptyOrComment(Line) &&
+                 !Line.starts_with("%YAML") && !Line.starts_with("%TAG")) {
+        startContent(Line, Rest);
       }
     }
     close(Text.end(), /*Closed=*/false);
@@ -79,14 +103,19 @@ private:
     IsIR = HoldsIR;
   }
 
-  void startContent(StringRef Line) {
+  void startContent(StringRef Line, StringRef Rest) {
+    StringRef Content = skipBlanks(Line);
+    bool IsInIR = Begin && IsIR;
+    if (!IsInIR && startsBlockScalar(Content) && scalarAt(Content).size() <= 3)
+      return open(Rest.begin(), /*HoldsIR=*/true);
     HasContent = true;
-    if (Begin)
-      return;
-    // YAML lets a document start without a marker.
-    if (keyOf(skipBlanks(Line)).empty())
+    if (!IsInIR && Content.starts_with("{"))
+      Result.Problem = inFlowStyle(Content);
+    else if (!Begin && keyOf(Content).empty())
       Result.Problem = notMir(Line);
-    open(Line.begin(), /*HoldsIR=*/false);
+    // YAML lets a document start without a marker.
+    if (!Begin)
+      open(Line.begin(), /*HoldsIR=*/false);
   }
 
   void close(const char *End, bool Closed) {
@@ -118,6 +147,8 @@ Documents unreadable(TextProblem Problem) {
 } // namespace
 
 Documents scanDocuments(StringRef Text) {
+  if (std::optional<TextProblem> Form = unsupportedForm(Text))
+    return unreadable(*Form);
   Text = withoutBOM(Text);
   if (Text.ltrim().empty())
     return unreadable({Text.take_front(0), "the file is empty"});
@@ -129,10 +160,6 @@ Documents scanDocuments(StringRef Text) {
     return unreadable({Text.substr(Zero, 1),
                        "this is a binary file, not MIR: it has a NUL byte; "
                        "MIR must be saved as UTF-8"});
-  if (!Text.contains('\n') && Text.contains('\r'))
-    return unreadable(
-        {Text.take_front(0),
-         "the lines end in a bare CR; save the file with LF or CRLF"});
   return isLog(Text) ? scanLog(Text) : DocumentScanner().scan(Text);
 }
 
@@ -142,50 +169,72 @@ const HeaderEntry *FunctionText::find(StringRef Key) const {
   return Found == Header.end() ? nullptr : Found;
 }
 
-FunctionText scanMirFunction(StringRef Document) {
-  FunctionText Result;
-  auto Fail = [&](StringRef Where, std::string Message) {
-    if (!Result.Problem)
-      Result.Problem = {Where, std::move(Message)};
-  };
-
+/// Returns the first problem.
+static std::optional<TextProblem> scanKeys(StringRef Rest, FunctionText &Into) {
   size_t KeyIndent = StringRef::npos;
-  for (StringRef Rest = Document; !Rest.empty();) {
+  int OpenBrackets = 0; // Inside them, indentation means nothing.
+  while (!Rest.empty()) {
     StringRef Line = takeLine(Rest);
     StringRef Content = skipBlanks(Line);
     if (Content.empty() || Content[0] == '#')
       continue;
     size_t Indent = Line.size() - Content.size();
-    if (Result.Header.empty() ||
-        (Indent <= KeyIndent && !isMarker(Content, "-") && Content[0] != ';')) {
+    if (Into.Header.empty() || (Indent <= KeyIndent && OpenBrackets <= 0 &&
+                                !isMarker(Content, "-") && Content[0] != ';')) {
       StringRef Key = keyOf(Content);
-      if (Key.empty()) {
-        Fail(Content, "expected 'key: value'; instructions must be indented "
-                      "under 'body: |'");
-        break;
-      }
-      if (Result.find(Key)) {
-        Fail(Key, formatted("duplicate key '{}'; '---' must come between "
-                            "two functions",
-                            Key));
-        break;
-      }
+      if (Key.empty())
+        return {{Content, "expected 'key: value'; instructions must be "
+                          "indented under 'body: |'"}};
+      if (Into.find(Key))
+        return {{Key, formatted("duplicate key '{}'; '---' must come between "
+                                "two functions",
+                                Key)}};
       KeyIndent = Indent;
-      Result.Header.push_back({Key, valueOf(Content), Line});
+      OpenBrackets = 0;
+      Into.Header.push_back({Key, {}, Line});
+      Content = Content.substr(Content.find(':') + 1);
     }
-    StringRef &Text = Result.Header.back().Text;
-    Text = between(Text.begin(), Rest.begin());
+    HeaderEntry &Entry = Into.Header.back();
+    if (Entry.Value.empty() && !Content.starts_with(";"))
+      Entry.Value = scalarAt(Content);
+    if (startsFlow(Entry.Value))
+      OpenBrackets += bracketsOpened(Content);
+    Entry.Text = between(Entry.Text.begin(), Rest.begin());
   }
+  if (OpenBrackets > 0)
+    return {{Into.Header.back().Value, "this bracket is never closed"}};
+  return std::nullopt;
+}
+
+FunctionText scanMirFunction(StringRef Document) {
+  FunctionText Result;
+  Result.Problem = scanKeys(Document, Result);
+  auto Fail = [&](StringRef Where, std::string Message) {
+    if (!Result.Problem)
+      Result.Problem = {Where, std::move(Message)};
+  };
 
   if (const HeaderEntry *Name = Result.find("name"))
-    Result.Name = Name->Value;
+    Result.Name = startsBlockScalar(Name->Value)
+                      ? between(Name->Value.begin(), Name->Text.rtrim().end())
+                      : Name->Value;
   else
     Fail(Document.ltrim().take_front(1),
          "this is not a machine function: it has no 'name'");
+  if (const HeaderEntry *Stack = Result.find("stack"))
+    Result.OddStackNames = oddStackNames(Stack->Text);
   if (const HeaderEntry *Body = Result.find("body")) {
-    Result.Body = Body->Text;
+    StringRef Value = Body->Value;
+    Result.Body = between(Value.begin(), Body->Text.end());
     takeLine(Result.Body);
-    if (!Body->Value.starts_with("|") && Body->Value != "''")
+    bool IsQuoted = Value.starts_with("'") || Value.starts_with("\"");
+    if (IsQuoted && Value != "''" && Value != "\"\"")
+      Fail(Value, "the body is a quoted string, which mirfix does not read; "
+                  "write 'body: |', and indent its lines below");
+    else if (Value.starts_with(">"))
+      Fail(Value, "the body is a folded scalar, which mirfix does not read; "
+                  "write 'body: |'");
+    else if (!IsQuoted && !Value.starts_with("|"))
       Fail(Body->Key, "expected '|' after 'body:'");
   }
   return Result;

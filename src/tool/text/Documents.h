@@ -6,6 +6,8 @@
 #include "text/RunLines.h"
 #include "text/Source.h"
 
+#include <map>
+
 namespace mirfix {
 
 /// One function: a YAML document, or a dump in a log.
@@ -30,8 +32,7 @@ struct Documents {
   bool IsExpectedToFail = false; ///< It has an XFAIL line.
   std::vector<FunctionDocument> Functions;
   std::vector<Complaint> StrayComplaints; ///< Their dump is not in the log.
-  bool UsesEndMarkers = false;
-  std::optional<TextProblem> Problem; ///< Why it is neither MIR nor a log.
+  std::optional<TextProblem> Problem;     ///< Why it is neither MIR nor a log.
 };
 
 Documents scanDocuments(StringRef Text);
@@ -43,7 +44,7 @@ Documents scanLog(StringRef Text);
 /// A top-level key of a function's YAML document.
 struct HeaderEntry {
   StringRef Key;
-  StringRef Value; ///< On the key's own line, without a comment.
+  StringRef Value; ///< Its first line, without a comment.
   StringRef Text;  ///< All its lines.
 };
 
@@ -52,8 +53,11 @@ struct FunctionText {
   StringRef Name; ///< As written.
   StringRef Body; ///< Null if there is none.
   std::optional<TextProblem> Problem;
+  /// By id, the names of stack objects that are no identifiers.
+  std::map<unsigned, std::string> OddStackNames;
 
   // Only in logs.
+  bool IsLog = false;
   std::optional<size_t> Margin; ///< The bytes before each line.
   StringRef Properties;
   StringRef Arguments;

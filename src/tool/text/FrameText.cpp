@@ -1,5 +1,6 @@
 #include "text/FrameText.h"
 
+#include "text/BareNames.h"
 #include "text/Lines.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -59,7 +60,8 @@ std::optional<llvm::TypeSize> sizeOfType(StringRef Type, unsigned PointerBits) {
 }
 
 /// Of "volatile load (s32) from %stack.0.name + 4, align 8".
-MemoryAccess scanAccess(StringRef Text, unsigned PointerBits) {
+MemoryAccess scanAccess(StringRef Text, const FunctionText &Function,
+                        unsigned PointerBits) {
   MemoryAccess Access;
   while (!Text.empty()) {
     if (Text.consume_front("(")) {
@@ -74,13 +76,14 @@ MemoryAccess scanAccess(StringRef Text, unsigned PointerBits) {
     Access.Stores |= Word == "store";
     Access.IsVolatile |= Word == "volatile";
   }
+  StringRef AfterName = Text.substr(opaqueLength(Text, Function));
   Access.IsFixed = Text.consume_front("%fixed-stack.");
   unsigned Id = 0;
   if ((!Access.IsFixed && !Text.consume_front("%stack.")) ||
       Text.consumeInteger(10, Id) || Id >= MostEntries)
     return Access;
   Access.Object = Id;
-  Text = Text.split(',').first;
+  Text = AfterName.split(',').first;
   int Forward = 0, Backward = 0;
   readAfter(Text, " + ", Forward);
   readAfter(Text, " - ", Backward);
@@ -114,21 +117,21 @@ std::vector<StackObject> scanLogObjects(const FunctionText &Dump,
 }
 
 SmallVector<MemoryAccess, 2> scanMemoryOperands(StringRef Text,
+                                                const FunctionText &Function,
                                                 unsigned PointerBits) {
   SmallVector<MemoryAccess, 2> Accesses;
   const char *Begin = nullptr;
   unsigned Depth = 0;
-  bool InString = false;
-  for (const char &C : Text) {
-    InString ^= C == '"';
-    if (InString)
-      continue;
+  for (; !Text.empty();
+       Text = Text.substr(std::max<size_t>(opaqueLength(Text, Function), 1))) {
+    char C = Text[0];
     if (!Depth && (C == ';' || C == '{'))
       break;
     if (C == '(' && Depth == 0)
-      Begin = &C + 1;
+      Begin = Text.begin() + 1;
     else if (C == ')' && Depth == 1)
-      Accesses.push_back(scanAccess(between(Begin, &C), PointerBits));
+      Accesses.push_back(
+          scanAccess(between(Begin, Text.begin()), Function, PointerBits));
     Depth += (C == '(') - (Depth && C == ')');
   }
   return Accesses;

@@ -39,6 +39,7 @@ struct MemoryAccess {
 
 /// Reads what follows an instruction's "::".
 SmallVector<MemoryAccess, 2> scanMemoryOperands(StringRef Text,
+                                                const FunctionText &Function,
                                                 unsigned PointerBits);
 
 } // namespace mirfix

@@ -1,5 +1,6 @@
 #include "text/HeaderExcerpt.h"
 
+#include "text/BareNames.h"
 #include "text/Lines.h"
 
 namespace mirfix {
@@ -22,9 +23,9 @@ static bool readPlainSlot(StringRef Fields, StackObject &Slot) {
     return false;
   Slot.IsImmutable = Slot.IsFixed && Fields.contains("isImmutable: true");
   Slot.IsAliased = Slot.IsFixed && Fields.contains("isAliased: true");
-  return Skip("offset: ") && !Fields.consumeInteger(10, Slot.Offset) &&
-         Skip("size: ") && !Fields.consumeInteger(10, Slot.Size) &&
-         Skip("alignment: ") && !Fields.consumeInteger(10, Slot.Alignment) &&
+  return Skip("offset: ") && !Fields.consumeInteger(0, Slot.Offset) &&
+         Skip("size: ") && !Fields.consumeInteger(0, Slot.Size) &&
+         Skip("alignment: ") && !Fields.consumeInteger(0, Slot.Alignment) &&
          Skip("stack-id: default,") && Skip("callee-saved-register: '',");
 }
 
@@ -59,15 +60,22 @@ void HeaderExcerpt::addStack(const HeaderEntry &Entry, size_t Indent) {
     Rest = Rest.drop_front(Object.size());
     StringRef Fields = Object;
     unsigned Id = 0;
+    StringRef Name = takeObjectHead(Fields, Id);
     bool IsAsLLCWrites =
-        Fields.consume_front(Opening) && !Fields.consumeInteger(10, Id) &&
-        Id < 1U << 30 &&
+        Object.starts_with(Opening) && Name.data() &&
         Fields.rtrim().ends_with("debug-info-location: '' }") &&
         Fields.find('}') == Fields.rfind('}');
     if (StackObject Slot{Id, Entry.Key == "fixedStack"};
         IsAsLLCWrites && readPlainSlot(Fields, Slot)) {
       PlainSlots.push_back(Slot);
       continue;
+    }
+    // llc leaves a name with a comma unquoted, which is no valid YAML.
+    if (Name.contains(',')) {
+      addLines(between(Object.begin(), Name.begin()), Indent,
+               /*DropsDefaults=*/false);
+      Text.replace(Text.size() - 1, 1, "''");
+      Object = between(Name.end(), Object.end());
     }
     size_t Debug =
         IsAsLLCWrites ? Object.find("debug-info-variable:") : StringRef::npos;
@@ -79,7 +87,7 @@ void HeaderExcerpt::addStack(const HeaderEntry &Entry, size_t Indent) {
 }
 
 void HeaderExcerpt::add(const HeaderEntry &Entry) {
-  size_t Indent = Entry.Key.begin() - Entry.Text.begin();
+  size_t Indent = Entry.Text.take_while(isBlank).size();
   // For these, a value that is left out is not the same as false or empty.
   bool HasOtherDefaults = Entry.Key == "name" || Entry.Key == "isSSA" ||
                           Entry.Key == "noPhis" ||
@@ -90,7 +98,7 @@ void HeaderExcerpt::add(const HeaderEntry &Entry) {
     addStack(Entry, Indent);
   else
     addLines(Entry.Text, Indent,
-             Entry.Key == "frameInfo" && Entry.Value.empty());
+             Entry.Key == "frameInfo" && !Entry.Value.starts_with("{"));
 }
 
 StringRef HeaderExcerpt::lineOf(const char *Where) const {

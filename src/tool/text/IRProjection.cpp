@@ -1,3 +1,6 @@
+// LLLexer would serve, but it is too slow for megabytes of bodies and metadata,
+// and it stops at the keywords of other releases.
+
 #include "text/IRProjection.h"
 
 #include "text/Lines.h"
@@ -7,58 +10,136 @@
 namespace mirfix {
 namespace {
 
-constexpr size_t NotFound = StringRef::npos;
-
-/// The first of \p Stops that is outside strings, comments and parentheses.
-size_t findOutside(StringRef Text, StringRef Stops, size_t From = 0) {
-  int Depth = 0;
-  for (size_t At = From; At < Text.size(); ++At) {
-    char C = Text[At];
-    if (Depth == 0 && !llvm::isAlnum(C) && llvm::is_contained(Stops, C))
-      return At;
-    if (C == '"')
-      At = std::min(Text.find('"', At + 1), Text.size());
-    if (C == ';')
-      At = std::min(Text.find('\n', At), Text.size()) - 1;
-    Depth += (C == '(') - (C == ')');
+/// A '#' before anything but a number starts a comment of YAML.
+StringRef skipIRComments(StringRef Text) {
+  for (;;) {
+    Text = Text.drop_while(llvm::isSpace);
+    if (Text.starts_with(";") ||
+        (Text.starts_with("#") && !(Text.size() > 1 && llvm::isDigit(Text[1]))))
+      Text = Text.substr(Text.find('\n'));
+    else if (Text.consume_front("/*"))
+      Text = Text.substr(Text.find("*/")).substr(2);
+    else
+      return Text;
   }
-  return NotFound;
 }
 
-bool startsWithWord(StringRef Line, StringRef Word) {
-  return Line.consume_front(Word) && !Line.empty() && isBlank(Line[0]);
+bool hasSigil(StringRef Token) {
+  return !Token.empty() &&
+         (Token[0] == '%' || Token[0] == '@' || Token[0] == '!' ||
+          Token[0] == '$' || Token[0] == '^');
 }
 
-bool isTypeDefinition(StringRef Line) {
-  if (!Line.starts_with("%"))
-    return false;
-  size_t Equals = Line.find('=');
-  StringRef Value = skipBlanks(Line.substr(Equals).substr(1));
-  return Value.starts_with("type");
+/// Removes a word, a label, a name, a string or one other character.
+StringRef takeToken(StringRef &Text) {
+  Text = skipIRComments(Text);
+  StringRef Rest = Text.substr(hasSigil(Text));
+  if (Rest.consume_front("\""))
+    Rest = Rest.substr(Rest.find('"')).substr(1);
+  else
+    Rest = Rest.drop_while([](char C) {
+      return llvm::isAlnum(C) || C == '_' || C == '.' || C == '-' || C == '$' ||
+             C == '\\' || C == ':';
+    });
+  StringRef Token =
+      Text.take_front(std::max<size_t>(Text.size() - Rest.size(), 1));
+  Text = Text.substr(Token.size());
+  return Token;
+}
+
+StringRef peekToken(StringRef Text) { return takeToken(Text); }
+
+bool startsEntity(StringRef Token, StringRef After) {
+  if (hasSigil(Token))
+    return peekToken(After) == "=";
+  if (Token == "target")
+    return peekToken(After) != "(";
+  return Token == "define" || Token == "declare" || Token == "attributes" ||
+         Token == "module" || Token == "source_filename" ||
+         Token.starts_with("uselistorder");
+}
+
+/// Removes a top-level entity, however it is spread over lines. A function's
+/// body falls into pieces, each of which starts with an instruction's result.
+StringRef takeEntity(StringRef &Text) {
+  StringRef Entity = takeToken(Text);
+  for (StringRef Rest = Text, Token;
+       !(Token = takeToken(Rest)).empty() && !startsEntity(Token, Rest);)
+    Text = Rest;
+  return between(Entity.begin(), Text.begin());
+}
+
+bool isTypeDefinition(StringRef Text) {
+  return takeToken(Text).starts_with("%") && takeToken(Text) == "=" &&
+         takeToken(Text) == "type";
 }
 
 /// Such as `!0 = !{i32 1, !"target-abi", !"lp64"}`.
-bool isModuleFlag(StringRef Line) {
-  return Line.starts_with("!") && (Line.contains("!\"target-abi\"") ||
-                                   Line.contains("!\"override-stack-"));
+bool isModuleFlag(StringRef Text) {
+  return Text.starts_with("!") && (Text.contains("!\"target-abi\"") ||
+                                   Text.contains("!\"override-stack-"));
 }
 
-/// Cuts a header where it refers to what the projection lacks.
-std::string selfContained(StringRef Header) {
+/// Whether an entity to keep may start on this line, which most do not.
+bool isWorthReading(StringRef Line, StringRef Onward) {
+  if (Line.empty() || Line[0] == ';' || Line[0] == '#')
+    return false;
+  if (Line[0] == '!')
+    return isModuleFlag(Line);
+  // Another entity may follow the end of a body.
+  if (Line.contains('}'))
+    return true;
+  if (Line[0] == '%')
+    return isTypeDefinition(Onward);
+  return hasSigil(Line) || Line.starts_with("de") ||
+         Line.starts_with("attributes") || Line.starts_with("target") ||
+         Line.starts_with("source_filename") || Line.starts_with("module") ||
+         Line.starts_with("/*");
+}
+
+/// Removes a token, or all of a group in brackets.
+StringRef takeGroup(StringRef &Text) {
+  const char *Begin = skipIRComments(Text).begin();
+  int Depth = 0;
+  do {
+    StringRef Token = takeToken(Text);
+    Depth += (Token == "(" || Token == "{") - (Token == ")" || Token == "}");
+  } while (Depth > 0 && !Text.empty());
+  return between(Begin, Text.begin());
+}
+
+/// Removes what follows the name of an attachment: `!7`, `!{}` or `!DIFile()`.
+void skipMetadataNode(StringRef &Text) {
+  if (takeToken(Text).find_first_of("0123456789") != 1)
+    takeGroup(Text);
+}
+
+/// The header at the front of \p Text, without what refers to things that the
+/// projection lacks.
+std::string selfContained(StringRef Text) {
   std::string Kept;
-  bool Dropping = false;
-  for (size_t At = findOutside(Header, "@"); !Header.empty(); At = 0) {
-    size_t End = findOutside(Header, " \t\r\n", At == NotFound ? 0 : At);
-    StringRef Word = Header.substr(0, End);
-    Header = Header.substr(Word.size() + 1);
-    if (Word == "prefix" || Word == "prologue" || Word.starts_with("!"))
-      Dropping = true;
-    else if (Word == "personality")
-      Dropping = false;
-    if (!Dropping && Word != "comdat" && !Word.starts_with("comdat("))
-      Kept += Word.str() + (Word.contains(';') ? '\n' : ' ');
+  bool IsNamed = false, IsInData = false;
+  while (!Text.empty() && (!IsNamed || IsInData || peekToken(Text) != "{")) {
+    const char *Begin = Text.begin();
+    StringRef Group = takeGroup(Text);
+    IsNamed |= Group.starts_with("@");
+    if (Group == "prefix" || Group == "prologue" || Group == "personality")
+      IsInData = Group != "personality";
+    if (Group.starts_with("!"))
+      skipMetadataNode(Text);
+    else if (Group == "comdat" && peekToken(Text) == "(")
+      takeGroup(Text);
+    else if (Group != "comdat" && !IsInData)
+      Kept += between(Begin, Text.begin());
   }
   return Kept;
+}
+
+bool isIntrinsic(StringRef Declaration) {
+  while (!Declaration.empty())
+    if (StringRef Name = takeToken(Declaration); Name.consume_front("@"))
+      return Name.ltrim('"').starts_with("llvm.");
+  return false;
 }
 
 class Projector {
@@ -67,17 +148,13 @@ public:
 
   std::string project() {
     for (StringRef Rest = IR; !Rest.empty();) {
-      StringRef Line = skipBlanks(takeLine(Rest));
-      StringRef Onward = between(Line.begin(), IR.end());
-      if (startsWithWord(Line, "define"))
-        keepDefinition(Onward);
-      else if (startsWithWord(Line, "declare"))
-        keepDeclaration(Onward);
-      else if (startsWithWord(Line, "attributes") || isTypeDefinition(Line))
-        keepBraced(Onward);
-      else if (isModuleFlag(Line))
-        keepModuleFlag(Line);
-      Rest = between(std::max(Rest.begin(), Consumed), IR.end());
+      StringRef Onward = skipBlanks(Rest);
+      if (!isWorthReading(skipBlanks(takeLine(Rest)), Onward))
+        continue;
+      do
+        consider(takeEntity(Onward));
+      while (!Onward.empty() && !endsLine(Onward));
+      Rest = Onward;
     }
     if (!Flags.empty())
       Result += "\n!llvm.module.flags = !{" + llvm::join(Flags, ", ") + "}";
@@ -85,58 +162,43 @@ public:
   }
 
 private:
+  static bool endsLine(StringRef Text) {
+    Text = skipBlanks(Text);
+    return Text.starts_with("\n") || Text.starts_with(";");
+  }
+
+  void consider(StringRef Entity) {
+    StringRef First = peekToken(Entity);
+    if (First == "define") {
+      keep(Entity, selfContained(Entity) + " { unreachable }");
+    } else if (First == "declare" && !isIntrinsic(Entity)) {
+      keep(Entity, selfContained(Entity));
+    } else if (First == "attributes" || isTypeDefinition(Entity)) {
+      keep(Entity, Entity);
+    } else if (First.starts_with("@")) {
+      keep(Entity, First.str() + " = external global i8");
+    } else if (isModuleFlag(Entity)) {
+      Flags.push_back(First);
+      keep(Entity, Entity);
+    }
+  }
+
   void keep(StringRef Original, StringRef Text) {
     for (StringRef Skipped = between(Counted, Original.begin());
          !(Skipped = Skipped.substr(Skipped.find('\n'))).empty();
          Skipped = Skipped.drop_front())
       ++SourceLine;
     Counted = Original.begin();
-    Consumed = Original.end();
     if (SourceLine > ResultLine)
       Result.append(SourceLine - ResultLine, '\n');
     ResultLine = std::max(ResultLine, SourceLine) + Text.count('\n');
+    Result += ' ';
     Result += Text;
-  }
-
-  void keepDefinition(StringRef Text) {
-    size_t Open = findOutside(Text, "{", findOutside(Text, "@"));
-    StringRef Header = Text.substr(0, Open);
-    keep(Header, selfContained(Header) + "{ unreachable }");
-  }
-
-  void keepDeclaration(StringRef Text) {
-    size_t Name = findOutside(Text, "@");
-    StringRef Whole = Text.substr(0, findOutside(Text, "\n", Name));
-    Consumed = Whole.end();
-    if (Text.substr(Name).starts_with("@llvm."))
-      return;
-    // Attachments, such as `!dbg !7`, come first here.
-    StringRef Rest = skipBlanks(Whole.drop_front(strlen("declare")));
-    while (Rest.starts_with("!"))
-      Rest = skipBlanks(Rest.drop_until(isBlank));
-    keep(Whole, "declare " + selfContained(Rest));
-  }
-
-  void keepBraced(StringRef Text) {
-    size_t At = 0;
-    for (int Depth = 0; (At = findOutside(Text, "{}\n", At)) != NotFound;
-         ++At) {
-      Depth += (Text[At] == '{') - (Text[At] == '}');
-      if (Depth <= 0 && Text[At] == '\n')
-        break;
-    }
-    keep(Text.substr(0, At), Text.substr(0, At));
-  }
-
-  void keepModuleFlag(StringRef Line) {
-    Flags.push_back(Line.split('=').first.rtrim());
-    keep(Line, Line);
   }
 
   StringRef IR;
   std::string Result;
   SmallVector<StringRef> Flags;
-  const char *Consumed = IR.begin();
   const char *Counted = IR.begin();
   size_t SourceLine = 0;
   size_t ResultLine = 0;
@@ -148,9 +210,15 @@ std::string projectIR(StringRef IR) { return Projector(IR).project(); }
 
 StringRef tripleOf(StringRef IR) {
   for (StringRef Rest = IR; !Rest.empty();) {
+    StringRef Onward = Rest;
     StringRef Line = skipBlanks(takeLine(Rest));
-    if (Line.consume_front("target") && skipBlanks(Line).starts_with("triple"))
-      return Line.split('"').second.split('"').first;
+    if (!Line.contains("target"))
+      continue;
+    while (Onward.begin() < Line.end())
+      if (takeToken(Onward) == "target" && takeToken(Onward) == "triple" &&
+          takeToken(Onward) == "=")
+        return takeToken(Onward).trim('"');
+    Rest = between(std::max(Rest.begin(), Onward.begin()), IR.end());
   }
   return {};
 }

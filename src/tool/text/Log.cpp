@@ -3,6 +3,7 @@
 
 #include "text/Documents.h"
 #include "text/Lines.h"
+#include "text/Shell.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -51,7 +52,7 @@ public:
         add(std::move(*Said));
       } else if (StringRef Command = Line.split("Program arguments: ").second;
                  !Command.empty()) {
-        Result.RunLines.push_back({Command, Command.str()});
+        Result.RunLines.push_back({Command, escapeOperators(Command)});
       } else if (!Begin) {
         readOtherText(Line.substr(Margin));
       }
@@ -153,6 +154,7 @@ Documents scanLog(StringRef Text) { return LogScanner().scan(Text); }
 
 FunctionText scanLogFunction(StringRef Dump) {
   FunctionText Result;
+  Result.IsLog = true;
   StringRef Rest = Dump;
   StringRef Title = takeLine(Rest);
   Result.Margin = findDumpStart(Title);

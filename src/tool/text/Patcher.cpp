@@ -1,5 +1,6 @@
 #include "text/Patcher.h"
 
+#include "text/BareNames.h"
 #include "text/Lines.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -91,6 +92,16 @@ private:
               "");
   }
 
+  void addList(const SourceMap::Block &Block, const std::string &List) {
+    // An instruction may share the label's line.
+    StringRef Line = lineAround(Document, Block.Label.begin());
+    if (Block.LastOfHead.data() == Block.Label.data() &&
+        Block.FirstInside.data() && Block.FirstInside.begin() < Line.end())
+      insertLineBefore(Block.FirstInside, List);
+    else
+      insertLineAfter(Block.LastOfHead, indentInside(Block) + List);
+  }
+
   void changeLiveIns(const SourceMap::Block &Block,
                      ArrayRef<const Edit *> Changes) {
     SmallVector<StringRef> Added;
@@ -101,9 +112,7 @@ private:
       return A.compare_numeric(B) < 0;
     });
     if (Block.LiveIns.empty())
-      return insertLineAfter(Block.LastOfHead,
-                             indentInside(Block) +
-                                 "liveins: " + llvm::join(Added, ", "));
+      return addList(Block, "liveins: " + llvm::join(Added, ", "));
     size_t First = 0;
     for (const SourceMap::LiveInList &List : Block.LiveIns) {
       std::set<size_t> Removed;
@@ -146,6 +155,11 @@ private:
     return llvm::find(Order, Flag) - Order;
   }
 
+  /// MIR needs no blank before a virtual register, as in "COPY%0".
+  static std::string spaceBefore(StringRef Place) {
+    return isIdentifierChar(Place.begin()[-1]) ? " " : "";
+  }
+
   /// The flag's place in the operand, or where it belongs.
   static StringRef findFlag(StringRef Operand, StringRef Word) {
     OperandFlag Wanted = operandFlag(Word);
@@ -175,6 +189,12 @@ private:
       Removed.insert(llvm::count_if(Items, [&](StringRef Item) {
         return Item.begin() < Instr.Items[Operand].begin();
       }));
+    // No comma may follow the opcode.
+    StringRef After = skipTrivia(between(Instr.Text.end(), Document.end()));
+    if (Removed.size() == Items.size() && After.starts_with(","))
+      return replace(
+          between(Items[0].begin(), skipBlanks(After.drop_front()).begin()),
+          "");
     removeItems(Items, Removed);
   }
 
@@ -203,7 +223,7 @@ private:
     std::string Text;
     for (StringRef Line : Lines) {
       Statement New;
-      StatementScanner(Line).next(New);
+      StatementScanner(Map.function(), Line).next(New);
       Text += between(Line.begin(), New.Flags.begin()).str() + Old.Flags.str() +
               between(New.Flags.begin(), Line.end()).str();
       bool HasOperands = New.Items.size() > New.NumDefs;
@@ -227,7 +247,7 @@ private:
       if (Entry->Value != Value)
         replace(Entry->Value, Value.str());
     } else if (Value != "false") {
-      insertLineAfter(Name->Value, indentOf(Name->Key) + Setting.str());
+      insertLineAfter(Map.function().Name, indentOf(Name->Key) + Setting.str());
     }
   }
 
@@ -238,7 +258,8 @@ private:
     case Edit::RemoveFlag: {
       StringRef Flag = findFlag(Map.range(Where), Change.Text);
       if (Flag.empty() == (Change.Action == Edit::AddFlag))
-        replace(Flag, Flag.empty() ? Change.Text + " " : "");
+        replace(Flag,
+                Flag.empty() ? spaceBefore(Flag) + Change.Text + " " : "");
       return;
     }
     case Edit::AddOperand:

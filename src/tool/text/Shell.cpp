@@ -61,4 +61,14 @@ std::vector<std::vector<std::string>> splitCommands(StringRef Line) {
   return Commands;
 }
 
+std::string escapeOperators(StringRef Arguments) {
+  std::string Line;
+  for (char C : Arguments) {
+    if (isShellOperator(C) || C == '\'' || C == '#')
+      Line += '\\';
+    Line += C;
+  }
+  return Line;
+}
+
 } // namespace mirfix

@@ -13,4 +13,7 @@ namespace mirfix {
 /// comments. Nothing is expanded, and no command is empty.
 std::vector<std::vector<std::string>> splitCommands(StringRef Line);
 
+/// For arguments that a program printed, with quotes only around blanks.
+std::string escapeOperators(StringRef Arguments);
+
 } // namespace mirfix

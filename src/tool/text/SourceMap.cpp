@@ -17,7 +17,7 @@ bool isExplicit(StringRef Operand) {
 
 SourceMap::SourceMap(StringRef Document, bool IsLog)
     : Document(Document), Function(scanFunction(Document, IsLog)) {
-  StatementScanner Scanner(Function.Body, Function.Margin);
+  StatementScanner Scanner(Function);
   for (Statement Next; Scanner.next(Next);) {
     if (Next.Is == Statement::Label) {
       Blocks.push_back({Next.BlockId, Next.Text, {}, Next.Text, {}, Next.Text});
@@ -41,7 +41,7 @@ SourceMap::SourceMap(StringRef Document, bool IsLog)
 
 Statement SourceMap::instruction(unsigned Index) const {
   Statement Result;
-  StatementScanner(between(Instructions[Index], Function.Body.end()))
+  StatementScanner(Function, between(Instructions[Index], Function.Body.end()))
       .next(Result);
   // MachineInstr::addOperand moves explicit operands before implicit ones.
   if (!Result.Opcode.starts_with("INLINEASM"))

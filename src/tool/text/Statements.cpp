@@ -1,5 +1,6 @@
 #include "text/Statements.h"
 
+#include "text/BareNames.h"
 #include "text/Lines.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -19,8 +20,8 @@ constexpr CharSet charSet(std::string_view Members) {
   return Set;
 }
 
-constexpr CharSet NameChars =
-    charSet("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-");
+constexpr CharSet NameChars = charSet(
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-$");
 constexpr CharSet Punctuation = charSet("\n\",;:=/(){}<>[]");
 
 bool isIn(const CharSet &Set, char C) { return Set[uint8_t(C)]; }
@@ -64,8 +65,58 @@ bool isAnnotation(StringRef Opcode) {
 }
 
 bool startsWithRegister(StringRef Text) {
-  return Text[0] == '$' || Text[0] == '%' || Text[0] == '_' ||
-         takeOperandFlag(Text) != OperandFlag::NoFlag;
+  if (Text[0] == '$' || Text[0] == '%')
+    return true;
+  StringRef Word = takeName(Text);
+  return Word == "_" || operandFlag(Word) != OperandFlag::NoFlag;
+}
+
+/// Removes a keyword and its colon.
+bool takeListHead(StringRef &Text, StringRef Keyword) {
+  StringRef Rest = Text;
+  if (!Rest.consume_front(Keyword) ||
+      !(Rest = skipTrivia(Rest)).consume_front(":"))
+    return false;
+  Text = Rest;
+  return true;
+}
+
+/// The place of a label's colon if MIR's lexer can read the label, or npos.
+size_t findLexedLabelEnd(StringRef Line, const FunctionText &Function) {
+  StringRef Rest = skipTrivia(Line.drop_while(isIdentifierChar));
+  if (Rest.starts_with("(")) {
+    while (!Rest.empty() && !Rest.consume_front(")"))
+      Rest = Rest.substr(std::max<size_t>(opaqueLength(Rest, Function), 1));
+    Rest = skipTrivia(Rest);
+  }
+  return Rest.starts_with(":") ? Rest.begin() - Line.begin() : StringRef::npos;
+}
+
+/// \p Line follows the block's number. In "bb.0.a:b:" the name is "a:b", but a
+/// person may go on with a list or an instruction after the first colon.
+size_t findLabelColon(StringRef Line, const FunctionText &Function) {
+  size_t Lexed = findLexedLabelEnd(Line, Function);
+  size_t Bare = Line.starts_with(".") ? findLabelEnd(Line) : StringRef::npos;
+  if (Lexed == StringRef::npos || Bare == StringRef::npos)
+    return std::min(Lexed, Bare);
+  StringRef After = Line.slice(Lexed + 1, Bare + 1), Next = skipTrivia(After);
+  bool GoesOn = After.empty() || takeListHead(Next, "liveins") ||
+                takeListHead(Next, "successors") ||
+                (isBlank(After[0]) && After.contains(';'));
+  return GoesOn ? Lexed : Bare;
+}
+
+/// What stands in the brackets at the end of a label.
+StringRef attributesOf(StringRef Label) {
+  if (!Label.contains('('))
+    return {};
+  bool InString = false;
+  for (size_t At = Label.size(); At--;) {
+    InString ^= Label[At] == '"';
+    if (!InString && Label[At] == '(')
+      return Label.substr(At + 1).rsplit(')').first;
+  }
+  return {};
 }
 
 } // namespace
@@ -142,7 +193,7 @@ bool StatementScanner::skipToStatement() {
         skipMargin();
     } else if (*At == ';' || *At == '#') {
       skipLine();
-    } else if (IsLog && llvm::isDigit(*At)) {
+    } else if (Function.IsLog && llvm::isDigit(*At)) {
       StringRef Rest = rest(); // A slot index, such as "16B".
       takeName(Rest);
       At = Rest.begin();
@@ -164,17 +215,13 @@ void StatementScanner::skipTail(Statement &Result) {
   if (!Line.contains('{'))
     return;
   // A log prints it after the comment that gives the source line.
-  if (IsLog) {
+  if (Function.IsLog) {
     Result.OpensBundle = Line.rtrim().ends_with(" {") || Line.trim() == "{";
     return;
   }
-  bool InString = false;
   int Depth = 0;
-  for (StringRef Rest = skipTrivia(Line); !Rest.empty();
-       Rest = InString ? Rest.drop_front() : skipTrivia(Rest.drop_front())) {
-    InString ^= Rest[0] == '"';
-    if (InString)
-      continue;
+  for (StringRef Rest = Line; !Rest.empty();
+       Rest = Rest.substr(std::max<size_t>(opaqueLength(Rest, Function), 1))) {
     if (Rest[0] == ';')
       return;
     Depth += (Rest[0] == '(') - (Rest[0] == ')');
@@ -192,6 +239,9 @@ bool StatementScanner::takeItem(StringRef &Item) {
   const char *CommentBegin = nullptr;
   const char *CommentEnd = nullptr;
   unsigned Depth = 0;
+  // Only at its start can an item name a stack object.
+  if (rest().starts_with("%s"))
+    At += opaqueLength(rest(), Function);
   for (;; ++At) {
     while (At != End && !isIn(Punctuation, *At))
       ++At;
@@ -199,16 +249,19 @@ bool StatementScanner::takeItem(StringRef &Item) {
         (Depth == 0 && (*At == ',' || *At == '=' || atStatementEnd())))
       break;
     if (*At == '"') {
-      size_t Close = rest().find_first_of("\"\n", 1);
-      if (Close == StringRef::npos || At[Close] != '"')
+      size_t Length = opaqueLength(rest(), Function);
+      if (!Length)
         return fail(rest().take_front(1), "this string is never closed");
-      At += Close;
+      At += Length - 1;
     } else if (rest().starts_with("/*")) {
       CommentBegin = At;
       skipSpace();
       if (At == CommentBegin)
         return fail(rest().take_front(2), "this comment is never closed");
       CommentEnd = At--;
+    } else if (size_t Length =
+                   *At == '<' ? opaqueLength(rest(), Function) : 0) {
+      At += Length - 1;
     } else if (*At == '(' || *At == '<' || *At == '[') {
       ++Depth;
     } else if (Depth && (*At == ')' || *At == '>' || *At == ']')) {
@@ -223,10 +276,10 @@ bool StatementScanner::takeItem(StringRef &Item) {
   return !Item.empty() || fail(Item, "expected an operand");
 }
 
-bool StatementScanner::takeItems(Statement &Result) {
+bool StatementScanner::takeItems(Statement &Result, bool MayEndInComma) {
   if (skipSpace(); atStatementEnd())
     return true;
-  for (StringRef Item; takeItem(Item); ++At, skipSpace()) {
+  for (StringRef Item; takeItem(Item);) {
     if (!isTrailer(Item)) {
       Result.Items.push_back(Item);
       Result.Text = between(Result.Text.begin(), Item.end());
@@ -234,6 +287,9 @@ bool StatementScanner::takeItems(Statement &Result) {
       Result.DebugLocation = Item;
     }
     if (At == End || *At != ',')
+      return true;
+    ++At;
+    if (skipSpace(); MayEndInComma && (atStatementEnd() || *At == '='))
       return true;
   }
   return false;
@@ -244,25 +300,20 @@ bool StatementScanner::scanLabel(Statement &Result) {
   StringRef Rest = rest().substr(3, rest().find('\n') - 3);
   if (Rest.consumeInteger(10, Result.BlockId))
     return fail(rest().take_front(3), "expected a number after 'bb.'");
-  // A log writes the IR block's name bare, and a dump quotes it in brackets.
-  bool InString = false;
-  Rest = Rest.drop_until([&](char C) {
-    InString ^= C == '"';
-    return !InString && C == ':';
-  });
-  if (Rest.empty())
-    return fail(between(At, Rest.end()), "expected ':' after the label");
-  Result.Text = between(At, Rest.begin() + 1);
-  StringRef Attributes = Result.Text.split('(').second.rsplit(')').first;
-  for (StringRef Attribute : llvm::split(Attributes, ','))
-    Result.Items.push_back(Attribute.trim());
+  size_t Colon = findLabelColon(Rest, Function);
+  if (Colon == StringRef::npos)
+    return fail(between(At, Rest.rtrim().end()),
+                "expected ':' after the label");
+  Result.Text = between(At, Rest.begin() + Colon + 1);
+  for (StringRef Attribute : llvm::split(attributesOf(Result.Text), ','))
+    Result.Items.push_back(skipTrivia(Attribute).rtrim());
   At = Result.Text.end();
   return true;
 }
 
 bool StatementScanner::scanInstruction(Statement &Result) {
   if (startsWithRegister(rest())) {
-    if (!takeItems(Result))
+    if (!takeItems(Result, /*MayEndInComma=*/true))
       return false;
     if (At == End || *At != '=')
       return fail(Result.Text, "expected '=' after the registers defined");
@@ -282,7 +333,8 @@ bool StatementScanner::scanInstruction(Statement &Result) {
 
   Result.Is = isAnnotation(Result.Opcode) ? Statement::Annotation
                                           : Statement::Instruction;
-  if (Result.Is == Statement::Instruction && !takeItems(Result))
+  if (Result.Is == Statement::Instruction &&
+      !takeItems(Result, /*MayEndInComma=*/true))
     return false;
   if (Result.Is == Statement::Instruction && At != End &&
       (*At == '=' || *At == '}'))
@@ -297,15 +349,16 @@ bool StatementScanner::scanStatement(Statement &Result) {
     return scanLabel(Result);
   if (Rest.consume_front("}"))
     Result.Is = Statement::BundleEnd;
-  else if (Rest.consume_front("successors:"))
+  else if (takeListHead(Rest, "successors"))
     Result.Is = Statement::Successors;
-  else if (Rest.consume_front("liveins:"))
+  else if (takeListHead(Rest, "liveins"))
     Result.Is = Statement::LiveIns;
   else
     return scanInstruction(Result);
   Result.Text = between(At, Rest.begin());
   At = Rest.begin();
-  return Result.Is == Statement::BundleEnd || takeItems(Result);
+  return Result.Is == Statement::BundleEnd ||
+         takeItems(Result, /*MayEndInComma=*/false);
 }
 
 bool StatementScanner::next(Statement &Result) {

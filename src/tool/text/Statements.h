@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "text/Source.h"
+#include "text/Documents.h"
 
 namespace mirfix {
 
@@ -37,13 +37,14 @@ struct Statement {
 
 class StatementScanner {
 public:
-  /// Only a log has a margin.
-  explicit StatementScanner(StringRef Body,
-                            std::optional<size_t> Margin = std::nullopt)
-      : At(Body.begin()), End(Body.end()), IsLog(Margin),
-        Margin(Margin.value_or(0)) {
+  explicit StatementScanner(const FunctionText &Function)
+      : StatementScanner(Function, Function.Body) {
     skipMargin();
   }
+  /// Scans \p Part, which is of the function's body or meant for it.
+  StatementScanner(const FunctionText &Function, StringRef Part)
+      : Function(Function), At(Part.begin()), End(Part.end()),
+        Margin(Function.Margin.value_or(0)) {}
 
   /// Returns false at the end. After an invalid statement it goes on with the
   /// next line.
@@ -58,15 +59,15 @@ private:
   void skipMargin();
   void skipTail(Statement &Result);
   bool takeItem(StringRef &Item);
-  bool takeItems(Statement &Result);
+  bool takeItems(Statement &Result, bool MayEndInComma);
   bool scanLabel(Statement &Result);
   bool scanInstruction(Statement &Result);
   bool scanStatement(Statement &Result);
   bool fail(StringRef Where, const char *Message);
 
+  const FunctionText &Function;
   const char *At;
   const char *End;
-  bool IsLog;
   size_t Margin;
   TextProblem Problem;
 };
