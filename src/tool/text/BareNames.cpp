@@ -81,8 +81,10 @@ std::map<unsigned, std::string> oddStackNames(StringRef Stack) {
 
 size_t opaqueLength(StringRef Text, const FunctionText &Function) {
   if (Text.starts_with("\"")) {
-    size_t Close = Text.find_first_of("\"\n", 1);
-    return Close != StringRef::npos && Text[Close] == '"' ? Close + 1 : 0;
+    size_t Close = Text.find('"', 1);
+    return Close == StringRef::npos || Text.take_front(Close).contains('\n')
+               ? 0
+               : Close + 1;
   }
   if (Text.starts_with("/*")) {
     size_t Close = Text.find("*/", 2);

@@ -13,7 +13,8 @@ namespace {
 /// A '#' before anything but a number starts a comment of YAML.
 StringRef skipIRComments(StringRef Text) {
   for (;;) {
-    Text = Text.drop_while(llvm::isSpace);
+    while (!Text.empty() && (isBlank(Text[0]) || Text[0] == '\n'))
+      Text = Text.drop_front();
     if (Text.starts_with(";") ||
         (Text.starts_with("#") && !(Text.size() > 1 && llvm::isDigit(Text[1]))))
       Text = Text.substr(Text.find('\n'));
@@ -47,13 +48,15 @@ StringRef takeToken(StringRef &Text) {
   return Token;
 }
 
-StringRef peekToken(StringRef Text) { return takeToken(Text); }
+bool isNext(StringRef Text, char C) {
+  return skipIRComments(Text).starts_with(C);
+}
 
 bool startsEntity(StringRef Token, StringRef After) {
   if (hasSigil(Token))
-    return peekToken(After) == "=";
+    return isNext(After, '=');
   if (Token == "target")
-    return peekToken(After) != "(";
+    return !isNext(After, '(');
   return Token == "define" || Token == "declare" || Token == "attributes" ||
          Token == "module" || Token == "source_filename" ||
          Token.starts_with("uselistorder");
@@ -76,8 +79,9 @@ bool isTypeDefinition(StringRef Text) {
 
 /// Such as `!0 = !{i32 1, !"target-abi", !"lp64"}`.
 bool isModuleFlag(StringRef Text) {
-  return Text.starts_with("!") && (Text.contains("!\"target-abi\"") ||
-                                   Text.contains("!\"override-stack-"));
+  return Text.starts_with("!") && Text.contains('{') &&
+         (Text.contains("!\"target-abi\"") ||
+          Text.contains("!\"override-stack-"));
 }
 
 /// Whether an entity to keep may start on this line, which most do not.
@@ -87,7 +91,7 @@ bool isWorthReading(StringRef Line, StringRef Onward) {
   if (Line[0] == '!')
     return isModuleFlag(Line);
   // Another entity may follow the end of a body.
-  if (Line.contains('}'))
+  if (Line.drop_back().contains('}'))
     return true;
   if (Line[0] == '%')
     return isTypeDefinition(Onward);
@@ -119,7 +123,7 @@ void skipMetadataNode(StringRef &Text) {
 std::string selfContained(StringRef Text) {
   std::string Kept;
   bool IsNamed = false, IsInData = false;
-  while (!Text.empty() && (!IsNamed || IsInData || peekToken(Text) != "{")) {
+  while (!Text.empty() && (!IsNamed || IsInData || !isNext(Text, '{'))) {
     const char *Begin = Text.begin();
     StringRef Group = takeGroup(Text);
     IsNamed |= Group.starts_with("@");
@@ -127,7 +131,7 @@ std::string selfContained(StringRef Text) {
       IsInData = Group != "personality";
     if (Group.starts_with("!"))
       skipMetadataNode(Text);
-    else if (Group == "comdat" && peekToken(Text) == "(")
+    else if (Group == "comdat" && isNext(Text, '('))
       takeGroup(Text);
     else if (Group != "comdat" && !IsInData)
       Kept += between(Begin, Text.begin());
@@ -168,10 +172,10 @@ private:
   }
 
   void consider(StringRef Entity) {
-    StringRef First = peekToken(Entity);
+    StringRef Rest = Entity, First = takeToken(Rest);
     if (First == "define") {
       keep(Entity, selfContained(Entity) + " { unreachable }");
-    } else if (First == "declare" && !isIntrinsic(Entity)) {
+    } else if (First == "declare" && !isIntrinsic(Rest)) {
       keep(Entity, selfContained(Entity));
     } else if (First == "attributes" || isTypeDefinition(Entity)) {
       keep(Entity, Entity);

@@ -57,6 +57,7 @@ std::vector<std::string> runCommandsOf(StringRef Text) {
   for (Text = withoutBOM(Text); !Text.empty();)
     Scanner.scan(takeLine(Text));
   std::vector<std::string> Commands;
+  Commands.reserve(Scanner.Lines.size());
   for (RunLine &Line : Scanner.Lines)
     Commands.push_back(std::move(Line.Command));
   return Commands;

@@ -74,8 +74,10 @@ bool startsWithRegister(StringRef Text) {
 /// Removes a keyword and its colon.
 bool takeListHead(StringRef &Text, StringRef Keyword) {
   StringRef Rest = Text;
-  if (!Rest.consume_front(Keyword) ||
-      !(Rest = skipTrivia(Rest)).consume_front(":"))
+  if (!Rest.consume_front(Keyword))
+    return false;
+  Rest = skipTrivia(Rest);
+  if (!Rest.consume_front(":"))
     return false;
   Text = Rest;
   return true;
