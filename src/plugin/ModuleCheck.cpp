@@ -1,7 +1,6 @@
 #include "ModuleCheck.h"
 
 #include "commands/Accusation.h"
-#include "report/Baseline.h"
 #include "report/Reports.h"
 #include "support/Format.h"
 #include "system/Archive.h"
@@ -58,10 +57,12 @@ Error ModuleCheck::prepare() {
                      Name);
   if (!Options.Baseline.empty()) {
     Expected<Source> File = Source::read(Options.Baseline);
-    if (Error Failure = File ? readBaseline(File->text()).moveInto(Baseline)
+    std::vector<BaselineEntry> Entries;
+    if (Error Failure = File ? readBaseline(File->text()).moveInto(Entries)
                              : File.takeError())
       return failure("-mirfix-baseline={}: {}", Options.Baseline,
                      toString(std::move(Failure)));
+    Baseline.emplace(Entries, Options.Baseline).enter(Result.Path);
   }
   if (Options.DumpFolder.empty())
     return Error::success();
@@ -82,19 +83,18 @@ void ModuleCheck::passHasRun(const PipelinePoint &Point) {
     return;
   auto [Own, IsNew] = Functions.try_emplace(&MF.getFunction(), Options.Rules);
   Result.Checked += IsNew;
-  auto [New, Reads] = Own->second.Watcher.passHasRun(MF);
+  auto [New, Reads] = Own->second.passHasRun(MF);
   if (Reads.total())
     addReads(Result.Reads, {boundsOf(Point.Passes, Point.After).Name, Reads});
   // Without a second compile there is no dump from before the pass.
   for (Finding &Each : New)
     erase_if(Each.Notes, [](const Note &Aside) { return Aside.InEarlierDump; });
   if (!New.empty())
-    explain(Point, New, Own->second);
+    explain(Point, New);
 }
 
 /// At once, since a later pass may crash on the fault.
-void ModuleCheck::explain(const PipelinePoint &Point, ArrayRef<Finding> New,
-                          Watched &Own) {
+void ModuleCheck::explain(const PipelinePoint &Point, ArrayRef<Finding> New) {
   StringRef Name = Point.MF.getName();
   Accusation Charge;
   Charge.Pass = boundsOf(Point.Passes, Point.After);
@@ -112,7 +112,7 @@ void ModuleCheck::explain(const PipelinePoint &Point, ArrayRef<Finding> New,
   accuse(Charge, New, Places, nullptr, Blame, Part);
 
   for (auto [Found, Raw] : zip(Part.Findings, New)) {
-    if (isKnown(Found, Own))
+    if (Baseline && Baseline->hides(Found))
       continue;
     if (Options.ReportFile.empty())
       diagnose(Found, Point.MF.getFunction(), lineOf(Point.MF, Raw));
@@ -120,18 +120,6 @@ void ModuleCheck::explain(const PipelinePoint &Point, ArrayRef<Finding> New,
   }
   if (!Options.ReportFile.empty())
     fail(writeOutput(Options.ReportFile, packed(Result)));
-}
-
-/// An entry hides only one finding, so the function's earlier ones count.
-bool ModuleCheck::isKnown(const Diagnostic &Found, Watched &Own) const {
-  if (Baseline.empty())
-    return false;
-  Own.Found.push_back(Found);
-  Report SoFar;
-  SoFar.Files.emplace_back().Path = Result.Path;
-  SoFar.Files[0].Findings = Own.Found;
-  applyBaseline(SoFar, Baseline, Options.Baseline);
-  return std::exchange(Own.Known, SoFar.Known) < SoFar.Known;
 }
 
 void ModuleCheck::diagnose(const Diagnostic &Found, const Function &F,

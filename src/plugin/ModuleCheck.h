@@ -6,6 +6,7 @@
 #include "check/Monitor.h"
 #include "commands/Blame.h"
 #include "commands/Pipeline.h"
+#include "report/Baseline.h"
 
 namespace llvm {
 class DiagnosticLocation;
@@ -31,17 +32,8 @@ public:
   void finish();
 
 private:
-  struct Watched {
-    explicit Watched(const CheckOptions &Rules) : Watcher(Rules) {}
-
-    Monitor Watcher;
-    std::vector<Diagnostic> Found; ///< Those in the baseline too.
-    unsigned Known = 0;
-  };
-
   Error prepare();
-  void explain(const PipelinePoint &Point, ArrayRef<Finding> New, Watched &Own);
-  bool isKnown(const Diagnostic &Found, Watched &Own) const;
+  void explain(const PipelinePoint &Point, ArrayRef<Finding> New);
   void diagnose(const Diagnostic &Found, const llvm::Function &F,
                 const llvm::DiagnosticLocation &Where) const;
   void fail(Error Failure);
@@ -49,8 +41,8 @@ private:
   const llvm::Module &M;
   PluginOptions Options;
   BlameOptions Blame;
-  std::vector<BaselineEntry> Baseline;
-  std::map<const llvm::Function *, Watched> Functions;
+  std::optional<BaselineFilter> Baseline;
+  std::map<const llvm::Function *, Monitor> Functions;
   FileReport Result;
 };
 

@@ -35,7 +35,7 @@ public:
   bool isUndeclared(EventIndex Use) const { return Undeclared.contains(Use); }
 
   /// Whether the block lists the unit and every path provides it. A virtual
-  /// register must be needed there.
+  /// register must be needed there, and no shortcut may pass the block.
   bool arrives(BlockIndex Block, UnitIndex Unit) const {
     return G.isVirtual(Unit) ? !BrokenEntries.contains({Block, Unit})
                              : Arriving[Block].contains(Unit);

@@ -9,7 +9,8 @@
 // backward from those uses until defs end it. Where a kill, a dead def or the
 // entry ends it instead, the damage is spread forward again.
 //
-// Limits: a register that is not proven costs the length of its live range.
+// Limits: a register that is not proven costs the blocks of its live range
+// that no shortcut passes.
 
 #include "dataflow/Declared.h"
 
@@ -23,7 +24,7 @@ namespace {
 class Follower {
 public:
   Follower(const Effects &Fx, EventSet &Broken, BlockUnitSet &BrokenEntries)
-      : Fx(Fx), Broken(Broken), BrokenEntries(BrokenEntries),
+      : Fx(Fx), History(Fx), Broken(Broken), BrokenEntries(BrokenEntries),
         States(Fx.blocks().size()), Rank(Fx.blocks().size()),
         InCycle(Fx.blocks().size(), /*Full=*/true) {
     unsigned Next = Fx.blocks().size();
@@ -36,14 +37,15 @@ public:
     }
   }
 
-  void follow(UnitIndex Unit, ArrayRef<EventIndex> History) {
+  void follow(UnitIndex Unit) {
     Current = Unit;
     Exposed.clear();
     Readers.clear();
     Enders.clear();
+    Feeds.clear();
     Starter.reset();
     bool IsDefined = false;
-    for (EventIndex Index : History) {
+    for (EventIndex Index : History.of(Unit)) {
       scan(Index);
       IsDefined |= Fx[Index].isDef();
     }
@@ -107,13 +109,14 @@ private:
     while (!Readers.empty()) {
       BlockIndex Block = Readers.pop_back_val();
       bool Lacks = Block == EntryBlock;
-      for (BlockIndex Pred : Fx.block(Block).Preds) {
-        BlockState &State = state(Pred);
+      History.forEachSource(Block, Current, [&](Point Exit) {
+        BlockState &State = state(Exit.Block);
+        Feeds.emplace_back(Exit.Block, Block);
         Lacks |= State.Exit == BlockState::Ends;
         if (State.Exit == BlockState::Passes &&
             !std::exchange(State.NeededIn, true))
-          Readers.push_back(Pred);
-      }
+          Readers.push_back(Exit.Block);
+      });
       if (Lacks) {
         state(Block).BrokenIn = true;
         Lacking.push_back(Block);
@@ -123,18 +126,21 @@ private:
   }
 
   void spread(SmallVector<BlockIndex> Lacking) {
+    sort(Feeds);
     while (!Lacking.empty()) {
       BlockIndex Block = Lacking.pop_back_val();
       BrokenEntries.insert({Block, Current});
       if (state(Block).Exit != BlockState::Passes)
         continue;
-      for (BlockIndex Succ : Fx.block(Block).Succs)
-        if (state(Succ).NeededIn && !std::exchange(state(Succ).BrokenIn, true))
-          Lacking.push_back(Succ);
+      for (auto *Edge = lower_bound(Feeds, std::pair(Block, EntryBlock));
+           Edge != Feeds.end() && Edge->first == Block; ++Edge)
+        if (!std::exchange(state(Edge->second).BrokenIn, true))
+          Lacking.push_back(Edge->second);
     }
   }
 
   const Effects &Fx;
+  Histories History;
   EventSet &Broken;
   BlockUnitSet &BrokenEntries;
   IndexedVector<BlockIndex, BlockState> States;
@@ -145,6 +151,8 @@ private:
   EventList Exposed;
   SmallVector<BlockIndex> Readers, Enders;
   std::optional<BlockIndex> Starter;
+  /// The edges that the search took, forward.
+  SmallVector<std::pair<BlockIndex, BlockIndex>> Feeds;
 };
 
 } // namespace
@@ -153,10 +161,9 @@ void findBrokenVirtualUses(const Effects &Fx, EventSet &Broken,
                            BlockUnitSet &BrokenEntries) {
   if (Fx.blocks().empty())
     return;
-  Histories History(Fx);
   Follower Each(Fx, Broken, BrokenEntries);
   for (unsigned Unit : seq(Fx.numPhysicalUnits(), Fx.numUnits()))
-    Each.follow(UnitIndex(Unit), History.of(UnitIndex(Unit)));
+    Each.follow(UnitIndex(Unit));
 }
 
 } // namespace mirfix

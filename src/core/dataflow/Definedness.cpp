@@ -44,7 +44,8 @@ std::optional<EventIndex> Definedness::unreadDefBefore(UnitIndex Unit,
   while (std::optional<Point> Here = Work.pop()) {
     ArrayRef<EventIndex> Earlier = History.before(Unit, *Here);
     if (Earlier.empty() && Fx.isListed(Here->Block, Unit))
-      Fx.forEachEntry(Here->Block, Unit, [&](Point Exit) { Work.push(Exit); });
+      History.forEachSource(Here->Block, Unit,
+                            [&](Point Exit) { Work.push(Exit); });
     else if (!Earlier.empty() && Fx[Earlier.back()].Does == Event::Write &&
              !Fx[Earlier.back()].Dead && !Fx[Earlier.back()].ReadInBundle &&
              !isRead(Unit, Fx.after(Earlier.back())))
@@ -120,6 +121,7 @@ void Definedness::solve(UnitIndex Unit, BlockIndex Start) {
 
   // Backward to the defs, or to blocks that an earlier question has solved.
   Worklist Region(Start);
+  DenseMap<BlockIndex, SmallVector<BlockIndex, 2>> Feeds;
   while (std::optional<BlockIndex> Block = Region.pop()) {
     Contents &Top = Own.AtTop[*Block];
     if (!Fx.isSupplied(*Block, Unit))
@@ -128,7 +130,8 @@ void Definedness::solve(UnitIndex Unit, BlockIndex Start) {
       Top.OnlySaved = true;
     else
       Top.Incoming = true;
-    Fx.forEachEntry(*Block, Unit, [&](Point Exit) {
+    History.forEachSource(*Block, Unit, [&](Point Exit) {
+      Feeds[Exit.Block].push_back(*Block);
       if (upTo(Own.Changes, Exit).empty() && !Own.AtTop.contains(Exit.Block))
         Region.push(Exit.Block);
     });
@@ -137,13 +140,13 @@ void Definedness::solve(UnitIndex Unit, BlockIndex Start) {
   BlockQueue Queue(Fx, BlockQueue::Forward, Region.seen());
   while (std::optional<BlockIndex> Block = Queue.pop()) {
     bool Changed = false;
-    Fx.forEachEntry(*Block, Unit, [&](Point Exit) {
+    History.forEachSource(*Block, Unit, [&](Point Exit) {
       Contents Arriving = transfer(Unit, Exit);
       Changed |= Own.AtTop[*Block].merge(Arriving);
     });
-    for (BlockIndex Succ : Fx.block(*Block).Succs)
-      if (Changed && Own.AtTop.contains(Succ))
-        Queue.push(Succ);
+    if (Changed)
+      for (BlockIndex Fed : Feeds[*Block])
+        Queue.push(Fed);
   }
 }
 

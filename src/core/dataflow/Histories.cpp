@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace mirfix {
 
-Histories::Histories(const EventGraph &G) : G(G), Starts(G.numUnits() + 2) {
+Histories::Histories(const Effects &G) : G(G), Starts(G.numUnits() + 2) {
   for (const Event &E : G.events())
     if (E.Does != Event::Clobber)
       ++Starts[E.Unit + 2];
@@ -34,6 +34,22 @@ ArrayRef<EventIndex> Histories::of(UnitIndex Unit) {
                std::back_inserter(Known->second));
   }
   return Known->second;
+}
+
+std::optional<BlockIndex> Histories::shortcut(BlockIndex Block,
+                                              UnitIndex Unit) {
+  // Physical units are few, and each block must list them.
+  if (!G.isVirtual(Unit) || G.block(Block).Order < LongestPath)
+    return std::nullopt;
+  return (Leaps ? *Leaps : Leaps.emplace(G)).above(Block, Unit, of(Unit));
+}
+
+void Histories::forEachSource(BlockIndex Block, UnitIndex Unit,
+                              function_ref<void(Point)> Visit) {
+  if (std::optional<BlockIndex> Above = shortcut(Block, Unit))
+    Visit(G.bottom(*Above));
+  else
+    G.forEachEntry(Block, Unit, Visit);
 }
 
 } // namespace mirfix

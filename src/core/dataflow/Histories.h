@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "effects/EventGraph.h"
+#include "dataflow/Shortcuts.h"
 
 #include <map>
 
@@ -10,7 +10,7 @@ namespace mirfix {
 
 class Histories {
 public:
-  explicit Histories(const EventGraph &G);
+  explicit Histories(const Effects &G);
 
   const EventGraph &graph() const { return G; }
 
@@ -26,6 +26,12 @@ public:
     return slice(of(Unit), {At.Position, G.bottom(At.Block).Position});
   }
 
+  /// The distant block at whose bottom the unit is as at the top of \p Block.
+  std::optional<BlockIndex> shortcut(BlockIndex Block, UnitIndex Unit);
+  /// As EventGraph::forEachEntry, but takes a shortcut if there is one.
+  void forEachSource(BlockIndex Block, UnitIndex Unit,
+                     llvm::function_ref<void(Point)> Visit);
+
   static ArrayRef<EventIndex> slice(ArrayRef<EventIndex> Sorted,
                                     IndexRange<EventIndex> Range) {
     return {llvm::lower_bound(Sorted, Range.Begin),
@@ -33,11 +39,12 @@ public:
   }
 
 private:
-  const EventGraph &G;
+  const Effects &G;
   IndexedVector<UnitIndex, unsigned> Starts; ///< Where it starts in ByUnit.
   std::vector<EventIndex> ByUnit;
   std::vector<EventIndex> Clobbers;
   std::map<UnitIndex, std::vector<EventIndex>> WithClobbers;
+  std::optional<Shortcuts> Leaps;
 };
 
 } // namespace mirfix

@@ -36,7 +36,7 @@ std::vector<Producer> findProducers(Histories &History, UnitIndex Unit,
     bool Supplied = G.isSupplied(Here.Block, Unit);
     if (Here.Block == EntryBlock || Supplied)
       Result.push_back({std::nullopt, Supplied, Killed, BehindPredicate});
-    G.forEachEntry(Here.Block, Unit, [&](Point Exit) {
+    History.forEachSource(Here.Block, Unit, [&](Point Exit) {
       Work.push({Exit, Killed, BehindPredicate});
     });
   }

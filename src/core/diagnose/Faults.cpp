@@ -10,8 +10,6 @@ using namespace llvm;
 namespace mirfix {
 namespace {
 
-constexpr size_t LongestPath = 64;
-
 void addUnits(UnitList &To, ArrayRef<UnitIndex> More) {
   for (UnitIndex Unit : More)
     if (!is_contained(To, Unit))

@@ -27,7 +27,8 @@ Search searchBack(Analyses &Facts, EventIndex From, LaneBitmask Lanes,
                        : Known.contains(Index) && lanesOf(Fx, E) == Lanes;
     });
     if (Stop == Earlier.end()) {
-      Fx.forEachEntry(Here->Block, Unit, [&](Point Exit) { Work.push(Exit); });
+      Facts.histories().forEachSource(Here->Block, Unit,
+                                      [&](Point Exit) { Work.push(Exit); });
       continue;
     }
     Search Found = Known.lookup(*Stop);

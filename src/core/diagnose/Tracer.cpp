@@ -1,7 +1,5 @@
 #include "diagnose/Tracer.h"
 
-#include "dataflow/Worklist.h"
-
 using namespace llvm;
 
 namespace mirfix {
@@ -14,51 +12,91 @@ void Tracer::expect(ArrayRef<EventIndex> Uses) {
   for (EventIndex Use : Uses)
     Expected.insert(Use);
   AfterReads.clear();
+  BeforeReads.clear();
+  Marked.clear();
 }
 
 void Tracer::noteEmpty(ArrayRef<EventIndex> Uses) {
   for (EventIndex Use : Uses)
     Empty.insert(Use);
+  Marked.clear();
+}
+
+unsigned Tracer::marksOf(EventIndex Index) const {
+  const Event &E = G[Index];
+  return Expected.contains(Index) * IsExpected |
+         Empty.contains(Index) * IsEmpty | !E.isUse() * IsNoUse |
+         E.endsLife() * EndsLife | E.changesValue() * ChangesValue |
+         (E.Does == Event::Kill) * Kills |
+         (E.Does == Event::PassThrough) * PassesOn;
+}
+
+ArrayRef<EventIndex> Tracer::marked(UnitIndex Unit, unsigned Marks) {
+  auto [Known, IsNew] = Marked.try_emplace({Unit, Marks});
+  if (IsNew)
+    copy_if(Facts.histories().of(Unit), std::back_inserter(Known->second),
+            [&](EventIndex Index) { return marksOf(Index) & Marks; });
+  return Known->second;
+}
+
+std::optional<EventIndex> Tracer::last(UnitIndex Unit, Point At,
+                                       unsigned Marks) {
+  ArrayRef<EventIndex> Earlier = Histories::slice(
+      marked(Unit, Marks), {G.top(At.Block).Position, At.Position});
+  return Earlier.empty() ? std::nullopt : std::optional(Earlier.back());
+}
+
+std::optional<EventIndex> Tracer::next(UnitIndex Unit, Point At,
+                                       unsigned Marks) {
+  ArrayRef<EventIndex> Later = Histories::slice(
+      marked(Unit, Marks), {At.Position, G.bottom(At.Block).Position});
+  return Later.empty() ? std::nullopt : std::optional(Later.front());
+}
+
+/// The blocks from whose top some path leads to an expected read, with the
+/// value unchanged.
+const DenseSet<BlockIndex> &Tracer::blocksBeforeReads(UnitIndex Unit) {
+  auto [Known, IsNew] = BeforeReads.try_emplace(Unit);
+  DenseSet<BlockIndex> &Reached = Known->second;
+  if (!IsNew)
+    return Reached;
+  SmallVector<Point> Work;
+  for (EventIndex Read : marked(Unit, IsExpected))
+    Work.push_back(G.before(Read));
+  while (!Work.empty()) {
+    Point Here = Work.pop_back_val();
+    if (!last(Unit, Here, ChangesValue) && Reached.insert(Here.Block).second)
+      for (BlockIndex Pred : G.block(Here.Block).Preds)
+        Work.push_back(G.bottom(Pred));
+  }
+  return Reached;
 }
 
 bool Tracer::liesWithExpectedRead(EventIndex Use) {
   UnitIndex Unit = G[Use].Unit;
-  auto Earlier = reverse(Facts.histories().before(Unit, G.before(Use)));
-  auto Stop = find_if(Earlier, [&](EventIndex Index) {
-    return Expected.contains(Index) || !G[Index].isUse();
-  });
-  if (Stop != Earlier.end() && Expected.contains(*Stop))
+  Point At = G.before(Use);
+  if (auto Stop = last(Unit, At, IsExpected | IsNoUse);
+      Stop && Expected.contains(*Stop))
     return true;
+  auto Stop = next(Unit, At, IsExpected | ChangesValue | Kills | PassesOn);
+  if (!Stop || G[*Stop].Does != Event::PassThrough)
+    return Stop && Expected.contains(*Stop);
 
   // Past a pass-through the read may be far away. It must not be missed:
   // 'undef' here would turn that into a placeholder, and hide the read's own
   // fault.
-  Worklist Work(G.before(Use));
-  bool IsPassedOn = false;
-  while (std::optional<Point> Here = Work.pop()) {
-    ArrayRef<EventIndex> Later = Facts.histories().after(Unit, *Here);
-    const EventIndex *Next = find_if(Later, [&](EventIndex Index) {
-      IsPassedOn |= G[Index].Does == Event::PassThrough;
-      return Expected.contains(Index) || G[Index].changesValue() ||
-             (!IsPassedOn && G[Index].Does == Event::Kill);
-    });
-    if (Next != Later.end() && Expected.contains(*Next))
-      return true;
-    if (Next == Later.end() && IsPassedOn)
-      for (BlockIndex Succ : G.block(Here->Block).Succs)
-        Work.push(G.top(Succ));
-  }
-  return false;
+  Stop = next(Unit, At, IsExpected | ChangesValue);
+  return Stop ? Expected.contains(*Stop)
+              : any_of(G.block(At.Block).Succs, [&](BlockIndex Succ) {
+                  return blocksBeforeReads(Unit).contains(Succ);
+                });
 }
 
 Point Tracer::beforeEmptyUses(UnitIndex Unit, Point At) {
-  for (EventIndex Index : reverse(Facts.histories().before(Unit, At))) {
-    if (G[Index].endsLife() || G[Index].changesValue())
-      break;
-    if (Empty.contains(Index))
-      At.Position = Index;
-  }
-  return At;
+  auto Stop = last(Unit, At, EndsLife | ChangesValue);
+  Point From = Stop ? Point{At.Block, *Stop} : G.top(At.Block);
+  return {At.Block, std::min(At.Position,
+                             next(Unit, From, IsEmpty).value_or(At.Position))};
 }
 
 /// The blocks that list the unit all the way from a read that will be repaired.
@@ -88,13 +126,9 @@ const DenseSet<BlockIndex> &Tracer::blocksAfterReads(UnitIndex Unit) {
 
 /// One placeholder serves all the reads that follow it.
 bool Tracer::isProvidedByEarlierRead(UnitIndex Unit, Point At) {
-  for (EventIndex Index : reverse(Facts.histories().before(Unit, At))) {
-    if (Expected.contains(Index))
-      return true;
-    if (G[Index].endsLife())
-      return false;
-  }
-  return blocksAfterReads(Unit).contains(At.Block);
+  auto Stop = last(Unit, At, IsExpected | EndsLife);
+  return Stop ? Expected.contains(*Stop)
+              : blocksAfterReads(Unit).contains(At.Block);
 }
 
 bool Tracer::hasSomething(UnitIndex Unit, Point At) {
@@ -134,8 +168,7 @@ void Tracer::walk(EventIndex Use, bool Demands, Trace &Result) {
   // A block that lists the unit expects it from its predecessors.
   auto ComesFromAbove = [&] {
     return !G.isVirtual(Unit) && G.isListed(Start.Block, Unit) &&
-           all_of(reverse(Facts.histories().before(Unit, Start)),
-                  [&](EventIndex Index) { return G[Index].isUse(); });
+           !last(Unit, Start, IsNoUse);
   };
   if (!hasSomething(Unit, Start) && !ComesFromAbove())
     return AddGap(Start);
@@ -155,6 +188,11 @@ void Tracer::walk(EventIndex Use, bool Demands, Trace &Result) {
     else if (!Listed)
       Result.Found.Unlisted[Block].push_back(Unit);
 
+    if (auto Above = Facts.histories().shortcut(Block, Unit);
+        Above && hasSomething(Unit, G.bottom(*Above))) {
+      Work.push_back(G.bottom(*Above));
+      continue;
+    }
     G.forEachEntry(Block, Unit, [&](Point Exit) {
       Result.Toward.try_emplace(Exit.Block, Block);
       if (hasSomething(Unit, Exit))

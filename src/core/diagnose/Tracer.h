@@ -61,18 +61,38 @@ public:
   }
 
 private:
+  /// The kinds of event that a scan can look for.
+  enum Mark : unsigned {
+    IsExpected = 1,
+    IsEmpty = 2,
+    IsNoUse = 4,
+    EndsLife = 8,
+    ChangesValue = 16,
+    Kills = 32,
+    PassesOn = 64,
+  };
+
+  unsigned marksOf(EventIndex Index) const;
+  ArrayRef<EventIndex> marked(UnitIndex Unit, unsigned Marks);
+  /// The nearest event in the block that has any of the marks. They are looked
+  /// up, since each of many uses would scan past all the others.
+  std::optional<EventIndex> last(UnitIndex Unit, Point At, unsigned Marks);
+  std::optional<EventIndex> next(UnitIndex Unit, Point At, unsigned Marks);
+
   void walk(EventIndex Use, bool Demands, Trace &Result);
   bool scanBack(UnitIndex Unit, Point From, Trace &Result);
   Point beforeEmptyUses(UnitIndex Unit, Point At);
   bool hasSomething(UnitIndex Unit, Point At);
   bool isProvidedByEarlierRead(UnitIndex Unit, Point At);
   const llvm::DenseSet<BlockIndex> &blocksAfterReads(UnitIndex Unit);
+  const llvm::DenseSet<BlockIndex> &blocksBeforeReads(UnitIndex Unit);
 
   Analyses &Facts;
   const EventGraph &G;
   EventSet Expected, Passed, Empty;
   BlockUnitSet PassedTops;
-  std::map<UnitIndex, llvm::DenseSet<BlockIndex>> AfterReads;
+  std::map<UnitIndex, llvm::DenseSet<BlockIndex>> AfterReads, BeforeReads;
+  std::map<std::pair<UnitIndex, unsigned>, std::vector<EventIndex>> Marked;
 };
 
 } // namespace mirfix

@@ -1,7 +1,7 @@
 #include "diagnose/Uses.h"
 
 #include "diagnose/KeptValues.h"
-#include "effects/Operands.h"
+#include "effects/VerifierView.h"
 
 using namespace llvm;
 
@@ -17,9 +17,10 @@ class Judge {
 public:
   using Result = std::optional<BadUse>;
 
-  Judge(Analyses &Facts, EventSet &WhollyLost, IndexRange<EventIndex> Operand)
-      : Facts(Facts), WhollyLost(WhollyLost), Fx(Facts.effects()),
-        Claims(Facts.declared()), First(Fx[Operand.Begin]),
+  Judge(Analyses &Facts, VerifierView &Verifier, EventSet &WhollyLost,
+        IndexRange<EventIndex> Operand)
+      : Facts(Facts), Verifier(Verifier), WhollyLost(WhollyLost),
+        Fx(Facts.effects()), Claims(Facts.declared()), First(Fx[Operand.Begin]),
         At(Fx.before(Operand.Begin)), All(Operand.begin(), Operand.end()),
         Reads(select(
             All, [&](EventIndex Use) { return Fx[Use].Does == Event::Read; })),
@@ -52,7 +53,7 @@ private:
       return Claims.isBroken(All.front());
     return all_of(All,
                   [&](EventIndex Use) { return Claims.isUndeclared(Use); }) &&
-           !verifierAccepts(Fx, First);
+           !Verifier.accepts(First);
   }
 
   bool isWrittenInBundle() const {
@@ -181,6 +182,7 @@ private:
   }
 
   Analyses &Facts;
+  VerifierView &Verifier;
   EventSet &WhollyLost; ///< Uses of several units of which none arrives.
   const Effects &Fx;
   const Declared &Claims;
@@ -208,9 +210,11 @@ std::vector<IndexRange<EventIndex>> findSuspects(const Analyses &Facts) {
 
 std::vector<BadUse> findBadUses(Analyses &Facts) {
   std::vector<BadUse> Found;
+  VerifierView Verifier(Facts.effects());
   EventSet WhollyLost(Facts.effects().events().size());
   for (IndexRange<EventIndex> Operand : findSuspects(Facts))
-    if (std::optional<BadUse> Bad = Judge(Facts, WhollyLost, Operand).judge())
+    if (std::optional<BadUse> Bad =
+            Judge(Facts, Verifier, WhollyLost, Operand).judge())
       Found.push_back(std::move(*Bad));
   return Found;
 }

@@ -226,6 +226,10 @@ bool Effects::properlyDominates(BlockIndex Above, BlockIndex Below) const {
          dominators().properlyDominates(Layout[Above], Layout[Below]);
 }
 
+BlockIndex Effects::immediateDominator(BlockIndex Block) const {
+  return indexOf(*dominators().getNode(Layout[Block])->getIDom()->getBlock());
+}
+
 BlockIndex Effects::commonDominator(BlockIndex A, BlockIndex B) const {
   if (A == B || !Blocks[B].Reachable || properlyDominates(A, B))
     return A;

@@ -35,6 +35,8 @@ public:
   /// False for an unreachable block.
   bool properlyDominates(BlockIndex Above, BlockIndex Below) const;
   BlockIndex commonDominator(BlockIndex A, BlockIndex B) const;
+  /// Of a reachable block other than the entry.
+  BlockIndex immediateDominator(BlockIndex Block) const;
 
 private:
   void findCallersRegisters();

@@ -153,8 +153,8 @@ private:
     auto Overlaps = [&](const MachineOperand &Own) {
       return overlaps(Own, MO);
     };
-    return MO.isImplicit() && none_of(MI.all_defs(), Redefines) &&
-                   any_of(MI.explicit_operands(), Overlaps)
+    return MO.isImplicit() && any_of(MI.explicit_operands(), Overlaps) &&
+                   none_of(MI.all_defs(), Redefines)
                ? Event::Decoration
                : Event::Plain;
   }
@@ -251,32 +251,6 @@ private:
   SmallVectorImpl<Event> &Into;
 };
 
-bool verifierHoldsLive(const Effects &Fx, InstrIndex Instr, MCRegister Reg) {
-  const TargetRegisterInfo &TRI = Fx.units().registerInfo();
-  BlockIndex Block = Fx.facts(Instr).Block;
-  for (InstrIndex Head = Fx.headOf(Instr);
-       Head != Fx.block(Block).Instrs.Begin;) {
-    Head = Fx.headOf(Head - 1);
-    bool Ends = false;
-    for (InstrIndex Member : Fx.step(Head)) {
-      for (const MachineOperand &MO : Fx.instr(Member).operands()) {
-        Ends |= MO.isRegMask() && MO.clobbersPhysReg(Reg);
-        if (!MO.isReg() || !MO.getReg().isPhysical() ||
-            !TRI.isSubRegisterEq(MO.getReg(), Reg))
-          continue;
-        if (MO.isDef() && !MO.isDead())
-          return true;
-        Ends |= MO.isDead() || (MO.isKill() && MO.readsReg());
-      }
-    }
-    if (Ends)
-      return false;
-  }
-  return any_of(Fx.basicBlock(Block).liveins_dbg(), [&](const auto &LiveIn) {
-    return TRI.isSubRegisterEq(LiveIn.PhysReg, Reg);
-  });
-}
-
 } // namespace
 
 bool leavesFunction(const MachineInstr &MI) {
@@ -360,19 +334,6 @@ LaneBitmask lanesWritten(const Effects &Fx, const Event &Def) {
         Lanes |= lanesOf(
             Fx, {Def.Unit, Member, MO.getOperandNo(), Def.Reg, Event::Write});
   return Lanes;
-}
-
-bool verifierAccepts(const Effects &Fx, const Event &Use) {
-  assert(Use.isUse() && Use.Reg.isPhysical());
-  const TargetRegisterInfo &TRI = Fx.units().registerInfo();
-  auto IsSuperUse = [&](const MachineOperand &MO) {
-    return MO.isImplicit() && MO.getReg().isPhysical() &&
-           TRI.isSubRegister(MO.getReg(), Use.Reg);
-  };
-  return any_of(Fx.instr(Use).all_uses(), IsSuperUse) ||
-         any_of(TRI.subregs_inclusive(Use.Reg), [&](MCRegister Part) {
-           return verifierHoldsLive(Fx, Use.Instr, Part);
-         });
 }
 
 } // namespace mirfix

@@ -47,8 +47,4 @@ llvm::LaneBitmask lanesOf(const Effects &Fx, const Event &E);
 /// Those that all the defs of its step write.
 llvm::LaneBitmask lanesWritten(const Effects &Fx, const Event &Def);
 
-/// LLVM's verifier follows registers, not units, so it lets some physical
-/// operands pass of which no unit is live.
-bool verifierAccepts(const Effects &Fx, const Event &Use);
-
 } // namespace mirfix

@@ -6,6 +6,9 @@ using namespace llvm;
 
 namespace mirfix {
 
+/// No real bundle has more for one unit, and this keeps a long one linear.
+constexpr size_t MostWriters = 32;
+
 Step::Step(const Effects &Fx)
     : Fx(Fx), Parallel(Fx.units().conventions().hasParallelBundles()),
       Slots(Fx.numUnits()) {}
@@ -110,10 +113,14 @@ Event::Source Step::sourceOf(const Event &Use) const {
 Event::Source Step::sourceOfRead(const Event &Read) const {
   Condition Own = Fx.facts(Read).RunsIf, Last;
   Event::Source Result = Event::Beside;
-  for (const Event *Write : defOf(Read.Unit)->All) {
+  ArrayRef<const Event *> All = defOf(Read.Unit)->All;
+  ArrayRef<const Event *> Earlier(All.begin(),
+                                  partition_point(All, [&](const Event *Write) {
+                                    return Write->Instr < Read.Instr;
+                                  }));
+  for (const Event *Write : Earlier.take_back(MostWriters)) {
     Condition Theirs = Fx.facts(*Write).RunsIf;
-    if (Write->Instr >= Read.Instr || Own.excludes(Theirs) ||
-        Fx.facts(*Write).Leaves)
+    if (Own.excludes(Theirs) || Fx.facts(*Write).Leaves)
       continue;
     std::optional<bool> TakesNew =
         !Parallel
@@ -139,7 +146,7 @@ bool Step::survivesDefs(const Event &Kill) const {
       return E.Does == Event::Kill && E.Unit == Kill.Unit && !E.Internal &&
              survivesDefs(E);
     });
-  return all_of(defOf(Kill.Unit)->All, [&](const Event *Def) {
+  return all_of(reverse(defOf(Kill.Unit)->All), [&](const Event *Def) {
     return Def->Instr != Kill.Instr &&
            (Fx.facts(*Def).Leaves || (!Parallel && Def->Instr < Kill.Instr));
   });

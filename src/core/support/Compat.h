@@ -105,6 +105,7 @@ inline std::string verifierOutput(const llvm::MachineFunction &MF) {
   std::string Output(lseek(STDERR_FILENO, 0, SEEK_CUR), '\0');
   std::rewind(Log);
   Output.resize(std::fread(Output.data(), 1, Output.size(), Log));
+  std::fclose(Log);
   return Output;
 }
 #endif

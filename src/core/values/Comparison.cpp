@@ -207,7 +207,10 @@ std::optional<Site> Comparison::counterpart(Site Where) const {
     return std::nullopt;
   if (Where.Instr == Site::None) {
     const auto &Numbers = before().BlockNumbers;
-    auto Found = find(Numbers, after().BlockNumbers[BlockIndex(Where.Block)]);
+    BlockIndex Block(Where.Block);
+    if (Block < Numbers.next() && Numbers[Block] == after().BlockNumbers[Block])
+      return Site{Where.Block};
+    auto Found = find(Numbers, after().BlockNumbers[Block]);
     return Found == Numbers.end()
                ? std::nullopt
                : std::optional(Site{unsigned(Found - Numbers.begin())});

@@ -30,20 +30,24 @@ bool isTerminal(int Descriptor) {
   return isatty(Descriptor) && StringRef(Kind ? Kind : "") != "dumb";
 }
 
-std::string render(const Invocation &Asked, int Descriptor, Writer Write) {
+/// A failure to write to standard error has nowhere to be reported.
+Error print(const Invocation &Asked, int Descriptor, Writer Write) {
   const char *NoColor = std::getenv("NO_COLOR");
-  std::string Text;
-  llvm::raw_string_ostream Stream(Text);
-  Stream.enable_colors(Asked.Color == "always" ||
-                       (Asked.Color == "auto" && isTerminal(Descriptor) &&
-                        !(NoColor && *NoColor)));
-  Write(Stream);
-  return Text;
+  std::error_code Code = writeStream(Descriptor, [&](raw_ostream &Out) {
+    Out.enable_colors(Asked.Color == "always" ||
+                      (Asked.Color == "auto" && isTerminal(Descriptor) &&
+                       !(NoColor && *NoColor)));
+    Write(Out);
+  });
+  if (Code && Descriptor == STDOUT_FILENO)
+    return failure("cannot write standard output: {}", Code.message());
+  return Error::success();
 }
 
 void printProblems(const Invocation &Asked, ArrayRef<FileReport> Files) {
-  llvm::errs() << render(Asked, STDERR_FILENO,
-                         [&](raw_ostream &Out) { writeProblems(Out, Files); });
+
+  cantFail(print(Asked, STDERR_FILENO,
+                 [&](raw_ostream &Out) { writeProblems(Out, Files); }));
 }
 
 Error printReport(const Invocation &Asked, Report &Findings) {
@@ -54,21 +58,17 @@ Error printReport(const Invocation &Asked, Report &Findings) {
     printProblems(Asked, Findings.Files);
   for (FileReport &File : Findings.Files)
     File.Problems = distinctProblems(File);
-  std::string Text = render(Asked, ToStdout ? STDOUT_FILENO : STDERR_FILENO,
-                            [&](raw_ostream &Out) {
-                              if (Asked.Format == "json")
-                                writeJson(Out, Findings);
-                              else if (Asked.Format == "sarif")
-                                writeSarif(Out, Findings, MIRFIX_VERSION);
-                              else if (Asked.Format == "github")
-                                writeGitHub(Out, Findings);
-                              else
-                                writeText(Out, Findings);
-                            });
-  if (ToStdout)
-    return writeOutput("-", Text);
-  llvm::errs() << Text;
-  return Error::success();
+  return print(Asked, ToStdout ? STDOUT_FILENO : STDERR_FILENO,
+               [&](raw_ostream &Out) {
+                 if (Asked.Format == "json")
+                   writeJson(Out, Findings);
+                 else if (Asked.Format == "sarif")
+                   writeSarif(Out, Findings, MIRFIX_VERSION);
+                 else if (Asked.Format == "github")
+                   writeGitHub(Out, Findings);
+                 else
+                   writeText(Out, Findings);
+               });
 }
 
 /// A skip fails the run under --strict, or if nothing else was checked.
@@ -317,9 +317,8 @@ Expected<ExitCode> runLive(const Invocation &Asked) {
   auto Write = Asked.Format == "json"  ? writeLiveJson
                : Asked.Format == "dot" ? writeLiveDot
                                        : writeLiveText;
-  if (Error Failure =
-          writeOutput("-", render(Asked, STDOUT_FILENO,
-                                  [&](raw_ostream &Out) { Write(Out, Sets); })))
+  if (Error Failure = print(Asked, STDOUT_FILENO,
+                            [&](raw_ostream &Out) { Write(Out, Sets); }))
     return Failure;
   return Sets.File.Problems.empty() ? Clean : CouldNotCheck;
 }

@@ -23,9 +23,10 @@ std::vector<std::string> linesAt(const Describer &Places,
   std::map<unsigned, std::string> Lines;
   for (Site Where : Sites) {
     Location Place = Places.locate(Where);
-    Lines[Place.Line] =
-        formatted("bb.{}: {}", Places.map().block(Where.Block).Id,
-                  StringRef(Place.SourceLine).trim());
+    Lines[Place.Line] = formatted(
+        "bb.{}: {}{}{}", Places.map().block(Where.Block).Id,
+        Place.CutBefore ? "..." : "", StringRef(Place.SourceLine).trim(),
+        Place.CutAfter ? "..." : "");
   }
   auto Texts = make_second_range(Lines);
   return {Texts.begin(), Texts.end()};

@@ -29,19 +29,17 @@ public:
 
   /// Returns patches of whole lines.
   std::vector<Patch> run() {
-    std::vector<Patch> Patches;
+    std::vector<RepairAttempt> Attempts;
     bool Infers = Options.InferLiveness && !File.Docs.IsLog;
     for (const FunctionDocument &Document : File.Docs.Functions) {
       std::optional<LoadedFunction> Loaded =
           File.load(Document, Report, Infers);
       if (!Loaded)
         continue;
-      size_t Offset = Document.Text.begin() - File.Text.text().begin();
-      for (Patch &Each : processFunction(Document, std::move(*Loaded)))
-        Patches.push_back(
-            {Offset + Each.Begin, Offset + Each.End, std::move(Each.Text)});
+      if (auto Attempt = processFunction(Document, std::move(*Loaded)))
+        Attempts.push_back(std::move(*Attempt));
     }
-    return Patches;
+    return settleRepairs(File, std::move(Attempts), Report);
   }
 
 private:
@@ -70,8 +68,8 @@ private:
         {BeforeFile->Text, *Document, Loaded.Name, BeforeFile->Docs.IsLog}});
   }
 
-  std::vector<Patch> processFunction(const FunctionDocument &Document,
-                                     LoadedFunction Loaded) {
+  std::optional<RepairAttempt> processFunction(const FunctionDocument &Document,
+                                               LoadedFunction Loaded) {
     auto Earlier = BeforeFile ? loadEarlier(Loaded) : nullptr;
     bool Applies = Options.Makes != FileOptions::Nothing && !File.Docs.IsLog;
     return checkAndRepair(File, Document, std::move(Loaded), Earlier.get(),

@@ -2,7 +2,6 @@
 
 #include "check/Checker.h"
 #include "mir/Moves.h"
-#include "mir/Verifier.h"
 #include "rules/Inference.h"
 #include "support/Format.h"
 
@@ -22,32 +21,36 @@ public:
            LoadedFunction Loaded, const EarlierFunction *Earlier,
            const RepairOptions &Options, bool Applies, FileReport &Report)
       : File(File), Text(Document.Text), Loaded(std::move(Loaded)),
-        Earlier(Earlier), Options(Options), Applies(Applies), Report(Report),
-        FirstFinding(Report.Findings.size()) {}
+        Earlier(Earlier), Options(Options), Applies(Applies), Report(Report) {}
 
-  std::vector<Patch> run() {
-    bool Infers = !Loaded.MF->getRegInfo().tracksLiveness();
+  std::optional<RepairAttempt> run() {
     // Reloading points NameText into the patched text.
-    StringRef Name = Loaded.NameText;
-    std::string Failure = Infers ? infer() : "";
-    if (Failure.empty())
-      Failure = repeat();
-    std::stable_sort(Report.Findings.begin() + FirstFinding,
+    Attempt.Name = Loaded.Name;
+    Attempt.NameText = Loaded.NameText;
+    Attempt.FirstFinding = Report.Findings.size();
+    Attempt.Infers = !Loaded.MF->getRegInfo().tracksLiveness();
+    Attempt.Applies = Applies;
+    Attempt.Failure = Attempt.Infers ? infer() : "";
+    if (Attempt.Failure.empty())
+      Attempt.Failure = repeat();
+    Attempt.NumFindings = Report.Findings.size() - Attempt.FirstFinding;
+    std::stable_sort(Report.Findings.begin() + Attempt.FirstFinding,
                      Report.Findings.end(),
                      [](const Diagnostic &A, const Diagnostic &B) {
                        return A.Where.Line < B.Where.Line;
                      });
-    if (!Failure.empty()) {
-      undo(File.Text.locate(Name), Failure, Infers);
-      return {};
-    }
-    if (Infers && Applies)
-      Report.Notes.push_back(
-          {File.Text.locate(Name),
-           formatted("wrote the live-in lists of '{}' and turned "
-                     "tracking on",
-                     Loaded.Name)});
-    return Applies && Changed ? changedLines(Text) : std::vector<Patch>();
+    if (!Attempt.Failure.empty())
+      return std::move(Attempt);
+    if (!Changed)
+      return std::nullopt;
+    if (Unrepaired && canVerify(*Loaded.MF))
+      Attempt.ToVerify = {std::move(*Unrepaired), Text.text().str()};
+    size_t Offset = Text.original().begin() - File.Text.text().begin();
+    if (Applies)
+      for (Patch &Each : changedLines(Text))
+        Attempt.Patches.push_back(
+            {Offset + Each.Begin, Offset + Each.End, std::move(Each.Text)});
+    return std::move(Attempt);
   }
 
 private:
@@ -116,11 +119,10 @@ private:
   }
 
   std::string repeat() {
-    std::optional<StringMap<unsigned>> Complaints;
     for (unsigned Round = 0; Round != MostRounds; ++Round) {
       std::vector<Finding> Findings = check();
       if (Findings.empty())
-        return newComplaint(Complaints);
+        return {};
       Describer Places(File.Text, Text, Loaded.Name, File.Docs.IsLog);
       record(Places, Findings);
 
@@ -133,36 +135,14 @@ private:
         Pending = true;
       }
       if (!Pending)
-        return newComplaint(Complaints);
-      if (Round == 0)
-        Complaints = verifierComplaints(*Loaded.MF);
+        return {};
+      if (Round == 0 && canVerify(*Loaded.MF))
+        Unrepaired = Text.text();
       if (std::string Failure = patchAndReload(Places.map(), std::move(Edits));
           !Failure.empty())
         return Failure;
     }
     return "they keep calling for more repairs";
-  }
-
-  /// LLVM rejects some of llc's own output, so only what is new counts.
-  std::string newComplaint(const std::optional<StringMap<unsigned>> &Before) {
-    if (!Before)
-      return {};
-    if (auto After = verifierComplaints(*Loaded.MF))
-      for (const auto &Each : *After)
-        if (Each.second > Before->lookup(Each.first()))
-          return formatted("LLVM's verifier then says '{}'", Each.first());
-    return {};
-  }
-
-  void undo(Location Where, StringRef Failure, bool WasInferring) {
-    for (Diagnostic &Each : drop_begin(Report.Findings, FirstFinding))
-      if (Each.Result == Outcome::Repaired)
-        Each.Result = Outcome::Undone;
-    (WasInferring ? Report.Problems : Report.Notes)
-        .push_back({std::move(Where),
-                    formatted("'{}' is left as it was, because its repairs do "
-                              "not hold: {}",
-                              Loaded.Name, Failure)});
   }
 
   using Key = std::tuple<Identity, unsigned, bool>;
@@ -174,21 +154,67 @@ private:
   const RepairOptions &Options;
   bool Applies;
   FileReport &Report;
-  size_t FirstFinding;
+  RepairAttempt Attempt;
+  std::optional<std::string> Unrepaired; ///< If LLVM's verifier can take it.
   std::set<Key> Recorded;
   std::map<PhysicalCopy, std::vector<std::string>> Moves;
   bool Changed = false, Counted = false;
 };
 
+void undo(const RepairAttempt &Failed, Location Where, FileReport &Report) {
+  for (Diagnostic &Each : MutableArrayRef(Report.Findings)
+                              .slice(Failed.FirstFinding, Failed.NumFindings))
+    if (Each.Result == Outcome::Repaired)
+      Each.Result = Outcome::Undone;
+  (Failed.Infers ? Report.Problems : Report.Notes)
+      .push_back({std::move(Where),
+                  formatted("'{}' is left as it was, because its repairs do "
+                            "not hold: {}",
+                            Failed.Name, Failed.Failure)});
+}
+
+void verify(Loader &Functions, MutableArrayRef<RepairAttempt> Attempts) {
+  auto Asked = make_filter_range(Attempts, [](const RepairAttempt &Each) {
+    return Each.ToVerify.has_value();
+  });
+  std::vector<const Rewrite *> Rewrites;
+  for (const RepairAttempt &Each : Attempts)
+    if (Each.ToVerify)
+      Rewrites.push_back(&*Each.ToVerify);
+  for (auto [Each, Complaint] : zip(Asked, newComplaints(Functions, Rewrites)))
+    if (!Complaint.empty())
+      Each.Failure = formatted("LLVM's verifier then says '{}'", Complaint);
+}
+
 } // namespace
 
-std::vector<Patch>
+std::optional<RepairAttempt>
 checkAndRepair(InputFile &File, const FunctionDocument &Document,
                LoadedFunction Loaded, const EarlierFunction *Earlier,
                const RepairOptions &Options, bool Applies, FileReport &Report) {
   return Repairer(File, Document, std::move(Loaded), Earlier, Options, Applies,
                   Report)
       .run();
+}
+
+std::vector<Patch> settleRepairs(InputFile &File,
+                                 std::vector<RepairAttempt> Attempts,
+                                 FileReport &Report) {
+  verify(*File.Functions, Attempts);
+  std::vector<Patch> Patches;
+  for (RepairAttempt &Each : Attempts) {
+    if (!Each.Failure.empty()) {
+      undo(Each, File.Text.locate(Each.NameText), Report);
+      continue;
+    }
+    if (Each.Infers && Each.Applies)
+      Report.Notes.push_back(
+          {File.Text.locate(Each.NameText),
+           formatted("wrote the live-in lists of '{}' and turned tracking on",
+                     Each.Name)});
+    move(Each.Patches, std::back_inserter(Patches));
+  }
+  return Patches;
 }
 
 } // namespace mirfix

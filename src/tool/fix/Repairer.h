@@ -5,6 +5,7 @@
 
 #include "fix/RepairOptions.h"
 #include "mir/InputFile.h"
+#include "mir/Verifier.h"
 #include "text/Describer.h"
 #include "values/Snapshot.h"
 
@@ -16,12 +17,29 @@ struct EarlierFunction {
   Describer Places;
 };
 
-/// Adds the function's findings to the report, and returns the patches of whole
-/// lines that repair its document. A function that does not track liveness gets
-/// live-in lists first. If the repairs do not hold, there are no patches.
-std::vector<Patch>
+/// The repairs of a function, before it is known whether they hold.
+struct RepairAttempt {
+  std::string Name;
+  StringRef NameText;
+  size_t FirstFinding = 0, NumFindings = 0; ///< In the report.
+  bool Infers = false, Applies = false;
+  std::vector<Patch> Patches; ///< Of whole lines of the file.
+  std::optional<Rewrite> ToVerify;
+  std::string Failure; ///< Why they do not hold.
+};
+
+/// Adds the function's findings to the report. A function that does not track
+/// liveness gets live-in lists first. Returns nothing if the text was left
+/// alone.
+std::optional<RepairAttempt>
 checkAndRepair(InputFile &File, const FunctionDocument &Document,
                LoadedFunction Loaded, const EarlierFunction *Earlier,
                const RepairOptions &Options, bool Applies, FileReport &Report);
+
+/// Asks LLVM's verifier, and returns the patches of the attempts that hold. The
+/// report tells of the others.
+std::vector<Patch> settleRepairs(InputFile &File,
+                                 std::vector<RepairAttempt> Attempts,
+                                 FileReport &Report);
 
 } // namespace mirfix

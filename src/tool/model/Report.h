@@ -11,14 +11,24 @@ namespace mirfix {
 
 // fields() lists what crosses from a worker process; see system/Archive.h.
 
+/// Of a long line, a report shows at most this much on either side of a column.
+constexpr size_t ShownBefore = 240, ShownAfter = 360;
+
 struct Location {
   std::string Path;
   unsigned Line = 0;   ///< From 1. Zero: the file as a whole.
   unsigned Column = 0; ///< From 1, in bytes.
   unsigned Length = 0;
-  std::string SourceLine;
+  std::string SourceLine; ///< Of a very long one, a window around the column.
+  unsigned CutBefore = 0, CutAfter = 0; ///< The bytes that the window lacks.
+  /// The bytes that only continue a UTF-8 character, in the whole line before
+  /// the column and within the length.
+  unsigned ExtraBefore = 0, ExtraWithin = 0;
 
-  auto fields() { return std::tie(Path, Line, Column, Length, SourceLine); }
+  auto fields() {
+    return std::tie(Path, Line, Column, Length, SourceLine, CutBefore, CutAfter,
+                    ExtraBefore, ExtraWithin);
+  }
 };
 
 struct Remark {
@@ -58,6 +68,9 @@ struct Culprit {
                     StopAfter);
   }
 };
+
+/// Baselines of format 1 are compared by no more of an instruction than this.
+constexpr size_t LongestOperands = 1024;
 
 struct Diagnostic {
   std::string Rule;

@@ -36,7 +36,11 @@ Row rowOf(const BaselineEntry &Entry) {
 BaselineEntry entryOf(const Row &Stored) {
   const auto &[Path, Function, Rule, Register, Instruction, Pass] = Stored;
   auto [Opcode, Operands] = StringRef(Instruction).split(' ');
-  return {Path, Function, {Rule, Register, Opcode.str()}, Operands.str(), Pass};
+  return {Path,
+          Function,
+          {Rule, Register, Opcode.str()},
+          Operands.take_front(LongestOperands).str(),
+          Pass};
 }
 
 StringRef folderOf(StringRef BaselinePath) {
@@ -175,42 +179,47 @@ Expected<std::vector<BaselineEntry>> readBaseline(StringRef Text) {
   return Entries;
 }
 
-void applyBaseline(Report &Findings, ArrayRef<BaselineEntry> Entries,
-                   StringRef BaselinePath) {
-  Findings.HasBaseline = true;
-  std::multiset<BaselineEntry> Unused(Entries.begin(), Entries.end());
-  const std::set<BaselineEntry> All(Entries.begin(), Entries.end());
-  auto HidesWholePass = [&](const std::string &Path, const Diagnostic &Found) {
-    BaselineEntry Wide = entryFor(Path, Found);
+const std::string &BaselineFilter::enter(StringRef File) {
+  return Path = storedPath(File, BaselinePath);
+}
+
+bool BaselineFilter::hides(const Diagnostic &Found) {
+  auto HidesWholePass = [&](const std::string &In) {
+    BaselineEntry Wide = entryFor(In, Found);
     Wide.Function.clear();
     if (Wide.Pass.empty() || !All.contains(Wide))
       return false;
     Unused.erase(Wide);
     return true;
   };
-  std::map<std::string, const FileReport *> Checked;
+  return !Unused.extract(firstFormatEntryFor(Path, Found)).empty() ||
+         HidesWholePass(Path) ||
+         !Unused.extract(entryFor(Path, Found)).empty() || HidesWholePass("");
+}
+
+void applyBaseline(Report &Findings, ArrayRef<BaselineEntry> Entries,
+                   StringRef BaselinePath) {
+  Findings.HasBaseline = true;
+  BaselineFilter Known(Entries, BaselinePath);
+  // For each file that was checked, the functions that were not.
+  std::map<std::string, std::set<StringRef>> Skipped;
   for (FileReport &File : Findings.Files) {
-    std::string Path = storedPath(File.Path, BaselinePath);
-    Checked[Path] = &File;
-    erase_if(File.Findings, [&](const Diagnostic &Found) {
-      bool IsKnown =
-          !Unused.extract(firstFormatEntryFor(Path, Found)).empty() ||
-          HidesWholePass(Path, Found) ||
-          !Unused.extract(entryFor(Path, Found)).empty() ||
-          HidesWholePass("", Found);
-      Findings.Known += IsKnown;
-      return IsKnown;
-    });
+    const std::string &Path = Known.enter(File.Path);
+    Findings.Known +=
+        std::erase_if(File.Findings, [&](const Diagnostic &Found) {
+          return Known.hides(Found);
+        });
+    if (!File.Checked)
+      continue;
+    std::set<StringRef> &Own = Skipped[Path];
+    for (const Skip &Each : File.Skipped)
+      Own.insert(Each.Function);
   }
   // Another run, or another machine, may be checking the other files.
-  for (const BaselineEntry &Entry : Unused) {
-    auto File = Checked.find(Entry.Path);
-    if (File != Checked.end() && File->second->Checked &&
-        none_of(File->second->Skipped, [&](const Skip &Each) {
-          return Each.Function == Entry.Function;
-        }))
+  for (const BaselineEntry &Entry : Known.unused())
+    if (auto File = Skipped.find(Entry.Path);
+        File != Skipped.end() && !File->second.contains(Entry.Function))
       Findings.Stale.push_back(Entry);
-  }
 }
 
 } // namespace mirfix

@@ -6,6 +6,8 @@
 #include "model/Report.h"
 #include "support/LLVM.h"
 
+#include <set>
+
 namespace mirfix {
 
 /// Paths are stored as seen from the folder of the baseline.
@@ -14,7 +16,26 @@ std::string writeBaseline(const Report &Findings, StringRef BaselinePath);
 Expected<std::vector<BaselineEntry>> readBaseline(StringRef Text);
 
 /// An entry hides one finding or, without a function, all of its pass and rule.
-/// One that finds none in what was checked is stale.
+class BaselineFilter {
+public:
+  BaselineFilter(ArrayRef<BaselineEntry> Entries, StringRef BaselinePath)
+      : BaselinePath(BaselinePath), All(Entries.begin(), Entries.end()),
+        Unused(Entries.begin(), Entries.end()) {}
+
+  /// The next findings are in this file. Returns its path as entries have it.
+  const std::string &enter(StringRef File);
+  /// Uses up the entry that hides the finding.
+  bool hides(const Diagnostic &Found);
+  const std::multiset<BaselineEntry> &unused() const { return Unused; }
+
+private:
+  std::string BaselinePath, Path;
+  std::set<BaselineEntry> All;
+  std::multiset<BaselineEntry> Unused;
+};
+
+/// Takes out the findings that the entries hide. An entry that hides none in
+/// what was checked is stale.
 void applyBaseline(Report &Findings, ArrayRef<BaselineEntry> Entries,
                    StringRef BaselinePath);
 

@@ -6,8 +6,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 
-using llvm::json::Array;
-using llvm::json::Object;
+using llvm::json::OStream;
 
 namespace mirfix {
 namespace {
@@ -23,9 +22,16 @@ std::string escaped(StringRef Text) {
   return Escaped;
 }
 
-Object message(StringRef Text) { return Object{{"text", escaped(Text)}}; }
+void writeMessage(OStream &Out, StringRef Key, StringRef Text) {
+  Out.attributeObject(Key, [&] { Out.attribute("text", escaped(Text)); });
+}
 
-Object artifact(StringRef Path) {
+/// An array of one object.
+void writeOne(OStream &Out, StringRef Key, OStream::Block Members) {
+  Out.attributeArray(Key, [&] { Out.object(Members); });
+}
+
+void writeArtifact(OStream &Out, StringRef Path) {
   std::string Uri = Path.starts_with("/") ? "file://" : "";
   for (char C : Path == "-" ? "stdin" : Path) {
     if (llvm::isAlnum(C) || StringRef("/-._~").contains(C))
@@ -33,95 +39,114 @@ Object artifact(StringRef Path) {
     else
       Uri += formatted("%{:02X}", uint8_t(C));
   }
-  return Object{{"uri", Uri}};
+  Out.attributeObject("artifactLocation", [&] { Out.attribute("uri", Uri); });
 }
 
 /// SARIF counts characters, not bytes.
-int64_t columnOf(const Location &Where, unsigned Offset = 0) {
-  int64_t Column = int64_t(Where.Column) + Offset;
-  return Column -
-         llvm::count_if(StringRef(Where.SourceLine).take_front(Column - 1),
-                        [](char C) { return (C & 0xC0) == 0x80; });
+int64_t columnOf(const Location &Where) {
+  return Where.Column - Where.ExtraBefore;
 }
 
-Object location(const Location &Where) {
-  Object Physical{{"artifactLocation", artifact(Where.Path)}};
-  if (Where.Line)
-    Physical["region"] = Object{{"startLine", Where.Line},
-                                {"startColumn", columnOf(Where)},
-                                {"endColumn", columnOf(Where, Where.Length)}};
-  return Object{{"physicalLocation", std::move(Physical)}};
+void writeLocation(OStream &Out, const Location &Where) {
+  Out.attributeObject("physicalLocation", [&] {
+    writeArtifact(Out, Where.Path);
+    if (Where.Line)
+      Out.attributeObject("region", [&] {
+        Out.attribute("endColumn",
+                      columnOf(Where) + Where.Length - Where.ExtraWithin);
+        Out.attribute("startColumn", columnOf(Where));
+        Out.attribute("startLine", Where.Line);
+      });
+  });
 }
 
-Object fix(const Diagnostic &Found) {
-  Array Replacements;
-  for (const Replacement &Each : Found.Fix)
-    Replacements.push_back(
-        Object{{"deletedRegion", Object{{"startLine", Each.Begin.Line},
-                                        {"startColumn", columnOf(Each.Begin)},
-                                        {"endLine", Each.End.Line},
-                                        {"endColumn", columnOf(Each.End)}}},
-               {"insertedContent", Object{{"text", validText(Each.Text)}}}});
-  Object Change{{"artifactLocation", artifact(Found.Where.Path)},
-                {"replacements", std::move(Replacements)}};
-  return Object{{"description", message(describeRepair(Found))},
-                {"artifactChanges", Array{std::move(Change)}}};
+void writeReplacement(OStream &Out, const Replacement &Change) {
+  Out.attributeObject("deletedRegion", [&] {
+    Out.attribute("endColumn", columnOf(Change.End));
+    Out.attribute("endLine", Change.End.Line);
+    Out.attribute("startColumn", columnOf(Change.Begin));
+    Out.attribute("startLine", Change.Begin.Line);
+  });
+  Out.attributeObject("insertedContent",
+                      [&] { Out.attribute("text", validText(Change.Text)); });
 }
 
-Object result(const Diagnostic &Found) {
-  Object Place = location(placeOf(Found));
-  Place["logicalLocations"] =
-      Array{Object{{"name", validText(Found.Function)}, {"kind", "function"}}};
-  Array Related;
+void writeFix(OStream &Out, const Diagnostic &Found) {
+  writeOne(Out, "artifactChanges", [&] {
+    writeArtifact(Out, Found.Where.Path);
+    Out.attributeArray("replacements", [&] {
+      for (const Replacement &Each : Found.Fix)
+        Out.object([&] { writeReplacement(Out, Each); });
+    });
+  });
+  writeMessage(Out, "description", describeRepair(Found));
+}
+
+void writeResult(OStream &Out, const Diagnostic &Found) {
+  if (!Found.Fix.empty())
+    writeOne(Out, "fixes", [&] { writeFix(Out, Found); });
+  Out.attribute("level", nameOf(Found.Level));
+  writeOne(Out, "locations", [&] {
+    writeOne(Out, "logicalLocations", [&] {
+      Out.attribute("kind", "function");
+      Out.attribute("name", validText(Found.Function));
+    });
+    writeLocation(Out, placeOf(Found));
+  });
   // Viewers show only the related locations that the message links.
+  std::vector<Remark> Notes = notesOf(Found);
   std::string Text = escaped(Found.Message);
-  for (const Remark &Note : notesOf(Found)) {
-    Text += formatted("\n[{}]({})", escaped(Note.Message), Related.size());
-    Object Each = location(Note.Where);
-    Each["id"] = Related.size();
-    Each["message"] = message(Note.Message);
-    Related.push_back(std::move(Each));
-  }
-  Object Properties{{"register", validText(Found.Register)},
-                    {"repair", nameOf(Found.Trust)}};
-  if (!Found.Blame.Pass.empty())
-    Properties["pass"] = validText(Found.Blame.Pass);
-  Object Result{{"ruleId", Found.Rule},
-                {"level", nameOf(Found.Level)},
-                {"message", Object{{"text", Text}}},
-                {"locations", Array{std::move(Place)}},
-                {"relatedLocations", std::move(Related)},
-                {"properties", std::move(Properties)}};
+  for (auto [Id, Note] : llvm::enumerate(Notes))
+    Text += formatted("\n[{}]({})", escaped(Note.Message), Id);
+  Out.attributeObject("message", [&] { Out.attribute("text", Text); });
+  Out.attributeObject("properties", [&] {
+    if (!Found.Blame.Pass.empty())
+      Out.attribute("pass", validText(Found.Blame.Pass));
+    Out.attribute("register", validText(Found.Register));
+    Out.attribute("repair", nameOf(Found.Trust));
+  });
+  Out.attributeArray("relatedLocations", [&] {
+    for (size_t Id = 0; Id != Notes.size(); ++Id)
+      Out.object([&] {
+        Out.attribute("id", Id);
+        writeMessage(Out, "message", Notes[Id].Message);
+        writeLocation(Out, Notes[Id].Where);
+      });
+  });
+  Out.attribute("ruleId", Found.Rule);
   // A quoted complaint of the verifier has no rule.
   if (const Rule *Own = findRule(Found.Rule))
-    Result["ruleIndex"] = llvm::find(allRules(), Own) - allRules().begin();
-  if (!Found.Fix.empty())
-    Result["fixes"] = Array{fix(Found)};
-  return Result;
+    Out.attribute("ruleIndex",
+                  llvm::find(allRules(), Own) - allRules().begin());
 }
 
-Object driver(StringRef Version) {
-  Array Rules;
-  for (const Rule *Each : allRules())
-    Rules.push_back(Object{
-        {"id", Each->Name},
-        {"shortDescription", message(Each->Summary)},
-        {"fullDescription", message(Each->Explanation)},
-        {"help", message(explain(*Each))},
-        {"defaultConfiguration",
-         Object{{"enabled", Each->Level != Severity::Pedantic},
-                {"level",
-                 Each->Level == Severity::Error ? "error" : "warning"}}}});
-  return Object{
-      {"name", "mirfix"}, {"version", Version}, {"rules", std::move(Rules)}};
+void writeRule(OStream &Out, const Rule &Own) {
+  Out.attributeObject("defaultConfiguration", [&] {
+    Out.attribute("enabled", Own.Level != Severity::Pedantic);
+    Out.attribute("level", Own.Level == Severity::Error ? "error" : "warning");
+  });
+  writeMessage(Out, "fullDescription", Own.Explanation);
+  writeMessage(Out, "help", explain(Own));
+  Out.attribute("id", StringRef(Own.Name));
+  writeMessage(Out, "shortDescription", Own.Summary);
 }
 
-Object invocation(const Report &Findings) {
-  Array Notifications;
+void writeDriver(OStream &Out, StringRef Version) {
+  Out.attribute("name", "mirfix");
+  Out.attributeArray("rules", [&] {
+    for (const Rule *Each : allRules())
+      Out.object([&] { writeRule(Out, *Each); });
+  });
+  Out.attribute("version", Version);
+}
+
+void writeNotifications(OStream &Out, const Report &Findings) {
   auto Add = [&](StringRef Level, const Location &Where, StringRef Text) {
-    Notifications.push_back(Object{{"level", Level},
-                                   {"message", message(Text)},
-                                   {"locations", Array{location(Where)}}});
+    Out.object([&] {
+      Out.attribute("level", Level);
+      writeOne(Out, "locations", [&] { writeLocation(Out, Where); });
+      writeMessage(Out, "message", Text);
+    });
   };
   for (const FileReport &File : Findings.Files) {
     for (const Remark &Problem : File.Problems)
@@ -134,27 +159,38 @@ Object invocation(const Report &Findings) {
   }
   for (const BaselineEntry &Entry : Findings.Stale)
     Add("note", {Entry.Path, 0, 0, 0, {}}, describeStale(Entry));
-  return Object{{"executionSuccessful", Totals(Findings).Problems == 0},
-                {"toolExecutionNotifications", std::move(Notifications)}};
+}
+
+void writeRun(OStream &Out, const Report &Findings, StringRef Version) {
+  Out.attribute("columnKind", "unicodeCodePoints");
+  writeOne(Out, "invocations", [&] {
+    Out.attribute("executionSuccessful", Totals(Findings).Problems == 0);
+    Out.attributeArray("toolExecutionNotifications",
+                       [&] { writeNotifications(Out, Findings); });
+  });
+  Out.attributeArray("results", [&] {
+    for (const FileReport &File : Findings.Files)
+      for (const Diagnostic &Found : File.Findings)
+        Out.object([&] { writeResult(Out, Found); });
+  });
+  Out.attributeObject("tool", [&] {
+    Out.attributeObject("driver", [&] { writeDriver(Out, Version); });
+  });
 }
 
 } // namespace
 
-void writeSarif(raw_ostream &Out, const Report &Findings, StringRef Version) {
-  Array Results;
-  for (const FileReport &File : Findings.Files)
-    for (const Diagnostic &Found : File.Findings)
-      Results.push_back(result(Found));
-  Object Run{{"tool", Object{{"driver", driver(Version)}}},
-             {"columnKind", "unicodeCodePoints"},
-             {"invocations", Array{invocation(Findings)}},
-             {"results", std::move(Results)}};
-  llvm::json::OStream(Out, 2).value(Object{
-      {"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/"
-                  "schemas/sarif-schema-2.1.0.json"},
-      {"version", "2.1.0"},
-      {"runs", Array{std::move(Run)}}});
-  Out << '\n';
+void writeSarif(raw_ostream &Stream, const Report &Findings,
+                StringRef Version) {
+  OStream Out(Stream, 2);
+  Out.object([&] {
+    Out.attribute("$schema",
+                  "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/"
+                  "schemas/sarif-schema-2.1.0.json");
+    writeOne(Out, "runs", [&] { writeRun(Out, Findings, Version); });
+    Out.attribute("version", "2.1.0");
+  });
+  Stream << '\n';
 }
 
 } // namespace mirfix

@@ -9,8 +9,6 @@ using Colors = llvm::raw_ostream::Colors;
 namespace mirfix {
 namespace {
 
-constexpr size_t LongestLine = 240;
-
 std::string shownPath(StringRef Path) {
   return Path == "-" ? "<stdin>" : printable(Path);
 }
@@ -33,9 +31,9 @@ void writeSnippet(raw_ostream &Out, const Location &Where) {
   StringRef Line = Where.SourceLine;
   if (Line.trim().empty() || Line.contains('\0'))
     return;
-  size_t Column = Where.Column - 1;
-  size_t Begin = Column < LongestLine ? 0 : Column - LongestLine / 2;
-  StringRef Shown = Line.substr(Begin, LongestLine + LongestLine / 2);
+  size_t Column = Where.Column - 1 - Where.CutBefore;
+  size_t Begin = Column < ShownBefore ? 0 : Column - ShownBefore / 2;
+  StringRef Shown = Line.substr(Begin, ShownAfter);
   std::string Lead =
       (Begin ? "..." : "") + printable(Shown.take_front(Column - Begin));
   StringRef Marked = Shown.substr(Column - Begin, Where.Length);

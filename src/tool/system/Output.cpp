@@ -93,6 +93,14 @@ Error writeOutput(StringRef Path, StringRef Text) {
   return Error::success();
 }
 
+std::error_code writeStream(int Descriptor,
+                            llvm::function_ref<void(raw_ostream &)> Write) {
+  llvm::raw_fd_ostream Stream(Descriptor, /*shouldClose=*/false);
+  Stream.SetBufferSize(size_t(1) << 16);
+  Write(Stream);
+  return writeAll(Stream, "");
+}
+
 std::string shellWord(StringRef Word) {
   auto IsPlain = [](char C) {
     return llvm::isAlnum(C) || StringRef("_-+=,./:@").contains(C);

@@ -2,10 +2,16 @@
 
 #include "support/LLVM.h"
 
+#include "llvm/ADT/STLFunctionalExtras.h"
+
 namespace mirfix {
 
 /// Replaces the file whole or not at all. "-" is standard output.
 Error writeOutput(StringRef Path, StringRef Text);
+
+/// Lets \p Write print to standard output or error, through a buffer.
+std::error_code writeStream(int Descriptor,
+                            llvm::function_ref<void(raw_ostream &)> Write);
 
 /// Quotes a word for a POSIX shell, if it needs that.
 std::string shellWord(StringRef Word);

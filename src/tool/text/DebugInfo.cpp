@@ -29,35 +29,39 @@ StringRef fieldOf(StringRef Node, StringRef Key) {
   return {};
 }
 
-Location placeIn(StringRef Folder, StringRef File, StringRef Line,
-                 StringRef Column) {
+} // namespace
+
+const DebugInfo::CodeFile &DebugInfo::open(StringRef Folder,
+                                           StringRef File) const {
+  SmallString<128> Path(sys::path::is_absolute(File) ? "" : Folder), Here;
+  sys::path::append(Path, File);
+  sys::path::remove_dots(Path);
+  auto [Known, IsNew] = Opened.try_emplace(Path.str().str());
+  CodeFile &Own = Known->second;
+  if (!IsNew)
+    return Own;
+  // Annotations need a path from the repository's root, where CI runs.
+  Own.Path = sys::fs::current_path(Here) ? Known->first : shortPath(Path, Here);
+  if (sys::fs::is_regular_file(Path))
+    if (auto Code = expectedToOptional(Source::read(Path)))
+      Own.Text = std::make_shared<Source>(std::move(*Code));
+  return Own;
+}
+
+Location DebugInfo::placeIn(StringRef Folder, StringRef File, StringRef Line,
+                            StringRef Column) const {
   Location Place;
   if (File.empty() || !to_integer(Line, Place.Line, 10))
     return {};
   if (!to_integer(Column, Place.Column, 10) || !Place.Column)
     Place.Column = 1;
-
-  // Annotations need a path from the repository's root, where CI runs.
-  SmallString<128> Path(sys::path::is_absolute(File) ? "" : Folder), Here;
-  sys::path::append(Path, File);
-  sys::path::remove_dots(Path);
-  Place.Path =
-      sys::fs::current_path(Here) ? Path.str().str() : shortPath(Path, Here);
-
-  if (!sys::fs::is_regular_file(Path))
-    return Place;
-  if (auto Code = expectedToOptional(Source::read(Path))) {
-    StringRef Rest = withoutBOM(Code->text()), Own;
-    unsigned Left = Place.Line;
-    for (; Left && !Rest.empty(); --Left)
-      Own = takeLine(Rest);
-    if (!Left && Place.Column <= Own.size())
-      Place.SourceLine = Own;
-  }
+  const auto &[Path, Text] = open(Folder, File);
+  if (StringRef Own = Text ? Text->line(Place.Line) : "";
+      Place.Column <= Own.size())
+    Place = Text->locate(Own.substr(Place.Column - 1, 0));
+  Place.Path = Path;
   return Place;
 }
-
-} // namespace
 
 DebugInfo::DebugInfo(StringRef Text) {
   while (!Text.empty())
@@ -77,7 +81,7 @@ Location DebugInfo::locate(StringRef Operand) const {
                  fieldOf(Node, "line"), fieldOf(Node, "column"));
 }
 
-Location locateByComment(StringRef Line) {
+Location DebugInfo::locateByComment(StringRef Line) const {
   StringRef Place = Line.rsplit("; ").second.split(" @[").first.trim();
   auto [Front, Last] = Place.rsplit(':');
   auto [File, Row] = Front.rsplit(':');

@@ -7,7 +7,12 @@
 
 #include "llvm/ADT/StringMap.h"
 
+#include <map>
+#include <memory>
+
 namespace mirfix {
+
+class Source;
 
 class DebugInfo {
 public:
@@ -18,11 +23,21 @@ public:
   /// the file does not tell.
   Location locate(StringRef Operand) const;
 
-private:
-  llvm::StringMap<StringRef> Nodes;
-};
+  /// A log has no metadata, but ends an instruction with "; a.c:3:7".
+  Location locateByComment(StringRef Line) const;
 
-/// A log has no metadata, but ends an instruction with "; a.c:3:7".
-Location locateByComment(StringRef Line);
+private:
+  struct CodeFile {
+    std::string Path;
+    std::shared_ptr<const Source> Text; ///< Null if it cannot be read.
+  };
+
+  const CodeFile &open(StringRef Folder, StringRef File) const;
+  Location placeIn(StringRef Folder, StringRef File, StringRef Line,
+                   StringRef Column) const;
+
+  llvm::StringMap<StringRef> Nodes;
+  mutable std::map<std::string, CodeFile> Opened;
+};
 
 } // namespace mirfix

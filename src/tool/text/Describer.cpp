@@ -17,7 +17,13 @@ static std::string operandsOf(const Statement &Instr) {
     if (!IsImplicit)
       Words.push_back(Operand.split("(tied-def").first.rtrim());
   }
-  return llvm::join(Words, " ");
+  return llvm::join(Words, " ").substr(0, LongestOperands);
+}
+
+const std::string &Describer::operandsAt(unsigned Instr) const {
+  auto [Known, IsNew] = Operands.try_emplace(Instr);
+  return IsNew ? Known->second = operandsOf(Map.instruction(Instr))
+               : Known->second;
 }
 
 Location Describer::locate(StringRef Range) const {
@@ -38,7 +44,7 @@ Location Describer::sourceOf(const Finding &Found) const {
       continue;
     Location Place = File.debugInfo().locate(Operand);
     if (Place.Path.empty())
-      Place = locateByComment(locate(Where).SourceLine);
+      Place = File.debugInfo().locateByComment(File.line(locate(Where).Line));
     if (Place.Line)
       return Place;
   }
@@ -72,7 +78,7 @@ Diagnostic Describer::describe(const Finding &Found,
 
   Result.Key = Identity::of(Found);
   if (Site Anchor = anchorOf(Found); Anchor.Instr != Site::None)
-    Result.Operands = operandsOf(Map.instruction(Anchor.Instr));
+    Result.Operands = operandsAt(Anchor.Instr);
   return Result;
 }
 

@@ -29,10 +29,13 @@ public:
 
 private:
   Location sourceOf(const Finding &Found) const;
+  const std::string &operandsAt(unsigned Instr) const;
+
   const Source &File;
   PatchedText Function;
   std::string Name;
   SourceMap Map;
+  mutable std::map<unsigned, std::string> Operands;
 };
 
 } // namespace mirfix

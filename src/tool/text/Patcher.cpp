@@ -199,7 +199,7 @@ private:
   }
 
   void addOperand(const Edit &Change) {
-    Statement Instr = Map.instruction(Change.Where.Instr);
+    const Statement &Instr = Map.instruction(Change.Where.Instr);
     bool HasOperands = Instr.Items.size() > Instr.NumDefs;
     // A second operand for a bare opcode waits for the first.
     if (!HasOperands && !GivenFirstOperand.insert(Change.Where.Instr).second)

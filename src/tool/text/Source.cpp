@@ -13,6 +13,8 @@ namespace {
 
 using Bytes = std::unique_ptr<llvm::MemoryBuffer>;
 
+constexpr size_t LongestWholeLine = 1024;
+
 Error tooLarge() {
   return failure("the input is larger than the limit of 1 GiB; split it, or "
                  "dump fewer functions");
@@ -70,20 +72,63 @@ Expected<Source> Source::read(StringRef Path) {
 Source::Source(StringRef Path, StringRef Text)
     : Source(Path, llvm::MemoryBuffer::getMemBufferCopy(Text)) {}
 
-Location Source::locate(StringRef Range) const {
-  if (!Range.data())
-    return {Path, 0, 0, 0, {}};
+ArrayRef<uint32_t> Source::lineStarts() const {
   if (LineStarts.empty()) {
     LineStarts.push_back(text().size() - withoutBOM(text()).size());
     for (size_t At = 0; (At = text().find('\n', At)) != StringRef::npos;)
       LineStarts.push_back(++At);
   }
+  return LineStarts;
+}
+
+StringRef Source::line(unsigned Number) const {
+  ArrayRef<uint32_t> Starts = lineStarts();
+  if (!Number || Number > Starts.size())
+    return {};
+  StringRef Line = text().slice(Starts[Number - 1], Number == Starts.size()
+                                                        ? StringRef::npos
+                                                        : Starts[Number] - 1);
+  Line.consume_back("\r");
+  return Line;
+}
+
+/// A very long line may have as many findings as words, so it gets an index.
+unsigned Source::continuationsIn(StringRef Range) const {
+  auto Continues = [](char C) { return (C & 0xC0) == 0x80; };
+  if (Range.size() <= LongestWholeLine)
+    return llvm::count_if(Range, Continues);
+  if (!Continuations) {
+    Continuations.emplace();
+    for (auto [Offset, C] : llvm::enumerate(text()))
+      if (Continues(C))
+        Continuations->push_back(Offset);
+  }
+  return llvm::lower_bound(*Continuations, Range.end() - text().begin()) -
+         llvm::lower_bound(*Continuations, Range.begin() - text().begin());
+}
+
+Location Source::locate(StringRef Range) const {
+  if (!Range.data())
+    return {Path, 0, 0, 0, {}};
+  ArrayRef<uint32_t> Starts = lineStarts();
   size_t Offset =
-      std::max<size_t>(Range.begin() - text().begin(), LineStarts.front());
-  unsigned Line = llvm::upper_bound(LineStarts, Offset) - LineStarts.begin();
-  StringRef Rest = text().substr(LineStarts[Line - 1]);
-  unsigned Column = Offset - LineStarts[Line - 1] + 1;
-  return {Path, Line, Column, unsigned(Range.size()), takeLine(Rest).str()};
+      std::max<size_t>(Range.begin() - text().begin(), Starts.front());
+  unsigned Number = llvm::upper_bound(Starts, Offset) - Starts.begin();
+  unsigned Before = Offset - Starts[Number - 1];
+  StringRef Line = line(Number), Kept = Line;
+  // One byte more than is shown tells that the line goes on.
+  if (Line.size() > LongestWholeLine)
+    Kept = Line.slice(Before - std::min<size_t>(Before, ShownBefore),
+                      Before + ShownAfter + 1);
+  return {Path,
+          Number,
+          Before + 1,
+          unsigned(Range.size()),
+          Kept.str(),
+          unsigned(Kept.begin() - Line.begin()),
+          unsigned(Line.end() - Kept.end()),
+          continuationsIn(Line.take_front(Before)),
+          continuationsIn(Line.substr(Before, Range.size()))};
 }
 
 } // namespace mirfix

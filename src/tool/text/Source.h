@@ -31,6 +31,9 @@ public:
     return {locate(Problem.Where), Problem.Message};
   }
 
+  /// From 1, and without its line end. Empty if there is none.
+  StringRef line(unsigned Number) const;
+
   const DebugInfo &debugInfo() const {
     return Metadata ? *Metadata : Metadata.emplace(text());
   }
@@ -39,9 +42,13 @@ private:
   Source(StringRef Path, std::unique_ptr<llvm::MemoryBuffer> Buffer)
       : Path(Path), Buffer(std::move(Buffer)) {}
 
+  ArrayRef<uint32_t> lineStarts() const;
+  unsigned continuationsIn(StringRef Range) const;
+
   std::string Path;
   std::unique_ptr<llvm::MemoryBuffer> Buffer;
   mutable std::vector<uint32_t> LineStarts;
+  mutable std::optional<std::vector<uint32_t>> Continuations;
   mutable std::optional<DebugInfo> Metadata;
 };
 

@@ -39,8 +39,11 @@ SourceMap::SourceMap(StringRef Document, bool IsLog)
   }
 }
 
-Statement SourceMap::instruction(unsigned Index) const {
-  Statement Result;
+const Statement &SourceMap::instruction(unsigned Index) const {
+  auto [Known, IsNew] = Scanned.try_emplace(Index);
+  Statement &Result = Known->second;
+  if (!IsNew)
+    return Result;
   StatementScanner(Function, between(Instructions[Index], Function.Body.end()))
       .next(Result);
   // MachineInstr::addOperand moves explicit operands before implicit ones.
@@ -53,7 +56,7 @@ StringRef SourceMap::range(Site Where) const {
   if (Where.Block == Site::None)
     return Function.Name;
   if (Where.Instr != Site::None) {
-    Statement Instr = instruction(Where.Instr);
+    const Statement &Instr = instruction(Where.Instr);
     return Where.Operand < Instr.Items.size() ? Instr.Items[Where.Operand]
                                               : Instr.Text;
   }

@@ -5,6 +5,8 @@
 #include "text/Documents.h"
 #include "text/Statements.h"
 
+#include <map>
+
 namespace mirfix {
 
 class SourceMap {
@@ -30,7 +32,7 @@ public:
   const Block &block(unsigned Index) const { return Blocks[Index]; }
 
   /// Its items are in the order of the MachineInstr's operands.
-  Statement instruction(unsigned Index) const;
+  const Statement &instruction(unsigned Index) const;
   StringRef range(Site Where) const;
 
 private:
@@ -38,6 +40,8 @@ private:
   FunctionText Function;
   std::vector<Block> Blocks;
   std::vector<const char *> Instructions;
+  /// Kept, since each operand of a wide instruction may have a finding.
+  mutable std::map<unsigned, Statement> Scanned;
 };
 
 } // namespace mirfix
