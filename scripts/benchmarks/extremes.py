@@ -22,7 +22,7 @@ def costs_of(bench: Bench, shape: Extreme, scale: int) -> dict[str, Cost]:
         "--baseline": [*check, "--baseline", known],
         "repair": [bench.mirfix, path, "-o", os.devnull],
         "--diff": [bench.mirfix, path, "--diff"],
-        "live": [bench.mirfix, "live", path, "--reg", "r0"],
+        "live": [bench.mirfix, "live", path, "--register", "r0"],
     }
     return {name: bench.typical(command, CHECKED) for name, command in commands.items()}
 

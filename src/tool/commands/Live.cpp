@@ -33,7 +33,8 @@ public:
         ShowsSteps(ShowsSteps),
         IsTracked(Fx.function().getRegInfo().tracksLiveness()),
         Needs(Fx, IsTracked ? &Facts.declared() : nullptr,
-              Liveness::WithVirtual) {}
+              Followed.isPhysical() ? Liveness::PhysicalOnly
+                                    : Liveness::WithVirtual) {}
 
   std::vector<LiveBlock> find() {
     std::vector<LiveBlock> Blocks;
