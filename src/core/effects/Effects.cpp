@@ -227,7 +227,9 @@ bool Effects::properlyDominates(BlockIndex Above, BlockIndex Below) const {
 }
 
 BlockIndex Effects::immediateDominator(BlockIndex Block) const {
-  return indexOf(*dominators().getNode(Layout[Block])->getIDom()->getBlock());
+  // LLVM 19 takes no const block.
+  auto *MBB = const_cast<MachineBasicBlock *>(Layout[Block]);
+  return indexOf(*dominators().getNode(MBB)->getIDom()->getBlock());
 }
 
 BlockIndex Effects::commonDominator(BlockIndex A, BlockIndex B) const {
