@@ -1,7 +1,12 @@
 #include "Fuzz.h"
 
+#include "text/LogLines.h"
+
 void mirfix::test::fuzz(StringRef Input) {
   Source File("fuzz.log", Input);
-  if (isLog(File.text()))
-    scanEverything(File, scanLog(File.text()));
+  if (isLog(File.text())) {
+    Source Plain(File.path(),
+                 plainLog(File.text()).value_or(File.text().str()));
+    scanEverything(Plain, scanLog(Plain.text()));
+  }
 }

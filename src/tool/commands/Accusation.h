@@ -26,6 +26,7 @@ struct Accusation {
   PassBounds Pass;
   std::string Input; ///< For llc's command line.
   std::string Doubt; ///< Why another pass may be the one, if so.
+  DumpRange Range = {};
 };
 
 /// Adds \p Findings of the later function to the report, against the pass.

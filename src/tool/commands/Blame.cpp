@@ -52,7 +52,8 @@ void accuse(const Accusation &Charge, ArrayRef<Finding> Findings,
                  commandsFor(Charge, Options),
                  {},
                  Charge.Pass.StopBefore,
-                 Charge.Pass.StopAfter};
+                 Charge.Pass.StopAfter,
+                 Charge.Range};
     if (!Charge.Input.empty())
       New.Blame.Reduce = reduceCommand(
           New, formatted(" -O{}{} {}", Options.OptLevel,

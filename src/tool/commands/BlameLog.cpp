@@ -1,4 +1,4 @@
-// Blame from a -print-after-all log: each function's dumps, in order.
+// Blame from a log: each function's dumps, in order.
 
 #include "check/Monitor.h"
 #include "commands/Accusation.h"
@@ -14,15 +14,19 @@ namespace mirfix {
 namespace {
 
 struct FunctionHistory {
-  explicit FunctionHistory(const CheckOptions &Rules) : Watcher(Rules) {}
-
-  Monitor Watcher;
-  const FunctionDocument *Last = nullptr; ///< The last dump that was readable.
-  StringMap<unsigned> Runs;
+  std::optional<Monitor> Watcher;
+  const FunctionDocument *Last = nullptr; ///< The last dump that was checked.
+  bool SkippedSinceLast = false;
   bool SkippedAny = false;
   bool WasChecked = false;
-  bool StartsAtSelection = false;
 };
+
+/// As llc's -stop-after counts.
+std::string nameOfRun(StringRef Pass, unsigned EarlierRuns) {
+  if (Pass.empty())
+    return "unknown";
+  return EarlierRuns ? formatted("{},{}", Pass, EarlierRuns) : Pass.str();
+}
 
 class LogBlamer {
 public:
@@ -33,10 +37,7 @@ public:
     Progress Meter(Options.ShowProgress);
     for (const auto &[Index, Dump] : enumerate(Log.Docs.Functions)) {
       Meter.show(Index, Log.Docs.Functions.size(), "dumps");
-      follow(
-          Dump,
-          Histories.try_emplace(scanLogFunction(Dump.Text).Name, Options.Rules)
-              .first->second);
+      follow(Dump, Histories[scanLogFunction(Dump.Text).Name]);
     }
     Report.Checked = count_if(
         Histories, [](const auto &Each) { return Each.second.WasChecked; });
@@ -44,66 +45,75 @@ public:
 
 private:
   void follow(const FunctionDocument &Dump, FunctionHistory &History) {
-    if (History.Runs.empty())
-      History.StartsAtSelection =
-          Dump.Pass.contains("isel") || Dump.Pass == "irtranslator";
-    unsigned Earlier = History.Runs[Dump.Pass]++;
+    if (Dump.Place.IsFirst || !History.Watcher) {
+      History.Watcher.emplace(Options.Rules);
+      History.Last = nullptr;
+      History.SkippedSinceLast = false;
+    }
     if (History.Last && History.Last->Text == Dump.Text && Dump.Closed) {
       History.Last = &Dump;
+      History.SkippedSinceLast = false;
       return;
     }
     // Say once that a function is skipped, not for each of its dumps.
     FileReport Repeats;
     std::optional<LoadedFunction> Loaded =
         Log.load(Dump, History.SkippedAny ? Repeats : Report);
-    History.SkippedAny |= !Loaded;
-    if (!Loaded)
+    if (!Loaded) {
+      History.SkippedAny = History.SkippedSinceLast = true;
       return;
-    History.WasChecked = true;
-    auto [New, Reads] = History.Watcher.passHasRun(*Loaded->MF, Loaded->Origin);
-    addReads(Report.Reads,
-             {chargeFor(Dump, History, Earlier).Pass.Name, Reads});
-    if (!New.empty())
-      explain(Dump, History, Earlier, *Loaded, New);
-    History.Last = &Dump;
-  }
-
-  static Accusation chargeFor(const FunctionDocument &Dump,
-                              const FunctionHistory &History,
-                              unsigned Earlier) {
-    std::string Pass = Dump.Pass.str(), Doubt;
-    if (Earlier && !Pass.empty())
-      Pass += formatted(",{}", Earlier);
-    if (!History.Last && !History.StartsAtSelection) {
-      Doubt =
-          "this is the function's first dump in the log, so an earlier pass "
-          "may be the cause; -print-after-all shows them all";
-    } else if (!History.StartsAtSelection) {
-      Doubt =
-          "the log does not show every pass, so one between this dump and the "
-          "one before may be the cause; -print-after-all shows them all";
-    } else if (History.SkippedAny) {
-      Doubt = "some dumps of this function could not be checked, so an earlier "
-              "pass may be the cause";
-    } else if (History.Last && Dump.ModulePass == "machine-outliner" &&
-               Dump.ModulePass.data() != History.Last->ModulePass.data() &&
-               Dump.Text.contains("OUTLINED_FUNCTION")) {
-      Doubt = formatted("the outliner prints no dump; this is the first after "
-                        "it, from '{}'",
-                        Pass);
-      Pass = Dump.ModulePass;
     }
-    // The verifier's banner gives a title, which llc does not take.
-    bool IsArgument = !Pass.empty() && !StringRef(Pass).contains(' ');
-    return {IsArgument ? PassBounds::around(Pass)
-                       : PassBounds{Pass.empty() ? "unknown" : Pass, {}, {}},
-            "INPUT.ll", Doubt};
+    History.WasChecked = true;
+    auto [New, Reads] =
+        History.Watcher->passHasRun(*Loaded->MF, Loaded->Origin);
+    Accusation Charge = chargeFor(Dump, History);
+    addReads(Report.Reads,
+             {Charge.Range ? "unknown" : Charge.Pass.Name, Reads});
+    if (!New.empty())
+      explain(Charge, Dump, History, *Loaded, New);
+    History.Last = &Dump;
+    History.SkippedSinceLast = false;
   }
 
-  void explain(const FunctionDocument &Dump, const FunctionHistory &History,
-               unsigned Earlier, const LoadedFunction &Loaded,
+  std::string describe(const FunctionDocument &Dump) const {
+    const Banner &Head = Dump.Place.Head;
+    if (Head.Is == Banner::None)
+      return formatted("at line {}", Log.Text.locate(Dump.Text).Line);
+    return formatted("{} '{}'", Head.Is == Banner::Before ? "before" : "after",
+                     nameOfRun(Head.Pass, Dump.Place.EarlierRunsOfHead));
+  }
+
+  Accusation chargeFor(const FunctionDocument &Dump,
+                       const FunctionHistory &History) const {
+    const DumpPlace &Place = Dump.Place;
+    Accusation Charge;
+    std::string &Pass = Charge.Pass.Name;
+    Pass = nameOfRun(Dump.Pass, Place.EarlierRuns);
+    if (!Place.IsNext || History.SkippedSinceLast) {
+      Charge.Range = {History.Last ? describe(*History.Last) : "",
+                      describe(Dump)};
+      return Charge;
+    }
+    if (Place.IsOutlined) {
+      Charge.Doubt = formatted(
+          "the outliner prints no dump; this is the first after it, from '{}'",
+          Pass);
+      Pass = "machine-outliner";
+    }
+    if (!Place.IsFromIR)
+      return Charge;
+    Charge.Input = "INPUT.ll";
+    if (Place.MayLackRuns)
+      Charge.Doubt = "a quiet log leaves out the runs that changed nothing, so "
+                     "this may be a later run of the pass";
+    else
+      Charge.Pass = PassBounds::around(Pass);
+    return Charge;
+  }
+
+  void explain(const Accusation &Charge, const FunctionDocument &Dump,
+               const FunctionHistory &History, const LoadedFunction &Loaded,
                ArrayRef<Finding> New) {
-    Accusation Charge = chargeFor(Dump, History, Earlier);
     auto Save = [&](const FunctionDocument &Which, StringRef Suffix) {
       saveDump(Loaded.Name, Charge.Pass.Name, Suffix,
                formatted("{}# End machine code for function {}.\n", Which.Text,

@@ -2,6 +2,7 @@
 
 #include "support/Format.h"
 #include "system/Workers.h"
+#include "text/LogLines.h"
 
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -16,6 +17,9 @@ std::unique_ptr<InputFile> InputFile::open(Expected<Source> Text,
     Problems.push_back({{Path.str(), 0, 0, 0, {}}, toString(Text.takeError())});
     return nullptr;
   }
+  if (isLog(Text->text()))
+    if (std::optional<std::string> Plain = plainLog(Text->text()))
+      *Text = Source(Text->path(), *Plain);
   std::unique_ptr<InputFile> File(new InputFile{std::move(*Text), {}, {}, {}});
   File->Docs = scanDocuments(File->Text.text());
   TextProblem Problem = File->Docs.Problem.value_or(TextProblem());
@@ -55,6 +59,11 @@ std::optional<LoadedFunction> InputFile::load(const FunctionDocument &Document,
     if (!Loaded.Name.empty())
       Report.Skipped.push_back(
           {Loaded.Name, First.Message, Text.locate(First.Where), true});
+    return std::nullopt;
+  }
+  if (Docs.IsLog && Loaded.MF->empty()) {
+    Report.Skipped.push_back({Loaded.Name, "its dump has no block",
+                              Text.locate(Loaded.NameText), false});
     return std::nullopt;
   }
   if (Loaded.Note)

@@ -54,6 +54,15 @@ enum class Outcome {
   Undone,   ///< The function's repairs did not hold.
 };
 
+/// The dumps of a log between which a fault came, such as "after 'greedy'".
+struct DumpRange {
+  std::string Clean; ///< Empty if the function's first dump has the fault.
+  std::string Faulty;
+
+  explicit operator bool() const { return !Faulty.empty(); }
+  auto fields() { return std::tie(Clean, Faulty); }
+};
+
 /// The pass that `blame` holds responsible for a finding.
 struct Culprit {
   std::string Pass;
@@ -62,10 +71,15 @@ struct Culprit {
   std::vector<std::string> Commands; ///< How to reproduce it.
   std::string Reduce;                ///< The command that makes a test of it.
   std::string StopBefore, StopAfter; ///< llc's options, if it has any.
+  /// If there is one, no pass is known to be guilty, and Pass only tells the
+  /// finding from others in a baseline.
+  DumpRange Range;
+
+  std::string guiltyPass() const { return Range ? "unknown" : Pass; }
 
   auto fields() {
     return std::tie(Pass, Before, After, Commands, Reduce, StopBefore,
-                    StopAfter);
+                    StopAfter, Range);
   }
 };
 

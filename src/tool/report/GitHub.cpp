@@ -35,7 +35,7 @@ void writeGitHub(raw_ostream &Out, const Report &Findings) {
         Text += formatted("\n{}:{}: {}", Note.Where.Path, Note.Where.Line,
                           Note.Message);
       if (!Found.Blame.Pass.empty())
-        Text += formatted("\nintroduced by the pass '{}'", Found.Blame.Pass);
+        Text += "\n" + describeCulprit(Found.Blame);
       annotate(Out, nameOf(Found.Level), placeOf(Found), Found.Rule,
                Text + "\n" + describeRepair(Found));
     }

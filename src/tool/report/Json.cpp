@@ -50,7 +50,13 @@ void writeFinding(OStream &Out, const Diagnostic &Found,
   Out.attribute("repaired", Found.Result == Outcome::Repaired);
   if (Found.Blame.Pass.empty())
     return;
-  Out.attribute("pass", validText(Found.Blame.Pass));
+  Out.attribute("pass", validText(Found.Blame.guiltyPass()));
+  if (const DumpRange &Range = Found.Blame.Range)
+    Out.attributeObject("range", [&] {
+      if (!Range.Clean.empty())
+        Out.attribute("clean", validText(Range.Clean));
+      Out.attribute("faulty", validText(Range.Faulty));
+    });
   writeTexts(Out, "before", Found.Blame.Before);
   writeTexts(Out, "after", Found.Blame.After);
   writeTexts(Out, "reproduce", Found.Blame.Commands);

@@ -29,6 +29,7 @@ std::vector<Remark> notesOf(const Diagnostic &Found);
 
 /// "repair (safe): remove 'killed'", and whether it was made.
 std::string describeRepair(const Diagnostic &Found);
+std::string describeCulprit(const Culprit &Blame);
 std::string describeStale(const BaselineEntry &Entry);
 std::string summaryOf(const Report &Findings);
 std::string explain(const Rule &Explained);

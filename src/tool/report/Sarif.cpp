@@ -98,10 +98,12 @@ void writeResult(OStream &Out, const Diagnostic &Found) {
   std::string Text = escaped(Found.Message);
   for (auto [Id, Note] : llvm::enumerate(Notes))
     Text += formatted("\n[{}]({})", escaped(Note.Message), Id);
+  if (Found.Blame.Range)
+    Text += "\n" + escaped(describeCulprit(Found.Blame));
   Out.attributeObject("message", [&] { Out.attribute("text", Text); });
   Out.attributeObject("properties", [&] {
     if (!Found.Blame.Pass.empty())
-      Out.attribute("pass", validText(Found.Blame.Pass));
+      Out.attribute("pass", validText(Found.Blame.guiltyPass()));
     Out.attribute("register", validText(Found.Register));
     Out.attribute("repair", nameOf(Found.Trust));
   });

@@ -69,18 +69,16 @@ void writeLine(raw_ostream &Out, const Location &Where, StringRef Kind,
 
 void writeCulprit(raw_ostream &Out, const Diagnostic &Found) {
   const Culprit &Blame = Found.Blame;
-  writeLine(Out, Found.Where, "note",
-            Blame.Pass == "unknown"
-                ? "the log does not name the pass"
-                : formatted("introduced by the pass '{}'", Blame.Pass));
+  writeLine(Out, Found.Where, "note", describeCulprit(Blame));
   auto Section = [&](StringRef Title, ArrayRef<std::string> Lines) {
     if (!Lines.empty())
       Out << "  " << Title << ":\n";
     for (const std::string &Line : Lines)
       Out << "    " << printable(Line) << '\n';
   };
-  Section("before the pass", Blame.Before);
-  Section("after the pass", Blame.After);
+  Section(Blame.Range ? "in the earlier dump" : "before the pass",
+          Blame.Before);
+  Section(Blame.Range ? "in this dump" : "after the pass", Blame.After);
   Section("to reproduce", Blame.Commands);
 }
 

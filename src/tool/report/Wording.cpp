@@ -50,6 +50,18 @@ std::vector<Remark> notesOf(const Diagnostic &Found) {
   return Notes;
 }
 
+std::string describeCulprit(const Culprit &Blame) {
+  if (!Blame.Range)
+    return formatted("introduced by the pass '{}'", Blame.Pass);
+  if (Blame.Range.Clean.empty())
+    return formatted("the function's first dump, {}, has this already: the "
+                     "input had the fault, or an earlier pass may be the cause",
+                     Blame.Range.Faulty);
+  return formatted("this came between the dump {} and the dump {}; to name the "
+                   "pass, the log must show each, as -print-after-all does",
+                   Blame.Range.Clean, Blame.Range.Faulty);
+}
+
 std::string describeRepair(const Diagnostic &Found) {
   if (Found.Trust == Grade::None)
     return "no repair: " + Found.RepairSummary;

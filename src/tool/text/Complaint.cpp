@@ -1,6 +1,7 @@
 #include "text/Complaint.h"
 
 #include "text/Lines.h"
+#include "text/LogLines.h"
 #include "text/Statements.h"
 
 namespace mirfix {
@@ -26,13 +27,11 @@ bool Complaint::provesUnreserved() const {
 }
 
 std::optional<Complaint> scanComplaint(StringRef Line, StringRef Rest) {
-  constexpr llvm::StringLiteral Start = "*** Bad machine code: ";
-  size_t Margin = Line.find(Start);
-  if (Margin == StringRef::npos)
+  if (!Line.consume_front(ComplaintStart))
     return std::nullopt;
   Complaint Said;
-  Said.Message = Line.substr(Margin + Start.size()).rsplit(" ***").first;
-  while ((Line = takeLine(Rest).substr(Margin)).consume_front("- ")) {
+  Said.Message = Line.rsplit(" ***").first;
+  while ((Line = skipBlanks(takeLine(Rest))).consume_front("- ")) {
     auto [Key, Value] = Line.split(':');
     Value = Value.trim();
     if (Key == "function")

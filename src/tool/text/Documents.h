@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "text/Banner.h"
 #include "text/Complaint.h"
 #include "text/RunLines.h"
 #include "text/Source.h"
@@ -10,14 +11,26 @@
 
 namespace mirfix {
 
+/// Where a dump of a log stands among the passes; see PassOrder.h.
+struct DumpPlace {
+  Banner Head;
+  unsigned EarlierRuns = 0;       ///< Of the pass that made it.
+  unsigned EarlierRunsOfHead = 0; ///< Of the pass that its banner names.
+  bool MayLackRuns = false; ///< Those that changed nothing are not counted.
+  bool IsFirst = false;     ///< Of its function, in one compile.
+  bool IsNext = false; ///< No other pass ran since the function's last dump.
+  bool IsOutlined = false; ///< But for the outliner, which changed it.
+  bool IsFromIR = false;   ///< llc, given the IR, can stop at its pass.
+};
+
 /// One function: a YAML document, or a dump in a log.
 struct FunctionDocument {
   StringRef Text;
   bool Closed = false; ///< An end marker or another document follows.
 
   // Only in logs.
-  StringRef Pass;       ///< The pass after which it was printed.
-  StringRef ModulePass; ///< The last pass before it that printed only IR.
+  StringRef Pass; ///< The pass after which it was printed, if known.
+  DumpPlace Place;
   /// The function's last dump in SSA form, up to this one.
   StringRef LastInSSA = {};
   /// The function's first dump with a final frame, up to this one.
@@ -39,6 +52,7 @@ Documents scanDocuments(StringRef Text);
 
 /// Whether the text holds `# Machine code for function` dumps and is no MIR.
 bool isLog(StringRef Text);
+/// \p Text has been through plainLog.
 Documents scanLog(StringRef Text);
 
 /// A top-level key of a function's YAML document.
@@ -58,7 +72,6 @@ struct FunctionText {
 
   // Only in logs.
   bool IsLog = false;
-  std::optional<size_t> Margin; ///< The bytes before each line.
   StringRef Properties;
   StringRef Arguments;
   StringRef Preamble; ///< The lines between the title and the body.

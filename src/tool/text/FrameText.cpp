@@ -22,7 +22,7 @@ template <typename T> void readAfter(StringRef Text, StringRef Key, T &Value) {
 void forEachEntry(const FunctionText &Dump, StringRef Prefix,
                   llvm::function_ref<void(int, StringRef)> Visit) {
   for (StringRef Rest = Dump.Preamble; !Rest.empty();) {
-    StringRef Line = skipBlanks(takeLine(Rest).substr(Dump.Margin.value_or(0)));
+    StringRef Line = skipBlanks(takeLine(Rest));
     int Number = 0;
     if (Line.consume_front(Prefix) && !Line.consumeInteger(10, Number) &&
         Line.consume_front(": ") && Number > -int(MostEntries) &&

@@ -173,10 +173,6 @@ void StatementScanner::skipLine() {
   At = rest().substr(rest().find('\n')).begin();
 }
 
-void StatementScanner::skipMargin() {
-  At += rest().take_front(Margin).split('\n').first.size();
-}
-
 bool StatementScanner::atStatementEnd() const {
   return At == End || *At == '\n' || *At == ';' || *At == '{' || *At == '}' ||
          rest().starts_with("::");
@@ -191,8 +187,6 @@ bool StatementScanner::skipToStatement() {
   for (skipSpace(); At != End; skipSpace()) {
     if (*At == '\n') {
       ++At;
-      if (Margin)
-        skipMargin();
     } else if (*At == ';' || *At == '#') {
       skipLine();
     } else if (Function.IsLog && llvm::isDigit(*At)) {

@@ -38,13 +38,10 @@ struct Statement {
 class StatementScanner {
 public:
   explicit StatementScanner(const FunctionText &Function)
-      : StatementScanner(Function, Function.Body) {
-    skipMargin();
-  }
+      : StatementScanner(Function, Function.Body) {}
   /// Scans \p Part, which is of the function's body or meant for it.
   StatementScanner(const FunctionText &Function, StringRef Part)
-      : Function(Function), At(Part.begin()), End(Part.end()),
-        Margin(Function.Margin.value_or(0)) {}
+      : Function(Function), At(Part.begin()), End(Part.end()) {}
 
   /// Returns false at the end. After an invalid statement it goes on with the
   /// next line.
@@ -56,7 +53,6 @@ private:
   void skipSpace();
   bool skipToStatement();
   void skipLine();
-  void skipMargin();
   void skipTail(Statement &Result);
   bool takeItem(StringRef &Item);
   bool takeItems(Statement &Result, bool MayEndInComma);
@@ -68,7 +64,6 @@ private:
   const FunctionText &Function;
   const char *At;
   const char *End;
-  size_t Margin;
   TextProblem Problem;
 };
 
