@@ -22,6 +22,13 @@ public:
   PassResult passHasRun(const MachineFunction &MF,
                         const Provenance &Origin = {});
 
+  /// Several passes will have run by the next call, and across those the value
+  /// check raises false errors.
+  void forgetValues() {
+    Before.reset();
+    Fingerprint.reset();
+  }
+
 private:
   struct Tally {
     unsigned Count = 0;

@@ -64,11 +64,18 @@ private:
       return;
     }
     History.WasChecked = true;
+    Accusation Charge = chargeFor(Dump, History);
+    if (Charge.Range && History.Last) {
+      History.Watcher->forgetValues();
+      if (!std::exchange(SawGap, true))
+        Report.Notes.push_back({Log.Text.locate(StringRef()),
+                                "values are not compared between dumps that "
+                                "may be several passes apart"});
+    }
     auto [New, Reads] =
         History.Watcher->passHasRun(*Loaded->MF, Loaded->Origin);
-    Accusation Charge = chargeFor(Dump, History);
-    addReads(Report.Reads,
-             {Charge.Range ? "unknown" : Charge.Pass.Name, Reads});
+
+    addReads(Report.Reads, {Charge.Pass.Name, Reads});
     if (!New.empty())
       explain(Charge, Dump, History, *Loaded, New);
     History.Last = &Dump;
@@ -135,6 +142,7 @@ private:
   const BlameOptions &Options;
   FileReport &Report;
   StringMap<FunctionHistory> Histories;
+  bool SawGap = false;
 };
 
 } // namespace

@@ -17,6 +17,10 @@
 ; CHECK: error: {{.*}}$x9
 ; CHECK: introduced by the pass 'prologepilog'
 
+; Nor do dumps that are many passes apart.
+; RUN: llc -mtriple=x86_64 -print-after=finalize-isel,greedy,block-placement %s -o /dev/null 2>&1 \
+; RUN:   | mirfix blame --mtriple=x86_64 - | grep 'values are not compared'
+
 declare i32 @g(...)
 declare void @use(ptr)
 declare void @die() noreturn nounwind
