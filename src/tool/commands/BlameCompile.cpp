@@ -221,6 +221,10 @@ FileReport blameCompile(const Source &IR, const BlameOptions &Given) {
     Report.Notes.push_back(
         {IR.locate(StringRef()), "compiled without the RUN line's '" + Word +
                                      "', which mirfix does not know"});
+  if (Run.FollowsOpt)
+    Report.Notes.push_back({IR.locate(StringRef()),
+                            "compiled without the RUN line's opt; pipe its "
+                            "output into 'mirfix blame -'"});
   if (Found.Hits.empty())
     return Report;
 

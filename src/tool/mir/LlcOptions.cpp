@@ -41,12 +41,14 @@ void addFeatures(TargetSpec &Spec, StringRef Features) {
 }
 
 /// Such as "llc", "%llc_dwarf" or "bin/llc-22", but not "llc.mir".
-bool isLlc(StringRef Word) {
+bool isTool(StringRef Tool, StringRef Word) {
   StringRef Name = sys::path::filename(Word).ltrim('%');
   Name.consume_back(".exe");
-  return Name.take_while(isAlpha) == "llc" && !Name.contains('.') &&
+  return Name.take_while(isAlpha) == Tool && !Name.contains('.') &&
          !Word.starts_with("-");
 }
+
+bool isLlc(StringRef Word) { return isTool("llc", Word); }
 
 /// Whether `not` comes before the program, as in `env X=y not --crash llc`.
 bool expectsFailure(const Words &Command) {
@@ -264,10 +266,13 @@ LlcOptions chooseLlcCommand(ArrayRef<std::string> Commands,
   LlcOptions Best;
   int BestRank = -1;
   for (const std::string &Line : Commands) {
+    bool FollowsOpt = false;
     for (const Words &Each : splitCommands(Line)) {
+      FollowsOpt |= isTool("opt", Each.front());
       if (none_of(Each, isLlc) || expectsFailure(Each) || isClang(Each))
         continue;
       LlcOptions Read = readLlcOptions(Each);
+      Read.FollowsOpt = FollowsOpt;
       bool Names = Read.Target.namesTarget();
       bool IsSame =
           Read.Target.Triple == Flags.Triple && Read.Target.Arch == Flags.Arch;

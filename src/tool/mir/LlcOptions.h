@@ -17,6 +17,7 @@ struct LlcOptions {
   std::vector<std::string> Others;
   /// Those that may matter, but that only this llc or lit knows.
   std::vector<std::string> LeftOut;
+  bool FollowsOpt = false; ///< This llc reads what `opt` made of the file.
 };
 
 LlcOptions readLlcOptions(ArrayRef<std::string> Words);

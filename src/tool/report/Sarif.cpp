@@ -1,6 +1,7 @@
 // SARIF 2.1.0.
 
 #include "report/Json.h"
+#include "report/Repeats.h"
 #include "report/Reports.h"
 #include "support/Format.h"
 
@@ -153,11 +154,10 @@ void writeNotifications(OStream &Out, const Report &Findings) {
   for (const FileReport &File : Findings.Files) {
     for (const Remark &Problem : File.Problems)
       Add("error", Problem.Where, Problem.Message);
-    for (const Skip &Each : File.Skipped)
-      Add("note", Each.Where,
-          formatted("skipped '{}': {}", Each.Function, Each.Reason));
-    for (const Remark &Note : File.Notes)
+    for (const Remark &Note : distinctSkips(File))
       Add("note", Note.Where, Note.Message);
+    for (const Remark &Note : File.Notes)
+      Add(Note.IsWarning ? "warning" : "note", Note.Where, Note.Message);
   }
   for (const BaselineEntry &Entry : Findings.Stale)
     Add("note", {Entry.Path, 0, 0, 0, {}}, describeStale(Entry));
