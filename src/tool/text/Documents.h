@@ -45,6 +45,7 @@ struct Documents {
   bool IsExpectedToFail = false; ///< It has an XFAIL line.
   std::vector<FunctionDocument> Functions;
   std::vector<Complaint> StrayComplaints; ///< Their dump is not in the log.
+  std::vector<StringRef> StrayEnds;       ///< Their dump's start is not.
   std::optional<TextProblem> Problem;     ///< Why it is neither MIR nor a log.
 };
 

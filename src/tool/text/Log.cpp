@@ -30,7 +30,9 @@ public:
     Result.IsLog = true;
     for (StringRef Rest = Text; !Rest.empty();) {
       StringRef Whole = takeLine(Rest), Line = skipBlanks(Whole);
-      if (Begin && Line.starts_with(DumpEnd)) {
+      if (Line.starts_with(DumpEnd)) {
+        if (!Begin)
+          Result.StrayEnds.push_back(Line);
         close(Whole.begin(), /*Closed=*/true);
       } else if (Line.starts_with(DumpStart)) {
         close(Whole.begin(), /*Closed=*/false);
