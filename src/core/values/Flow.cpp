@@ -4,6 +4,14 @@ using namespace llvm;
 
 namespace mirfix {
 
+Flow::Flow(const Effects &Fx, ValueGraph &Graph)
+    : Fx(Fx), Graph(Graph),
+      HasPads(any_of(Fx.function(),
+                     [](const MachineBasicBlock &MBB) {
+                       return MBB.isEHPad() || MBB.isEHFuncletEntry();
+                     })),
+      Exits(Fx.blocks().size()) {}
+
 CellIndex Flow::addCell(Node::Kind AtEntry, UnitIndex Unit) {
   Cells.push_back({AtEntry, Unit});
   return Cells.next() - 1;
@@ -104,11 +112,12 @@ void Flow::addEntries(BlockIndex Top, CellIndex Cell,
         Graph.add({.Is = Node::Entry, .Cell = Cell, .Position = 1}));
     return;
   }
+  bool KnowsWriters = !Unit.isValid() || !HasPads;
   if (BlockIndex Only = Cells[Cell].Writer;
-      Cells[Cell].Writers == 1 && Exits[Only].size() == 1 && !Unit.isValid() &&
+      KnowsWriters && Cells[Cell].Writers == 1 && Exits[Only].size() == 1 &&
       Fx.properlyDominates(Only, Top))
     return Inputs.push_back(Cells[Cell].Written);
-  if (!Cells[Cell].Writers && !Unit.isValid())
+  if (KnowsWriters && !Cells[Cell].Writers)
     return Inputs.push_back(entryValue(Cell));
   if (Top == EntryBlock)
     Inputs.push_back(entryValue(Cell));

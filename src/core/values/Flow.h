@@ -3,9 +3,8 @@
 //
 // Within a block each cell has a current node. A cell that the block has not
 // written reads as a join, which finish() connects to what each predecessor
-// had when control left it. A virtual register or a slot that one block alone
-// writes needs no joins in the blocks that this one dominates, which keeps long
-// ranges linear.
+// had when control left it. A cell that one block alone writes needs no joins
+// in the blocks that this one dominates, which keeps long ranges linear.
 
 #pragma once
 
@@ -16,8 +15,7 @@ namespace mirfix {
 
 class Flow {
 public:
-  Flow(const Effects &Fx, ValueGraph &Graph)
-      : Fx(Fx), Graph(Graph), Exits(Fx.blocks().size()) {}
+  Flow(const Effects &Fx, ValueGraph &Graph);
 
   /// \p AtEntry is Entry, Undefined or Untold. \p Unit is the cell's, if it is
   /// a physical register's.
@@ -77,6 +75,7 @@ private:
 
   const Effects &Fx;
   ValueGraph &Graph;
+  bool HasPads; ///< There the unwinder writes registers too.
   IndexedVector<CellIndex, CellState> Cells;
   IndexedVector<BlockIndex, SmallVector<Exit, 1>> Exits;
   std::vector<std::pair<CellIndex, NodeIndex>> Values; ///< Of the exits.

@@ -99,19 +99,21 @@ bool writesCalleeSaved(const MachineFunction &MF) {
 struct Header::Fields {
   explicit Fields(Reading &R) : R(R), Frame(R.MF.getFrameInfo()) {}
 
-  bool readRegister(const yaml::StringValue &Name, Register &Reg) {
-    StringRef Rest = Name.Value;
-    if (R.readRegisterName(Rest, Reg))
+  StringRef lineOf(const yaml::StringValue &Value) const {
+    return Keys.lineOf(Value.SourceRange.Start.getPointer());
+  }
+
+  bool readRegister(StringRef Name, StringRef Where, Register &Reg) {
+    if (R.readRegisterName(Name, Reg))
       return true;
-    R.Result.Problems.back().Where =
-        Keys.lineOf(Name.SourceRange.Start.getPointer());
+    R.Result.Problems.back().Where = Where;
     return false;
   }
 
   bool readRegisters() {
     Register Reg;
     for (const yaml::MachineFunctionLiveIn &LiveIn : Yaml.LiveIns) {
-      if (!readRegister(LiveIn.Register, Reg))
+      if (!readRegister(LiveIn.Register.Value, lineOf(LiveIn.Register), Reg))
         return false;
       R.MF.getRegInfo().addLiveIn(Reg);
     }
@@ -119,7 +121,7 @@ struct Header::Fields {
       return true;
     SmallVector<MCPhysReg, 16> Saved;
     for (const yaml::FlowStringValue &Name : *Yaml.CalleeSavedRegisters) {
-      if (!readRegister(Name, Reg))
+      if (!readRegister(Name.Value, lineOf(Name), Reg))
         return false;
       Saved.push_back(Reg);
     }
@@ -127,7 +129,7 @@ struct Header::Fields {
     return true;
   }
 
-  template <typename Object> static StackObject objectOf(const Object &Slot) {
+  template <typename Object> StackObject objectOf(const Object &Slot) const {
     StackObject Result;
     Result.Id = std::min(Slot.ID.Value, ~0U - 2);
     Result.IsSpillSlot = Slot.Type == Object::SpillSlot;
@@ -135,20 +137,30 @@ struct Header::Fields {
     Result.Size = Slot.Size;
     Result.Alignment = Slot.Alignment.valueOrOne().value();
     Result.Offset = Slot.Offset;
+    Result.Saves = Slot.CalleeSavedRegister.Value;
+    Result.SavesAt = lineOf(Slot.CalleeSavedRegister);
+    Result.IsRestored = Slot.CalleeSavedRestored;
     return Result;
   }
 
-  template <typename Object>
-  bool readSaved(const std::vector<Object> &Slots, bool IsFixed) {
-    for (const Object &Slot : Slots) {
+  bool readSaved(std::vector<StackObject> Objects) {
+    // The order of LLVM's list.
+    stable_sort(Objects, [](const StackObject &A, const StackObject &B) {
+      return std::pair(!A.IsFixed, A.Id) < std::pair(!B.IsFixed, B.Id);
+    });
+    std::vector<CalleeSavedInfo> Saved;
+    for (const StackObject &Object : Objects) {
       Register Reg;
-      if (Slot.CalleeSavedRegister.Value.empty())
+      if (Object.Saves.empty())
         continue;
-      if (!readRegister(Slot.CalleeSavedRegister, Reg))
+      if (!readRegister(Object.Saves, Object.SavesAt, Reg))
         return false;
-      CalleeSaved.emplace_back(Reg, R.slots(IsFixed)[objectOf(Slot).Id])
-          .setRestored(Slot.CalleeSavedRestored);
+      Saved.emplace_back(Reg, R.slots(Object.IsFixed)[Object.Id])
+          .setRestored(Object.IsRestored);
     }
+    Frame.setCalleeSavedInfoValid(Yaml.FrameInfo.IsCalleeSavedInfoValid ||
+                                  !Saved.empty());
+    Frame.setCalleeSavedInfo(std::move(Saved));
     return true;
   }
 
@@ -163,14 +175,8 @@ struct Header::Fields {
     for (const yaml::MachineStackObject &Slot : Yaml.StackObjects)
       Objects.emplace_back(objectOf(Slot)).IsVariableSized =
           Slot.Type == yaml::MachineStackObject::VariableSized;
-    R.createObjects(std::move(Objects));
-    if (!readSaved(Yaml.FixedStackObjects, /*IsFixed=*/true) ||
-        !readSaved(Yaml.StackObjects, /*IsFixed=*/false))
-      return false;
-    Frame.setCalleeSavedInfoValid(Yaml.FrameInfo.IsCalleeSavedInfoValid ||
-                                  !CalleeSaved.empty());
-    Frame.setCalleeSavedInfo(std::move(CalleeSaved));
-    return true;
+    R.createObjects(Objects);
+    return readSaved(std::move(Objects));
   }
 
   void readFrameInfo() {
@@ -315,7 +321,6 @@ struct Header::Fields {
   MachineFrameInfo &Frame;
   HeaderExcerpt Keys;
   FunctionKeys Yaml;
-  std::vector<CalleeSavedInfo> CalleeSaved;
 };
 
 Header::Header(Reading &R) : R(R), Own(std::make_unique<Fields>(R)) {}

@@ -20,6 +20,9 @@ struct StackObject {
   uint64_t Size = 0;
   uint64_t Alignment = 1;
   int64_t Offset = 0;
+  StringRef Saves = {};   ///< The callee-saved register, such as "$r4".
+  StringRef SavesAt = {}; ///< Where the document says so.
+  bool IsRestored = true;
 };
 
 /// A log's list has no types, so spill slots are told by being absent from

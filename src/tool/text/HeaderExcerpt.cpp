@@ -23,10 +23,16 @@ static bool readPlainSlot(StringRef Fields, StackObject &Slot) {
     return false;
   Slot.IsImmutable = Slot.IsFixed && Fields.contains("isImmutable: true");
   Slot.IsAliased = Slot.IsFixed && Fields.contains("isAliased: true");
-  return Skip("offset: ") && !Fields.consumeInteger(0, Slot.Offset) &&
-         Skip("size: ") && !Fields.consumeInteger(0, Slot.Size) &&
-         Skip("alignment: ") && !Fields.consumeInteger(0, Slot.Alignment) &&
-         Skip("stack-id: default,") && Skip("callee-saved-register: '',");
+  if (!Skip("offset: ") || Fields.consumeInteger(0, Slot.Offset) ||
+      !Skip("size: ") || Fields.consumeInteger(0, Slot.Size) ||
+      !Skip("alignment: ") || Fields.consumeInteger(0, Slot.Alignment) ||
+      !Skip("stack-id: default,") || !Skip("callee-saved-register: '"))
+    return false;
+  Slot.SavesAt = Slot.Saves = Fields.split('\'').first;
+  if (!Skip("callee-saved-restored: "))
+    return false;
+  Slot.IsRestored = Fields.starts_with("true,");
+  return Slot.IsRestored || Fields.starts_with("false,");
 }
 
 void HeaderExcerpt::addLines(StringRef Lines, size_t Indent,

@@ -3,6 +3,7 @@
 
 #include "text/IRProjection.h"
 
+#include "text/BareNames.h"
 #include "text/Lines.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -31,6 +32,10 @@ bool hasSigil(StringRef Token) {
           Token[0] == '$' || Token[0] == '^');
 }
 
+constexpr auto isTokenChar = [](char C) {
+  return isIdentifierChar(C) || C == '\\' || C == ':';
+};
+
 /// Removes a word, a label, a name, a string or one other character.
 StringRef takeToken(StringRef &Text) {
   Text = skipIRComments(Text);
@@ -38,10 +43,7 @@ StringRef takeToken(StringRef &Text) {
   if (Rest.consume_front("\""))
     Rest = Rest.substr(Rest.find('"')).substr(1);
   else
-    Rest = Rest.drop_while([](char C) {
-      return llvm::isAlnum(C) || C == '_' || C == '.' || C == '-' || C == '$' ||
-             C == '\\' || C == ':';
-    });
+    Rest = between(llvm::find_if_not(Rest, isTokenChar), Rest.end());
   StringRef Token =
       Text.take_front(std::max<size_t>(Text.size() - Rest.size(), 1));
   Text = Text.substr(Token.size());
