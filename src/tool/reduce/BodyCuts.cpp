@@ -35,7 +35,7 @@ std::vector<Cut> forStatements(StringRef Case, StatementVisitor Visit) {
 }
 
 Patch withoutLine(StringRef Case, const Statement &Line) {
-  return replacing(Case, lineAround(Case, Line.Text.begin()));
+  return replacing(Case, linesOf(Case, Line));
 }
 
 /// With the comma that parts it from a neighbour. A list goes with its last.
@@ -147,8 +147,7 @@ Patch addingLiveIns(StringRef Case, const BlockText &Block,
     return replacing(Case, List->Text, "liveins: " + join(Names, ", "));
   }
   const Statement *Above = Block.find(Statement::Successors);
-  StringRef Line =
-      lineAround(Case, (Above ? *Above : Block.Label).Text.begin());
+  StringRef Line = linesOf(Case, Above ? *Above : Block.Label);
   return replacing(Case, Line.take_back(0),
                    formatted("    liveins: {}\n", join(Names, ", ")));
 }
@@ -224,13 +223,13 @@ std::vector<Cut> renumberBlocks(StringRef Case) {
 std::vector<Cut> cutAnnotations(StringRef Case) {
   return forStatements(Case, [&](const Statement &Line, auto &Cuts) {
     StringRef Tail =
-        between(Line.Text.end(), lineAround(Case, Line.Text.begin()).end())
-            .rtrim("\n {");
+        between(Line.Text.end(), linesOf(Case, Line).end()).rtrim("\n {");
     if (Line.Is == Statement::Annotation)
       Cuts.push_back({withoutLine(Case, Line)});
     else if (!Tail.empty())
       Cuts.push_back({replacing(Case, Tail)});
-    if (!Line.DebugLocation.empty() && !Line.Memory.empty())
+    if (!Line.Memory.empty() && !Line.DebugLocation.empty() &&
+        Line.DebugLocation.begin() > Line.Text.end())
       Cuts.push_back({replacing(
           Case, between(Line.Text.end(), Line.DebugLocation.end()))});
   });
@@ -258,9 +257,8 @@ std::vector<Cut> cutProducers(StringRef Case) {
       if (Results.empty() || Line.OpensBundle)
         continue;
       if (Results[0].starts_with("%")) {
-        Cuts.push_back(
-            {replacing(Case, lineAround(Case, Line.Text.begin()).trim(),
-                       Line.Items[0].str() + " = IMPLICIT_DEF")});
+        Cuts.push_back({replacing(Case, linesOf(Case, Line).trim(),
+                                  Line.Items[0].str() + " = IMPLICIT_DEF")});
         continue;
       }
       Cuts.push_back({withoutLine(Case, Line)});

@@ -57,13 +57,18 @@ const Statement *BlockText::find(Statement::Kind Kind) const {
   return Found == Statements.end() ? nullptr : &*Found;
 }
 
+StringRef linesOf(StringRef Case, const Statement &Line) {
+  return between(lineAround(Case, Line.Text.begin()).begin(),
+                 lineAround(Case, Line.Text.end()).end());
+}
+
 std::vector<FunctionOutline> functionsOf(StringRef MIR) {
   std::vector<FunctionOutline> Result;
   for (const FunctionDocument &Document : scanDocuments(MIR).Functions) {
     FunctionOutline Own{Document.Text, scanMirFunction(Document.Text), {}};
     StatementScanner Scanner(Own.Parts);
     for (Statement Next; Scanner.next(Next);) {
-      StringRef Line = lineAround(MIR, Next.Text.begin());
+      StringRef Line = linesOf(MIR, Next);
       if (Next.Is == Statement::Label) {
         Own.Blocks.push_back({Next, {}, Line});
       } else if (!Own.Blocks.empty()) {

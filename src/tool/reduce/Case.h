@@ -16,6 +16,9 @@ std::string optionLines(StringRef Option);
 std::vector<std::string> optionsOf(StringRef Case);
 StringRef codeOf(StringRef Case);
 
+/// A `/* */` comment may spread a statement over more than one.
+StringRef linesOf(StringRef Case, const Statement &Line);
+
 struct BlockText {
   Statement Label;
   std::vector<Statement> Statements;
