@@ -78,15 +78,16 @@ std::string outlineOf(const IREntity &Entity) {
 std::vector<IREntity> entitiesOf(StringRef IR) {
   std::vector<IREntity> Result;
   while (!IR.empty()) {
-    StringRef Line = takeLine(IR), Header;
-    if (Line.ltrim().starts_with("define ")) {
-      Header = Line.substr(0, Line.rfind('{'));
+    StringRef Line = takeLine(IR), Name = nameOf(Line.ltrim()), Header;
+    if (Line.ltrim().starts_with("define ") && !Name.empty()) {
+      // The return type and the name may hold braces too.
+      StringRef Back = between(Name.end(), Line.end());
+      Header = between(Line.begin(), Back.substr(0, Back.rfind('{')).end());
       for (StringRef Last = Line.trim().take_back();
            !IR.empty() && Last != "}";)
         Last = takeLine(IR).trim();
     }
-    Result.push_back(
-        {nameOf(Line.ltrim()), between(Line.begin(), IR.begin()), Header});
+    Result.push_back({Name, between(Line.begin(), IR.begin()), Header});
   }
   return Result;
 }
