@@ -32,7 +32,7 @@ bool hasSigil(StringRef Token) {
           Token[0] == '$' || Token[0] == '^');
 }
 
-constexpr auto isTokenChar = [](char C) {
+constexpr auto IsTokenChar = [](char C) {
   return isIdentifierChar(C) || C == '\\' || C == ':';
 };
 
@@ -43,7 +43,7 @@ StringRef takeToken(StringRef &Text) {
   if (Rest.consume_front("\""))
     Rest = Rest.substr(Rest.find('"')).substr(1);
   else
-    Rest = between(llvm::find_if_not(Rest, isTokenChar), Rest.end());
+    Rest = between(llvm::find_if_not(Rest, IsTokenChar), Rest.end());
   StringRef Token =
       Text.take_front(std::max<size_t>(Text.size() - Rest.size(), 1));
   Text = Text.substr(Token.size());
