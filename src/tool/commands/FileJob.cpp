@@ -110,7 +110,7 @@ FileResult processForTarget(InputFile &File, const FileOptions &Options) {
         unifiedDiff(Path == "-" ? "stdin.mir" : relativePath(Path, "."),
                     File.Text.text(), Patches);
   if (Result.Changed || Options.Makes == FileOptions::RepairedText) {
-    PatchedText Whole(File.Text.text());
+    PatchedText Whole(File.asSaved());
     Whole.apply(Patches);
     Result.Output = Whole.text();
   }

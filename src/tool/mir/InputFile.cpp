@@ -17,10 +17,12 @@ std::unique_ptr<InputFile> InputFile::open(Expected<Source> Text,
     Problems.push_back({{Path.str(), 0, 0, 0, {}}, toString(Text.takeError())});
     return nullptr;
   }
+  std::optional<Source> Saved;
   if (isLog(Text->text()))
     if (std::optional<std::string> Plain = plainLog(Text->text()))
-      *Text = Source(Text->path(), *Plain);
-  std::unique_ptr<InputFile> File(new InputFile{std::move(*Text), {}, {}, {}});
+      Saved = std::exchange(*Text, Source(Text->path(), *Plain));
+  std::unique_ptr<InputFile> File(
+      new InputFile{std::move(*Text), std::move(Saved), {}, {}, {}});
   File->Docs = scanDocuments(File->Text.text());
   TextProblem Problem = File->Docs.Problem.value_or(TextProblem());
   if (!File->Docs.Problem)

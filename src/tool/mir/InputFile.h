@@ -27,7 +27,11 @@ struct InputFile {
   /// Says what a log cannot tell.
   void noteLimits(FileReport &Report) const;
 
+  /// The bytes that were read. Text differs where a log has margins or colours.
+  StringRef asSaved() const { return (Saved ? *Saved : Text).text(); }
+
   Source Text;
+  std::optional<Source> Saved;
   Documents Docs;
   std::unique_ptr<Loader> Functions;
   llvm::StringMap<StringRef> Seen;
