@@ -192,9 +192,14 @@ bool BaselineFilter::hides(const Diagnostic &Found) {
     Unused.erase(Wide);
     return true;
   };
-  return !Unused.extract(firstFormatEntryFor(Path, Found)).empty() ||
-         HidesWholePass(Path) ||
-         !Unused.extract(entryFor(Path, Found)).empty() || HidesWholePass("");
+  auto UsesUp = [&](const BaselineEntry &Entry) {
+    return !Unused.extract(Entry).empty();
+  };
+  // The narrowest entry goes first. Without an instruction, one of the first
+  // format may belong to a finding that has no pass.
+  BaselineEntry Old = firstFormatEntryFor(Path, Found);
+  return (!Old.Key.Opcode.empty() && UsesUp(Old)) || HidesWholePass(Path) ||
+         UsesUp(entryFor(Path, Found)) || UsesUp(Old) || HidesWholePass("");
 }
 
 void applyBaseline(Report &Findings, ArrayRef<BaselineEntry> Entries,
