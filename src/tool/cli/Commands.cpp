@@ -71,16 +71,23 @@ Error printReport(const Invocation &Asked, Report &Findings) {
                });
 }
 
-/// A skip fails the run under --strict, or if nothing else was checked.
-void judgeSkips(const Invocation &Asked, Report &Findings) {
+/// What is left out fails the run under --strict, and a skip also if nothing
+/// else was checked.
+void judgeOmissions(const Invocation &Asked, Report &Findings) {
   bool CheckedNothing = Totals(Findings).Functions == 0;
-  for (FileReport &File : Findings.Files)
-    for (const Skip &Each : File.Skipped)
-      if (File.Problems.empty() && (CheckedNothing || Asked.Files.Rules.Strict))
-        File.Problems.push_back(
-            {Each.Where, CheckedNothing
-                             ? "no function was checked: all are skipped"
-                             : "--strict allows no skipped function"});
+  bool Strict = Asked.Files.Rules.Strict;
+  for (FileReport &File : Findings.Files) {
+    if (!File.Problems.empty())
+      continue;
+    if (!File.Skipped.empty() && (CheckedNothing || Strict))
+      File.Problems.push_back({File.Skipped[0].Where,
+                               CheckedNothing
+                                   ? "no function was checked: all are skipped"
+                                   : "--strict allows no skipped function"});
+    else if (!File.Unchecked.empty() && Strict)
+      File.Problems.push_back(
+          {File.Unchecked[0].Where, "--strict allows nothing to go unchecked"});
+  }
 }
 
 ExitCode statusOf(const Invocation &Asked, const Report &Findings) {
@@ -121,7 +128,7 @@ report(const Invocation &Asked,
   if (Error Failure = Find().moveInto(Findings.Files))
     return Failure;
   Findings.ListsPasses = Asked.ListsPasses;
-  judgeSkips(Asked, Findings);
+  judgeOmissions(Asked, Findings);
   if (!Asked.Baseline.empty())
     applyBaseline(Findings, *Known, Asked.Baseline);
   // A rule that did not run says nothing about its entries.
@@ -281,19 +288,19 @@ void writeRepair(const Invocation &Asked, const FileResult &Result,
       File.Problems.push_back({Whole, toString(std::move(Failure))});
       Written = false;
     }
-  for (Diagnostic &Each : File.Findings)
-    if (!Written && Each.Result == Outcome::Repaired)
-      Each.Result = Outcome::Undone;
+  if (!Written)
+    llvm::for_each(File.Findings, std::mem_fn(&Diagnostic::undoRepair));
 }
 
 Expected<ExitCode> runRepair(Invocation &Asked) {
   Asked.Files.Makes = Asked.Diff      ? FileOptions::Diff
                       : Asked.InPlace ? FileOptions::ChangedText
                                       : FileOptions::RepairedText;
+  Asked.Files.VerifiesOutput = true;
   std::vector<FileResult> Results = processAll(Asked);
   Report Findings;
   Findings.Files = takeReports(Results);
-  judgeSkips(Asked, Findings);
+  judgeOmissions(Asked, Findings);
   for (auto [Result, File] : llvm::zip(Results, Findings.Files))
     writeRepair(Asked, Result, File);
   if (Error Failure = printReport(Asked, Findings))

@@ -68,9 +68,10 @@ private:
     if (Charge.Range && History.Last) {
       History.Watcher->forgetValues();
       if (!std::exchange(SawGap, true))
-        Report.Notes.push_back({Log.Text.locate(StringRef()),
-                                "values are not compared between dumps that "
-                                "may be several passes apart"});
+        Report.Unchecked.push_back(
+            {Log.Text.locate(StringRef()),
+             "values are not compared between dumps that "
+             "may be several passes apart"});
     }
     auto [New, Reads] =
         History.Watcher->passHasRun(*Loaded->MF, Loaded->Origin);

@@ -46,7 +46,7 @@ private:
   std::unique_ptr<EarlierFunction> loadEarlier(const LoadedFunction &Later) {
     const FunctionDocument *Document = BeforeDocuments.lookup(Later.Name);
     if (!Document) {
-      Report.Notes.push_back(
+      Report.Unchecked.push_back(
           {BeforeFile->Text.locate(StringRef()),
            formatted("there is no function '{}' here, so whether its reads got "
                      "other values cannot be told",
@@ -136,10 +136,10 @@ void addFindingsFor(const RunTarget &Run, const InputFile &File,
   FileReport Own =
       checkCopy(Report.Path, File.Text.text(), Options, Run.Target);
   if (Report.Problems.empty() && !Own.Problems.empty())
-    Report.Notes.push_back({Line,
-                            formatted("not all is checked for {}: {}", Named,
-                                      Own.Problems[0].Message),
-                            /*IsWarning=*/true});
+    Report.Unchecked.push_back({Line,
+                                formatted("not all is checked for {}: {}",
+                                          Named, Own.Problems[0].Message),
+                                /*IsWarning=*/true});
 
   auto KeyOf = [](const Diagnostic &Found) {
     return std::tuple(Found.Where.Line, Found.Where.Column, Found.Rule,

@@ -16,6 +16,7 @@ struct FileOptions : RepairOptions {
   Product Makes = Nothing;
 
   bool InferLiveness = false;
+  bool VerifiesOutput = false; ///< Read the result as llc does.
   bool SparesFailingTests =
       false;          ///< From a repair, since they need their fault.
   std::string Before; ///< The path of the dump from before the pass.

@@ -41,9 +41,9 @@ void InputFile::noteLimits(FileReport &Report) const {
          "conventions, callee-saved registers that may be reserved, and "
          "restores where it does not show what the prologue saves"});
   for (StringRef End : Docs.StrayEnds)
-    Report.Notes.push_back({Text.locate(End),
-                            "the dump that ends here has no title line, so it "
-                            "is not checked"});
+    Report.Unchecked.push_back(
+        {Text.locate(End), "the dump that ends here has no title line, so it "
+                           "is not checked"});
 }
 
 std::optional<LoadedFunction> InputFile::load(const FunctionDocument &Document,

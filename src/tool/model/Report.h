@@ -51,7 +51,8 @@ enum class Outcome {
   Reported, ///< No repair was tried.
   Repaired,
   Withheld, ///< Assumed, and --safe-only was given.
-  Undone,   ///< The function's repairs did not hold.
+  Refused,  ///< It has a second reading, and --assume-stale was not given.
+  Undone,   ///< It did not hold, or the file was not written.
 };
 
 /// The dumps of a log between which a fault came, such as "after 'greedy'".
@@ -107,6 +108,11 @@ struct Diagnostic {
   std::string Operands;
   Culprit Blame;
 
+  void undoRepair() {
+    if (Result == Outcome::Repaired)
+      Result = Outcome::Undone;
+  }
+
   auto fields() {
     return std::tie(Rule, Level, Function, Block, Register, Message, Where,
                     Source, Notes, Trust, RepairSummary, Fix, Result, Key,
@@ -148,10 +154,19 @@ struct FileReport {
   std::vector<Skip> Skipped;
   std::vector<Diagnostic> Findings;
   std::vector<Remark> Notes;
+  /// What a check left out, and why. Each fails the run under --strict.
+  std::vector<Remark> Unchecked;
   std::vector<PassReads> Reads;
 
+  void addUnchecked(const Location &Where, const std::string &Function,
+                    const std::vector<std::string> &Reasons) {
+    for (const std::string &Reason : Reasons)
+      Unchecked.push_back({Where, "in '" + Function + "', " + Reason});
+  }
+
   auto fields() {
-    return std::tie(Path, Checked, Problems, Skipped, Findings, Notes, Reads);
+    return std::tie(Path, Checked, Problems, Skipped, Findings, Notes,
+                    Unchecked, Reads);
   }
 };
 

@@ -39,9 +39,7 @@ void writeGitHub(raw_ostream &Out, const Report &Findings) {
       annotate(Out, nameOf(Found.Level), placeOf(Found), Found.Rule,
                Text + "\n" + describeRepair(Found));
     }
-    for (const Remark &Note : distinctSkips(File))
-      annotate(Out, "notice", Note.Where, "mirfix", Note.Message);
-    for (const Remark &Note : File.Notes)
+    for (const Remark &Note : notesOf(File))
       annotate(Out, Note.IsWarning ? "warning" : "notice", Note.Where, "mirfix",
                Note.Message);
   }

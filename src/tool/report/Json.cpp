@@ -75,6 +75,7 @@ void writeTotals(OStream &Out, const Report &Findings) {
   Out.attribute("files", Sum.Files);
   Out.attribute("checked", Sum.Functions);
   Out.attribute("skipped", Sum.Skipped);
+  Out.attribute("unchecked", Sum.Unchecked);
   Out.attribute("errors", Sum.Errors);
   Out.attribute("warnings", Sum.Warnings);
   Out.attribute("repaired", Sum.Repaired);
@@ -116,6 +117,7 @@ void writeFileStatus(OStream &Out, const FileReport &File) {
         writePlace(Out, Each.Where, File);
       });
   });
+  writeRemarks(Out, "unchecked", File.Unchecked, File);
   writeRemarks(Out, "problems", File.Problems, File);
   writeRemarks(Out, "notes", File.Notes, File);
 }

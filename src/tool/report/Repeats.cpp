@@ -43,7 +43,7 @@ std::vector<Remark> distinctProblems(llvm::ArrayRef<FileReport> Files) {
   return Result;
 }
 
-std::vector<Remark> distinctSkips(const FileReport &File) {
+std::vector<Remark> notesOf(const FileReport &File) {
   auto ReasonOf = [](const Skip &Each) {
     return Each.Unreadable ? "it cannot be read" : llvm::StringRef(Each.Reason);
   };
@@ -63,6 +63,8 @@ std::vector<Remark> distinctSkips(const FileReport &File) {
     Notes.push_back({Each.Where, formatted("skipped '{}'{}: {}", Each.Function,
                                            More, ReasonOf(Each))});
   }
+  llvm::append_range(Notes, File.Unchecked);
+  llvm::append_range(Notes, File.Notes);
   return Notes;
 }
 

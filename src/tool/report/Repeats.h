@@ -12,7 +12,9 @@ namespace mirfix {
 /// stands once, with its count and its next places.
 std::vector<Remark> distinctProblems(llvm::ArrayRef<FileReport> Files);
 
-/// A note for each skipped function, or for all that share a reason.
-std::vector<Remark> distinctSkips(const FileReport &File);
+/// What the file has to say beside its findings: the skipped functions, of
+/// which those that share a reason have one note, what went unchecked, and its
+/// notes.
+std::vector<Remark> notesOf(const FileReport &File);
 
 } // namespace mirfix

@@ -12,8 +12,8 @@ namespace mirfix {
 struct Totals {
   explicit Totals(const Report &Findings);
 
-  size_t Files = 0, Functions = 0, Skipped = 0, Problems = 0;
-  size_t Errors = 0, Warnings = 0, Repaired = 0, Assumed = 0;
+  size_t Files = 0, Functions = 0, Skipped = 0, Unchecked = 0, Problems = 0;
+  size_t Errors = 0, Warnings = 0, Repaired = 0, Assumed = 0, Refused = 0;
   std::map<std::string, size_t> ByRule;
   ReadCounts Reads;
   std::vector<PassReads> ByPass;

@@ -154,9 +154,7 @@ void writeNotifications(OStream &Out, const Report &Findings) {
   for (const FileReport &File : Findings.Files) {
     for (const Remark &Problem : File.Problems)
       Add("error", Problem.Where, Problem.Message);
-    for (const Remark &Note : distinctSkips(File))
-      Add("note", Note.Where, Note.Message);
-    for (const Remark &Note : File.Notes)
+    for (const Remark &Note : notesOf(File))
       Add(Note.IsWarning ? "warning" : "note", Note.Where, Note.Message);
   }
   for (const BaselineEntry &Entry : Findings.Stale)

@@ -126,9 +126,7 @@ void writeText(raw_ostream &Out, const Report &Findings) {
       Function = &Found.Function;
       writeFinding(Out, Found);
     }
-    for (const Remark &Note : distinctSkips(File))
-      writeLine(Out, Note.Where, "note", Note.Message);
-    for (const Remark &Note : File.Notes)
+    for (const Remark &Note : notesOf(File))
       writeLine(Out, Note.Where, Note.IsWarning ? "warning" : "note",
                 Note.Message);
   }

@@ -12,6 +12,7 @@ Totals::Totals(const Report &Findings) : Files(Findings.Files.size()) {
   for (const FileReport &File : Findings.Files) {
     Functions += File.Checked;
     Skipped += File.Skipped.size();
+    Unchecked += File.Unchecked.size();
     Problems += File.Problems.size();
     for (const PassReads &Each : File.Reads) {
       Reads += Each.Reads;
@@ -21,6 +22,7 @@ Totals::Totals(const Report &Findings) : Files(Findings.Files.size()) {
       ++(Found.Level == Severity::Error ? Errors : Warnings);
       ++ByRule[Found.Rule];
       Repaired += Found.Result == Outcome::Repaired;
+      Refused += Found.Result == Outcome::Refused;
       Assumed +=
           Found.Result == Outcome::Repaired && Found.Trust == Grade::Assumed;
     }
@@ -65,10 +67,11 @@ std::string describeCulprit(const Culprit &Blame) {
 std::string describeRepair(const Diagnostic &Found) {
   if (Found.Trust == Grade::None)
     return "no repair: " + Found.RepairSummary;
-  StringRef Fate = Found.Result == Outcome::Withheld
-                       ? ", not made under --safe-only"
-                   : Found.Result == Outcome::Undone ? ", not made"
-                                                     : "";
+  StringRef Fate =
+      Found.Result == Outcome::Withheld  ? ", not made under --safe-only"
+      : Found.Result == Outcome::Refused ? ", not made without --assume-stale"
+      : Found.Result == Outcome::Undone  ? ", not made"
+                                         : "";
   return formatted("{} ({}){}: {}",
                    Found.Result == Outcome::Repaired ? "repaired" : "repair",
                    nameOf(Found.Trust), Fate, Found.RepairSummary);
@@ -99,6 +102,10 @@ std::string summaryOf(const Report &Findings) {
     Text += formatted("; {} repaired", Sum.Repaired);
   if (Sum.Assumed)
     Text += formatted(", {} of them on an assumption", Sum.Assumed);
+  if (Sum.Refused)
+    Text += formatted("; {} left for --assume-stale", Sum.Refused);
+  if (Sum.Unchecked)
+    Text += formatted("; {} incomplete", counted(Sum.Unchecked, "check"));
   if (Sum.Reads.total())
     Text += formatted("; reads: {} same, {} changed, {} unknown",
                       Sum.Reads.Same, Sum.Reads.Changed, Sum.Reads.Unknown);
