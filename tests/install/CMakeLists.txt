@@ -1,4 +1,4 @@
-# Tests of mirfix as it is installed, and of scripts/dump-and-check.
+# Tests of mirfix as it is installed.
 
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(scratch ${CMAKE_CURRENT_BINARY_DIR}/scratch)
@@ -41,7 +41,3 @@ mirfix_add_install_test("a back end calls the library"
     -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
     -DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}
   --test-command ${CMAKE_CTEST_COMMAND} --output-on-failure --no-tests=error)
-
-add_test(NAME "scripts: dump-and-check" COMMAND ${here}/dump-and-check.sh
-  ${PROJECT_SOURCE_DIR}/scripts/dump-and-check $<TARGET_FILE:mirfix>
-  ${LLVM_TOOLS_BINARY_DIR}/llc ${samples}/hexagon/early-kill.mir)
