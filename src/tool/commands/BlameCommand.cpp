@@ -61,7 +61,7 @@ public:
   Session(StringRef Plugin, const BlameOptions &Options, StringRef Scratch)
       : Plugin(Plugin), Options(Options), Scratch(Scratch) {}
 
-  Expected<std::vector<ClangJob>> jobsOf(ArrayRef<std::string> Words) const;
+  Expected<std::vector<ClangJob>> jobsOf(ArrayRef<std::string> Given) const;
   FileReport check(ClangJob Job, StringRef Path, StringRef Dumps) const;
 
 private:
@@ -76,14 +76,18 @@ private:
 };
 
 Expected<std::vector<ClangJob>>
-Session::jobsOf(ArrayRef<std::string> Words) const {
-  StringRef Compiler = Words[0];
+Session::jobsOf(ArrayRef<std::string> Given) const {
+  StringRef Compiler = Given[0];
   ErrorOr<std::string> Program =
       Compiler.empty() ? std::string() : sys::findProgramByName(Compiler);
   if (!Program || !sys::fs::can_execute(*Program))
     return failure("cannot find the compiler '{}'; install it, or put it on "
                    "the PATH",
                    Compiler);
+  std::vector<std::string> Words;
+  if (Error Failure = expandResponseFiles(Given.drop_front()).moveInto(Words))
+    return Failure;
+  Words.insert(Words.begin(), Given[0]);
   StringRef Banner = "clang version ";
   bool IsFrontEnd = Words.size() > 1 && Words[1] == "-cc1";
   ProgramResult Dry =
@@ -103,7 +107,7 @@ Session::jobsOf(ArrayRef<std::string> Words) const {
 
   std::vector<ClangJob> Jobs;
   for (const auto &Line :
-       IsFrontEnd ? std::vector(1, Words.vec()) : frontEndLines(Dry.Printed))
+       IsFrontEnd ? std::vector(1, Words) : frontEndLines(Dry.Printed))
     if (std::optional<ClangJob> Job = divertedJob(Line, Scratch))
       Jobs.push_back(std::move(*Job));
   return Jobs;

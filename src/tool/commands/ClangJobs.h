@@ -1,6 +1,6 @@
 // From a compile command to the runs of `clang -cc1` that it stands for. The
-// driver has many ways to ask for each output, and response files can hide
-// them. A -cc1 line has one way, so outputs are diverted there.
+// driver has many ways to ask for each output. A -cc1 line has one way, so
+// outputs are diverted there.
 
 #pragma once
 
@@ -18,6 +18,7 @@ struct ClangJob {
 ArrayRef<std::string> withoutLaunchers(ArrayRef<std::string> Words);
 
 /// The command that makes the driver print its jobs, and touch nothing.
+/// Response files must have been expanded.
 std::vector<std::string> dryRunOf(ArrayRef<std::string> Words);
 
 /// The -cc1 lines in the output of a dry run.

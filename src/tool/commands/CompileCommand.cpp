@@ -21,6 +21,18 @@ std::vector<std::string> splitCommand(StringRef Line) {
   return {Words.begin(), Words.end()};
 }
 
+Expected<std::vector<std::string>>
+expandResponseFiles(ArrayRef<std::string> Words) {
+  BumpPtrAllocator Memory;
+  SmallVector<const char *> All;
+  for (const std::string &Word : Words)
+    All.push_back(Word.c_str());
+  if (Error Failure = cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
+                          .expandResponseFiles(All))
+    return Failure;
+  return std::vector<std::string>(All.begin(), All.end());
+}
+
 static bool fromJSON(const json::Value &Entry, CompileCommand &Command,
                      json::Path Where) {
   json::ObjectMapper Fields(Entry, Where);

@@ -19,4 +19,8 @@ readCompileCommands(Expected<Source> Text);
 /// Splits a command line at its blanks, minding quotes. Nothing is expanded.
 std::vector<std::string> splitCommand(StringRef Line);
 
+/// Replaces each @FILE as clang does, from the working directory.
+Expected<std::vector<std::string>>
+expandResponseFiles(ArrayRef<std::string> Words);
+
 } // namespace mirfix
