@@ -14,6 +14,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
 
@@ -87,10 +88,19 @@ bool hasFeature(const MCSubtargetInfo &Known, StringRef Feature) {
                 });
 }
 
-/// With a sign on each, as llc makes them.
-std::string signedFeatures(StringRef Features) {
+std::string cpuOf(const TargetSpec &Spec) {
+  return Spec.CPU == "native" ? sys::getHostCPUName().str() : Spec.CPU;
+}
+
+/// As llc makes them: with a sign on each, and after the host's for "native".
+std::string featuresOf(const TargetSpec &Spec) {
   SubtargetFeatures Result;
-  for (StringRef Each : split(Features, ','))
+  if (Spec.CPU == "native") {
+    static const StringMap<bool> Host = sys::getHostCPUFeatures();
+    for (const auto &[Feature, IsOn] : Host)
+      Result.AddFeature(Feature, IsOn);
+  }
+  for (StringRef Each : split(Spec.Features, ','))
     Result.AddFeature(Each);
   return Result.getString();
 }
@@ -146,7 +156,7 @@ createTargetMachine(const TargetSpec &Spec, char OptLevel) {
   if (!Spec.CPU.empty() || !Spec.Features.empty()) {
     std::unique_ptr<MCSubtargetInfo> Known(
         (*Found)->createMCSubtargetInfo(compat::mcTriple(TT), "", ""));
-    if (Error Unknown = checkCPU(*Known, Spec.CPU))
+    if (Error Unknown = checkCPU(*Known, cpuOf(Spec)))
       return Unknown;
     for (StringRef Feature : split(Spec.Features, ','))
       if (!Feature.empty() && !hasFeature(*Known, Feature))
@@ -159,9 +169,8 @@ createTargetMachine(const TargetSpec &Spec, char OptLevel) {
   if (!Spec.ABI.empty())
     Options.MCOptions.ABIName = Spec.ABI;
   std::unique_ptr<TargetMachine> TM((*Found)->createTargetMachine(
-      compat::triple(TT), Spec.CPU, signedFeatures(Spec.Features), Options,
-      *Model, codegen::getExplicitCodeModel(),
-      *CodeGenOpt::parseLevel(OptLevel)));
+      compat::triple(TT), cpuOf(Spec), featuresOf(Spec), Options, *Model,
+      codegen::getExplicitCodeModel(), *CodeGenOpt::parseLevel(OptLevel)));
   if (!TM)
     return failure("LLVM has no code generator for '{}'", TT.str());
   return TM;
@@ -171,7 +180,7 @@ Error applyTarget(const TargetSpec &Spec, const TargetMachine &TM,
                   Function &F) {
   if (!Spec.FramePointer.empty() && !F.hasFnAttribute("frame-pointer"))
     F.addFnAttr("frame-pointer", Spec.FramePointer);
-  codegen::setFunctionAttributes(Spec.CPU, signedFeatures(Spec.Features), F);
+  codegen::setFunctionAttributes(cpuOf(Spec), featuresOf(Spec), F);
   return checkCPU(*TM.getMCSubtargetInfo(),
                   F.getFnAttribute("target-cpu").getValueAsString());
 }
