@@ -4,6 +4,7 @@
 #include "commands/FileJob.h"
 #include "commands/Reproduce.h"
 #include "mir/InputFile.h"
+#include "report/Reports.h"
 #include "system/Isolated.h"
 #include "text/Forms.h"
 #include "text/Lines.h"
@@ -21,11 +22,15 @@ Start refusal(StringRef Path, std::string Message) {
 
 /// The first error that fits. A rule that is asked for may also warn.
 Start choose(const FileReport &Report, const ReduceRequest &Request) {
+  // Reports, and so blame's command, spell the mark of an asm label as \x01.
+  auto IsAsked = [&](StringRef Name) {
+    return Request.Function.empty() ||
+           printable(Request.Function) == printable(Name);
+  };
   Start Result;
   for (Severity Level : {Severity::Error, Severity::Warning})
     for (const Diagnostic &Each : Report.Findings)
-      if (Each.Level == Level &&
-          (Request.Function.empty() || Request.Function == Each.Function) &&
+      if (Each.Level == Level && IsAsked(Each.Function) &&
           (Request.Rule.empty() ? Level == Severity::Error
                                 : Request.Rule == Each.Rule)) {
         Result.Goal = {
