@@ -1,6 +1,7 @@
 #include "system/Output.h"
 
 #include "support/Format.h"
+#include "system/Paths.h"
 #include "system/Signals.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -23,18 +24,26 @@ std::error_code writeAll(llvm::raw_fd_ostream &Stream, StringRef Text) {
   return Code;
 }
 
-std::error_code writeDirectly(StringRef Path, StringRef Text) {
+std::error_code append(StringRef Path, StringRef Text) {
   std::error_code Code;
-  llvm::raw_fd_ostream Stream(Path, Code);
+  llvm::raw_fd_ostream Stream(Path, Code, fs::OF_Append);
   return Code ? Code : writeAll(Stream, Text);
 }
 
-/// Where a chain of links ends, whether or not a file is there.
+/// Such as /dev/fd/3, which is /proc/PID/fd/3.
+bool isDescriptor(const std::filesystem::path &Path) {
+  std::string Folder = resolvedPath(Path.parent_path().string(), ".");
+  return Folder.starts_with("/proc/") && Folder.ends_with("/fd");
+}
+
+/// Where a chain of links ends, whether or not a file is there. A descriptor
+/// ends it too: whoever opened that file goes on writing to it.
 std::filesystem::path followLinks(std::filesystem::path Path,
                                   std::error_code &Code) {
   constexpr unsigned MostLinks = 40;
   std::error_code Ignored;
-  for (unsigned Count = 0; is_symlink(Path, Ignored) && !Code; ++Count) {
+  for (unsigned Count = 0;
+       is_symlink(Path, Ignored) && !isDescriptor(Path) && !Code; ++Count) {
     Path = Path.parent_path() / read_symlink(Path, Code);
     if (Count == MostLinks)
       Code = make_error_code(std::errc::too_many_symbolic_link_levels);
@@ -49,12 +58,11 @@ std::error_code inherit(int Descriptor, const fs::file_status &Old) {
   return fs::setPermissions(Descriptor, Old.permissions());
 }
 
-std::error_code replace(StringRef Path, StringRef Text,
+std::error_code replace(const std::filesystem::path &Real, StringRef Text,
                         const fs::file_status &Old) {
   std::error_code Code, Ignored;
-  std::filesystem::path Real = followLinks(Path.str(), Code);
-  if (!Code && fs::exists(Old))
-    Code = fs::access(Path, fs::AccessMode::Write);
+  if (fs::exists(Old))
+    Code = fs::access(Real.string(), fs::AccessMode::Write);
   if (Code)
     return Code;
   HeldSignals UntilRenamed;
@@ -78,16 +86,36 @@ std::error_code replace(StringRef Path, StringRef Text,
   return Code;
 }
 
+std::error_code writeTo(StringRef Path, StringRef Text) {
+  auto Write = [&](raw_ostream &Out) { Out << Text; };
+  if (Path == "-")
+    return writeStream(STDOUT_FILENO, Write);
+  std::error_code Code;
+  std::filesystem::path Real = followLinks(Path.str(), Code);
+  if (Code)
+    return Code;
+  // Opening it anew would give it an offset of its own, and fails on a socket.
+  if (int Own = 0; isDescriptor(Real) &&
+                   isWithin(resolvedPath(Real.parent_path().string(), "."),
+                            resolvedPath("/proc/self", ".")) &&
+                   llvm::to_integer(Real.filename().string(), Own, 10) &&
+                   Own >= 0)
+    return writeStream(Own, Write);
+  fs::file_status Old;
+  bool IsSpecial = !fs::status(Path, Old) && !fs::is_regular_file(Old);
+  return IsSpecial || isDescriptor(Real) ? append(Path, Text)
+                                         : replace(Real, Text, Old);
+}
+
 } // namespace
 
+bool namesDescriptor(StringRef Path) {
+  std::error_code Ignored;
+  return isDescriptor(followLinks(Path.str(), Ignored));
+}
+
 Error writeOutput(StringRef Path, StringRef Text) {
-  if (Path == "/dev/stdout")
-    Path = "-";
-  fs::file_status Old;
-  bool IsStream =
-      Path == "-" || (!fs::status(Path, Old) && !fs::is_regular_file(Old));
-  if (std::error_code Code =
-          IsStream ? writeDirectly(Path, Text) : replace(Path, Text, Old))
+  if (std::error_code Code = writeTo(Path, Text))
     return failure("cannot write {}: {}",
                    Path == "-" ? "standard output" : Path, Code.message());
   return Error::success();

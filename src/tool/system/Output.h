@@ -6,7 +6,11 @@
 
 namespace mirfix {
 
-/// Replaces the file whole or not at all. "-" is standard output.
+/// Whether the path leads to an open descriptor, as /dev/stderr does.
+bool namesDescriptor(StringRef Path);
+
+/// Replaces the file whole or not at all, but adds to a descriptor or a device.
+/// "-" is standard output.
 Error writeOutput(StringRef Path, StringRef Text);
 
 /// Lets \p Write print to standard output or error, through a buffer.
