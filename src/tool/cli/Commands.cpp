@@ -1,4 +1,5 @@
 #include "cli/Invocation.h"
+#include "cli/Outputs.h"
 #include "commands/Batch.h"
 #include "reduce/Reduce.h"
 #include "reduce/ShrinkIR.h"
@@ -170,17 +171,21 @@ std::vector<FileReport> takeReports(std::vector<FileResult> &Results) {
   return Reports;
 }
 
-Expected<ExitCode> runCheck(Invocation &Asked) {
-  if (!Asked.FileList.empty()) {
-    Expected<Source> List = readNamed(Asked.FileList);
-    if (!List)
-      return List.takeError();
-    for (StringRef Rest = withoutBOM(List->text()); !Rest.empty();)
-      if (StringRef Line = takeLine(Rest); !Line.trim().empty())
-        Asked.Paths.push_back(Line.str());
-    if (Asked.Paths.empty())
-      return failure("{} names no file", Asked.FileList);
-  }
+Error addListedPaths(Invocation &Asked) {
+  if (Asked.FileList.empty())
+    return Error::success();
+  Expected<Source> List = readNamed(Asked.FileList);
+  if (!List)
+    return List.takeError();
+  for (StringRef Rest = withoutBOM(List->text()); !Rest.empty();)
+    if (StringRef Line = takeLine(Rest); !Line.trim().empty())
+      Asked.Paths.push_back(Line.str());
+  if (Asked.Paths.empty())
+    return failure("{} names no file", Asked.FileList);
+  return Error::success();
+}
+
+Expected<ExitCode> runCheck(const Invocation &Asked) {
   return report(Asked, [&] {
     std::vector<FileResult> Results = processAll(Asked);
     return takeReports(Results);
@@ -353,6 +358,10 @@ Expected<ExitCode> runRules(const Invocation &Asked) {
 }
 
 Expected<ExitCode> dispatch(Invocation &Asked) {
+  if (Error Failure = addListedPaths(Asked))
+    return Failure;
+  if (Error Refusal = checkOutputs(Asked))
+    return Refusal;
   // The user's compiler may have options that this LLVM lacks, and `reduce`
   // tries to do without each.
   if (!Asked.Blamed.runsCompiler() && Asked.Command != Invocation::Reduce)
