@@ -84,8 +84,14 @@ struct Culprit {
   }
 };
 
-/// Baselines of format 1 are compared by no more of an instruction than this.
-constexpr size_t LongestOperands = 1024;
+/// A baseline compares no more of an instruction, and no more reads, than this.
+constexpr size_t LongestOperands = 1024, MostReads = 8;
+
+/// An instruction as a baseline has it.
+inline std::string instructionText(std::string_view Opcode,
+                                   const std::string &Operands) {
+  return std::string(Opcode) + (Operands.empty() ? "" : " ") + Operands;
+}
 
 struct Diagnostic {
   std::string Rule;
@@ -103,9 +109,15 @@ struct Diagnostic {
   std::vector<Replacement> Fix;
   Outcome Result = Outcome::Reported;
 
+  // What a baseline knows it by.
   Identity Key;
-  /// The operands, as baselines of format 1 have them.
   std::string Operands;
+  std::vector<std::string> Reads;
+  /// Its own place is only where a repair would go, which edits move.
+  bool IsKnownByReads = false;
+  /// A hash of each instruction. Only a function's first finding has them.
+  std::vector<uint64_t> Code;
+
   Culprit Blame;
 
   void undoRepair() {
@@ -116,7 +128,7 @@ struct Diagnostic {
   auto fields() {
     return std::tie(Rule, Level, Function, Block, Register, Message, Where,
                     Source, Notes, Trust, RepairSummary, Fix, Result, Key,
-                    Operands, Blame);
+                    Operands, Reads, IsKnownByReads, Code, Blame);
   }
 };
 
@@ -176,6 +188,7 @@ struct BaselineEntry {
   std::string Function;
   Identity Key;
   std::string Operands;
+  std::string Read; ///< From format 3. The instruction itself if it has none.
   std::string Pass;
 
   auto operator<=>(const BaselineEntry &) const = default;

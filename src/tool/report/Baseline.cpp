@@ -6,40 +6,39 @@
 #include "text/Lines.h"
 
 #include "llvm/Support/Path.h"
-
-#include <map>
-#include <set>
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
 namespace mirfix {
 namespace {
 
-constexpr int64_t FormatVersion = 2;
+constexpr int64_t FormatVersion = 3;
 constexpr size_t DeepestNesting = 64;
 
 /// An entry as it is stored.
-using Row = std::array<std::string, 6>;
-constexpr StringLiteral Keys[] = {"path",     "function",    "rule",
-                                  "register", "instruction", "pass"};
+using Row = std::array<std::string, 7>;
+constexpr StringLiteral Keys[] = {"path",        "function", "rule", "register",
+                                  "instruction", "read",     "pass"};
 
 Row rowOf(const BaselineEntry &Entry) {
   const auto &[Rule, Register, Opcode] = Entry.Key;
-  return {Entry.Path,
-          Entry.Function,
-          Rule,
-          Register,
-          Entry.Operands.empty() ? Opcode : Opcode + " " + Entry.Operands,
+  std::string Instruction = instructionText(Opcode, Entry.Operands);
+  return {Entry.Path,  Entry.Function,
+          Rule,        Register,
+          Instruction, Entry.Read == Instruction ? "" : Entry.Read,
           Entry.Pass};
 }
 
 BaselineEntry entryOf(const Row &Stored) {
-  const auto &[Path, Function, Rule, Register, Instruction, Pass] = Stored;
+  const auto &[Path, Function, Rule, Register, Instruction, Read, Pass] =
+      Stored;
   auto [Opcode, Operands] = StringRef(Instruction).split(' ');
   return {Path,
           Function,
           {Rule, Register, Opcode.str()},
           Operands.take_front(LongestOperands).str(),
+          Read.empty() ? Instruction : Read,
           Pass};
 }
 
@@ -53,21 +52,17 @@ std::string storedPath(StringRef Path, StringRef BaselinePath) {
                                : relativePath(Path, folderOf(BaselinePath)));
 }
 
-/// Edits change registers too, but without a pass nothing else tells faults
-/// apart.
-BaselineEntry entryFor(const std::string &Path, const Diagnostic &Found) {
-  const std::string &Pass = Found.Blame.Pass;
-  return {Path,
-          validText(Found.Function),
-          {Found.Key.Rule, Pass.empty() ? Found.Key.Register : "", ""},
-          "",
-          validText(Pass)};
-}
-
-BaselineEntry firstFormatEntryFor(const std::string &Path,
-                                  const Diagnostic &Found) {
-  return {Path, validText(Found.Function), Found.Key, validText(Found.Operands),
-          ""};
+/// With the finding's read of that index, or its own instruction if it has
+/// none.
+BaselineEntry entryFor(const std::string &Path, const Diagnostic &Found,
+                       size_t Index = 0) {
+  std::string Read = Found.Reads.empty() ? "" : validText(Found.Reads[Index]);
+  return entryOf(
+      {Path, validText(Found.Function), Found.Key.Rule, Found.Key.Register,
+       Found.IsKnownByReads
+           ? Read
+           : validText(instructionText(Found.Key.Opcode, Found.Operands)),
+       Read, validText(Found.Blame.Pass)});
 }
 
 Expected<BaselineEntry> readEntry(const json::Value &Element, int64_t Version) {
@@ -76,7 +71,7 @@ Expected<BaselineEntry> readEntry(const json::Value &Element, int64_t Version) {
     return failure("is no object");
   Row Stored;
   for (auto [Key, Field] : zip(Keys, Stored)) {
-    if (Version == 1 && Key == "pass")
+    if ((Version == 1 && Key == "pass") || (Version < 3 && Key == "read"))
       continue;
     if (std::optional<StringRef> Value = Own->getString(Key))
       Field = *Value;
@@ -84,6 +79,8 @@ Expected<BaselineEntry> readEntry(const json::Value &Element, int64_t Version) {
       return failure("has no text for '{}'", StringRef(Key));
   }
   BaselineEntry Entry = entryOf(Stored);
+  if (Version < 3)
+    Entry.Read.clear();
   if (Version == 1)
     return Entry;
   // A misspelt key must not widen the entry to a whole pass.
@@ -93,8 +90,10 @@ Expected<BaselineEntry> readEntry(const json::Value &Element, int64_t Version) {
   if (Entry.Pass.empty() ? Entry.Path.empty() || !Own->get("function")
                          : (Entry.Path.empty() && !Entry.Function.empty()))
     return failure("needs 'path' and 'function', or 'pass' without 'function'");
-  if (!Entry.Pass.empty() && !(Entry.Key.Register + Entry.Key.Opcode).empty())
-    return failure("has a 'pass', so it takes no 'register' or 'instruction'");
+  if (!Entry.Pass.empty() && (Version == 2 || !Own->get("function")) &&
+      !(Entry.Key.Register + Entry.Key.Opcode + Entry.Read).empty())
+    return failure("is for a whole 'pass', so it takes no 'register', "
+                   "'instruction' or 'read'");
   return Entry;
 }
 
@@ -180,14 +179,70 @@ Expected<std::vector<BaselineEntry>> readBaseline(StringRef Text) {
 }
 
 const std::string &BaselineFilter::enter(StringRef File) {
+  Code.clear();
   return Path = storedPath(File, BaselinePath);
 }
 
-bool BaselineFilter::hides(const Diagnostic &Found) {
+/// What an entry and a finding must share, beside function, rule and pass.
+struct BaselineFilter::Likeness {
+  enum Part { Nothing, Opcode, Whole } Instruction, Read;
+  bool Register = true;
+
+  BaselineEntry keyOf(BaselineEntry Entry) const {
+    if (Instruction != Whole)
+      Entry.Operands.clear();
+    if (Instruction == Nothing)
+      Entry.Key.Opcode.clear();
+    if (Read != Whole)
+      Entry.Read =
+          Entry.Read.substr(0, Read == Opcode ? Entry.Read.find(' ') : 0);
+    if (!Register)
+      Entry.Key.Register.clear();
+    return Entry;
+  }
+};
+
+/// If so, they were not edited, and a finding on others is another fault.
+bool BaselineFilter::isStillThere(const BaselineEntry &Entry) {
+  const std::set<uint64_t> &Own = Code[{Entry.Function, Entry.Pass}];
+  return Own.contains(xxh3_64bits(Entry.Read)) &&
+         Own.contains(
+             xxh3_64bits(instructionText(Entry.Key.Opcode, Entry.Operands)));
+}
+
+/// Sets the findings that get an entry to null.
+void BaselineFilter::match(const Likeness &How,
+                           std::vector<const Diagnostic *> &Open) {
+  std::map<BaselineEntry, std::vector<decltype(Unused)::iterator>> Offered;
+  for (auto Entry = Unused.lower_bound(entryOf({Path}));
+       Entry != Unused.end() && Entry->Path == Path; ++Entry)
+    // Only a new compile allocates registers anew.
+    if (!Entry->Read.empty() && (How.Register || !Entry->Pass.empty()) &&
+        (How.Instruction == Likeness::Whole || !isStillThere(*Entry)))
+      Offered[How.keyOf(*Entry)].push_back(Entry);
+  // An edit may put another read before the one that is listed.
+  for (size_t Index = 0; Index != (How.Register ? MostReads : 1); ++Index)
+    for (const Diagnostic *&Found : Open) {
+      if (!Found || Offered.empty() || (Index && Index >= Found->Reads.size()))
+        continue;
+      auto Like = Offered.find(How.keyOf(entryFor(Path, *Found, Index)));
+      if (Like == Offered.end() || Like->second.empty())
+        continue;
+      Unused.erase(Like->second.back());
+      Like->second.pop_back();
+      Found = nullptr;
+    }
+}
+
+/// For entries without a read: those of formats 1 and 2, of a whole pass, and
+/// of a finding on no instruction.
+bool BaselineFilter::matchWide(const Diagnostic &Found) {
+  const auto &[Rule, Register, Opcode] = Found.Key;
+  std::string Function = validText(Found.Function),
+              Pass = validText(Found.Blame.Pass);
   auto HidesWholePass = [&](const std::string &In) {
-    BaselineEntry Wide = entryFor(In, Found);
-    Wide.Function.clear();
-    if (Wide.Pass.empty() || !All.contains(Wide))
+    BaselineEntry Wide{In, "", {Rule, "", ""}, "", "", Pass};
+    if (Pass.empty() || !All.contains(Wide))
       return false;
     Unused.erase(Wide);
     return true;
@@ -197,9 +252,45 @@ bool BaselineFilter::hides(const Diagnostic &Found) {
   };
   // The narrowest entry goes first. Without an instruction, one of the first
   // format may belong to a finding that has no pass.
-  BaselineEntry Old = firstFormatEntryFor(Path, Found);
-  return (!Old.Key.Opcode.empty() && UsesUp(Old)) || HidesWholePass(Path) ||
-         UsesUp(entryFor(Path, Found)) || UsesUp(Old) || HidesWholePass("");
+  BaselineEntry First{Path, Function, Found.Key, validText(Found.Operands),
+                      "",   ""};
+  return (!Opcode.empty() && UsesUp(First)) ||
+         UsesUp({Path, Function, {Rule, Register, ""}, "", "", Pass}) ||
+         HidesWholePass(Path) ||
+         (!Pass.empty() &&
+          UsesUp({Path, Function, {Rule, "", ""}, "", "", Pass})) ||
+         UsesUp(First) || HidesWholePass("");
+}
+
+void BaselineFilter::removeKnown(std::vector<Diagnostic> &Findings) {
+  using enum Likeness::Part;
+  static constexpr Likeness BestFirst[] = {
+      {Whole, Whole},
+      {Whole, Nothing},
+      {Opcode, Whole},
+      {Opcode, Opcode},
+      {Opcode, Nothing},
+      {Nothing, Whole},
+      {Opcode, Opcode, /*Register=*/false}};
+  std::vector<const Diagnostic *> Open;
+  for (const Diagnostic &Found : Findings) {
+    Open.push_back(&Found);
+    Code[{validText(Found.Function), validText(Found.Blame.Pass)}].insert(
+        Found.Code.begin(), Found.Code.end());
+  }
+  for (const Likeness &How : BestFirst)
+    match(How, Open);
+  std::vector<Diagnostic> New;
+  for (auto [Found, IsOpen] : zip(Findings, Open))
+    if (IsOpen && !matchWide(Found))
+      New.push_back(std::move(Found));
+  Findings = std::move(New);
+}
+
+bool BaselineFilter::hides(const Diagnostic &Found) {
+  std::vector<Diagnostic> One{Found};
+  removeKnown(One);
+  return One.empty();
 }
 
 void applyBaseline(Report &Findings, ArrayRef<BaselineEntry> Entries,
@@ -210,10 +301,9 @@ void applyBaseline(Report &Findings, ArrayRef<BaselineEntry> Entries,
   std::map<std::string, std::set<StringRef>> Skipped;
   for (FileReport &File : Findings.Files) {
     const std::string &Path = Known.enter(File.Path);
-    Findings.Known +=
-        std::erase_if(File.Findings, [&](const Diagnostic &Found) {
-          return Known.hides(Found);
-        });
+    size_t Found = File.Findings.size();
+    Known.removeKnown(File.Findings);
+    Findings.Known += Found - File.Findings.size();
     if (!File.Checked)
       continue;
     std::set<StringRef> &Own = Skipped[Path];

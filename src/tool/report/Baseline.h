@@ -1,11 +1,12 @@
-// Known faults that should not fail a run. An entry has no line, operand or
-// opcode, so it outlives work on the function.
+// Known faults that should not fail a run. An entry has no line and no number
+// of a block or a virtual register, and follows its instruction through edits.
 
 #pragma once
 
 #include "model/Report.h"
 #include "support/LLVM.h"
 
+#include <map>
 #include <set>
 
 namespace mirfix {
@@ -24,14 +25,23 @@ public:
 
   /// The next findings are in this file. Returns its path as entries have it.
   const std::string &enter(StringRef File);
-  /// Uses up the entry that hides the finding.
+  /// Takes out the findings that are known, and uses up their entries. Give a
+  /// function's findings together, so that each entry goes to the most like it.
+  void removeKnown(std::vector<Diagnostic> &Findings);
   bool hides(const Diagnostic &Found);
   const std::multiset<BaselineEntry> &unused() const { return Unused; }
 
 private:
+  struct Likeness;
+  void match(const Likeness &How, std::vector<const Diagnostic *> &Open);
+  bool isStillThere(const BaselineEntry &Entry);
+  bool matchWide(const Diagnostic &Found);
+
   std::string BaselinePath, Path;
   std::set<BaselineEntry> All;
   std::multiset<BaselineEntry> Unused;
+  /// Diagnostic::Code in this file, by function and pass.
+  std::map<std::pair<std::string, std::string>, std::set<uint64_t>> Code;
 };
 
 /// Takes out the findings that the entries hide. An entry that hides none in

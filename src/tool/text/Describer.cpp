@@ -1,6 +1,7 @@
 #include "text/Describer.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 
 namespace mirfix {
 
@@ -18,6 +19,16 @@ static std::string operandsOf(const Statement &Instr) {
       Words.push_back(Operand.split("(tied-def").first.rtrim());
   }
   return llvm::join(Words, " ").substr(0, LongestOperands);
+}
+
+static std::vector<uint64_t> hashesOf(const FunctionText &Function) {
+  std::vector<uint64_t> Hashes;
+  StatementScanner Scanner(Function);
+  for (Statement Next; Scanner.next(Next);)
+    if (Next.Is == Statement::Instruction)
+      Hashes.push_back(
+          llvm::xxh3_64bits(instructionText(Next.Opcode, operandsOf(Next))));
+  return Hashes;
 }
 
 const std::string &Describer::operandsAt(unsigned Instr) const {
@@ -79,6 +90,16 @@ Diagnostic Describer::describe(const Finding &Found,
   Result.Key = Identity::of(Found);
   if (Site Anchor = anchorOf(Found); Anchor.Instr != Site::None)
     Result.Operands = operandsAt(Anchor.Instr);
+  for (Site Read : ArrayRef(Found.Reads).take_front(MostReads))
+    if (Read.Instr != Site::None)
+      Result.Reads.push_back(instructionText(Map.instruction(Read.Instr).Opcode,
+                                             operandsAt(Read.Instr)));
+  Result.IsKnownByReads =
+      !Result.Reads.empty() &&
+      (Found.Where.Instr == Site::None || Found.Where.Operand == Site::None ||
+       Found.Where.Instr == Found.Reads[0].Instr);
+  if (!std::exchange(GaveCode, true))
+    Result.Code = hashesOf(Map.function());
   return Result;
 }
 

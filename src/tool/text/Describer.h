@@ -36,6 +36,7 @@ private:
   std::string Name;
   SourceMap Map;
   mutable std::map<unsigned, std::string> Operands;
+  mutable bool GaveCode = false;
 };
 
 } // namespace mirfix
