@@ -139,9 +139,13 @@ def def_above_read(function: Function) -> Iterator[Fault]:
                 )
 
 
+def spill_slots(function: Function) -> list[str]:
+    return re.findall(r"id: (\d+), name: '', type: spill-slot", function.header)
+
+
 def confused_reloads(function: Function) -> Iterator[tuple[Block, Instruction, Instruction]]:
     """Each reload, with one of the same form from each other spill slot."""
-    slots = re.findall(r"id: (\d+), name: '', type: spill-slot", function.header)
+    slots = spill_slots(function)
     reloads = [
         (block, load)
         for block, load in unbundled(function)

@@ -31,11 +31,15 @@ def repairs_or_refuses(trial: Trial) -> str:
         return "" if status == 1 else f"mirfix check exited with {status}"
 
     if case.subject.target.lanes and not case.strict:
-        # A half-defined pair is legal on Hexagon: shown and repaired only on request.
+        # Hexagon may spill or copy a half-defined pair: that is repaired on request.
         shown = execute(trial.mirfix, "check", "--pedantic", trial.damaged).stdout
         outcome.needed_strict = bool(HALF_PAIR_WARNING.search(shown))
     options = STRICT if case.strict or outcome.needed_strict else ()
     repair = trial.repair("repaired", *options)
+    if repair.status == 1:
+        # A stale flag may look like a lost value, and only the user knows better.
+        repair = trial.repair("repaired", *options, "--assume-stale")
+        outcome.needed_stale = repair.status == 0
     if repair.status == 1:
         outcome.verdict = Verdict.REFUSED
         return judge_refusal(case, repair.report)

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from . import detection
+from . import defaults, detection
 from .cases import old_value_cases, seeded_case, silent_cases, undamaged_cases
 from .families import FAMILIES, Family
 from .oracles import ORACLES, Oracle
@@ -17,7 +17,7 @@ from .toolchain import PROGRAMS, TOOLS, Result, Toolchain, ToolError
 from .trial import Case, Outcome, Trial, Verdict
 
 QUICK_ROUNDS, LONG_ROUNDS = 2, 20
-ALL_FAMILIES = [*FAMILIES, detection.NAME]
+ALL_FAMILIES = [*FAMILIES, defaults.NAME, detection.NAME]
 DEFAULT_FAMILIES = ALL_FAMILIES
 
 
@@ -33,6 +33,7 @@ class Campaign:
         self.unrepaired: Counter[Result] = Counter()
         self.faults = 0
         self.needed_strict = 0
+        self.needed_stale = 0
         self.program_runs = 0
         self.accepted_as_safe = 0
 
@@ -45,6 +46,7 @@ class Campaign:
         outcome = trial.outcome
         self.faults += len(case.faults)
         self.needed_strict += outcome.needed_strict
+        self.needed_stale += outcome.needed_stale
         self.accepted_as_safe += outcome.accepted_as_safe
         self.program_runs += sum(r is not Result.REJECTED for r in trial.runs.values())
         if problems:
@@ -94,6 +96,7 @@ class Campaign:
             f"{verdicts[Verdict.REFUSED]} refused, "
             f"{verdicts[Verdict.LOST]} lost code; "
             f"{self.accepted_as_safe} accepted by --safe-only; "
+            f"{self.needed_stale} needed --assume-stale; "
             f"{self.needed_strict} needed --strict; without the repair "
             f"{unrepaired[Result.REJECTED]} rejected by llc, "
             f"{unrepaired[Result.WRONG]} wrong, {unrepaired[Result.CRASH]} crashed, "
@@ -132,6 +135,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as work:
         campaign = Campaign(arguments.mirfix, Path(work), arguments.keep)
         detector = detection.Detection(arguments.mirfix, campaign.tools, campaign.save)
+        plain = defaults.Defaults(arguments.mirfix, campaign.tools, campaign.save)
         try:
             if arguments.runs is None and not arguments.family:
                 programs = ["halves", "selects"] if arguments.quick else PROGRAMS
@@ -144,6 +148,9 @@ def main() -> int:
             for family in (FAMILIES[name] for name in names if name in FAMILIES):
                 count = arguments.runs or rounds * family.round
                 campaign.run_seeded(family, arguments.seed, count)
+            if defaults.NAME in names:
+                for index in range(arguments.runs or rounds * defaults.ROUND):
+                    plain.run(arguments.seed + index)
             if detection.NAME in names:
                 # Half as many rounds: a seed may take several runs to do harm.
                 for index in range(arguments.runs or rounds // 2 * detection.ROUND):
@@ -154,6 +161,9 @@ def main() -> int:
     failed = bool(campaign.verdicts[Verdict.FAILED])
     if campaign.verdicts:
         print(campaign.summary())
+    if defaults.NAME in names:
+        # A few chosen seeds need not reach every kind.
+        failed |= not plain.conclude(complete=arguments.runs is None)
     if detection.NAME in names:
         print(detector.summary())
         failed |= not detector.passed

@@ -45,6 +45,8 @@ class Target:
     scratch: str
     # By a unit's first letter, an instruction that writes a constant to it.
     constants: dict[str, str]
+    # An instruction that writes the condition named '{}', and marks it dead.
+    compare: str
     terminators: str
     # Matches somewhere in the text of a predicated instruction.
     predicated: str
@@ -77,6 +79,7 @@ ARM = Target(
     conditions=Units(["cpsr"]),
     scratch="r12",
     constants=dict.fromkeys("rl", "MOVi 165, 14, $noreg, $noreg") | ARM_FLOATS,
+    compare="CMPri $sp, 0, 14, $noreg, implicit-def dead ${}",
     terminators=r"(t2?)?(B|Bcc|BR_JT\w*|TAILJMP\w*)|\w+_RET|TCRETURN\w+",
     predicated=r"CC::(?!al)",
 )
@@ -86,6 +89,7 @@ THUMB = replace(
     name="thumb",
     clang_options=(*ARM.clang_options, "-mthumb"),
     constants=dict.fromkeys("rl", "t2MOVi 165, 14, $noreg, $noreg") | ARM_FLOATS,
+    compare="t2CMPri $sp, 0, 14, $noreg, implicit-def dead ${}",
     # llc has no name for the pass that makes IT blocks. This is the next one.
     bundler="postmisched",
 )
@@ -103,6 +107,7 @@ HEXAGON = Target(
     conditions=numbered("p", 0, 4),
     scratch="r14",
     constants={"r": "A2_tfrsi 165"},
+    compare="dead ${} = C2_cmpeqi $r29, 0",
     terminators=r"J\d_\w*jump\w*|PS_(jmpret|tailcall)\w*|L4_return\w*|ENDLOOP\d+",
     predicated=r"\b(A2_tfrp?[tf](new)?|C2_cmove\w+|[ALS]\d_p[a-z]+[tf](new)?(_\w+)?) ",
     bundler="hexagon-packetizer",

@@ -30,6 +30,7 @@ class Verdict(Enum):
 class Outcome:
     verdict: Verdict = Verdict.FAILED
     needed_strict: bool = False
+    needed_stale: bool = False
     accepted_as_safe: bool = False
     unrepaired: Result | None = None
 
