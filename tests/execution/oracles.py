@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from .faults import Refusal
-from .toolchain import execute
+from .toolchain import execute, parsable
 from .trial import Case, Trial, Verdict
 
 Oracle = Callable[[Trial], str]
@@ -27,7 +27,7 @@ def repairs_or_refuses(trial: Trial) -> str:
     if any(fault.loses_code for fault in case.faults):
         # No repair brings the code back, but the loss must be reported.
         outcome.verdict = Verdict.LOST
-        status = execute(trial.mirfix, "check", *STRICT, trial.damaged).returncode
+        status = execute(trial.mirfix, "check", *STRICT, trial.for_strict).returncode
         return "" if status == 1 else f"mirfix check exited with {status}"
 
     if case.subject.target.lanes and not case.strict:
@@ -47,7 +47,7 @@ def repairs_or_refuses(trial: Trial) -> str:
         return f"mirfix exited with {repair.status}"
     if any(fault.refusal is Refusal.REQUIRED for fault in case.faults):
         return "mirfix accepted a destroyed value"
-    if repair.text == case.damaged:
+    if parsable(repair.text) == parsable(case.damaged):
         outcome.verdict = Verdict.HARMLESS
     else:
         outcome.verdict = Verdict.REPAIRED

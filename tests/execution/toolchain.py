@@ -50,6 +50,11 @@ def stages(target: Target) -> tuple[str, ...]:
     return (*UNBUNDLED_STAGES, target.bundler) if target.bundler else UNBUNDLED_STAGES
 
 
+def parsable(text: str) -> str:
+    text = CARRY_WITHOUT_DEF.sub(r"\g<0>, implicit-def $cpsr", text)
+    return TAIL_CALL_WITHOUT_DEF.sub(r"\g<0>, implicit-def $pc", text)
+
+
 def execute(
     *command: str | Path, cpu_seconds: int = 20
 ) -> subprocess.CompletedProcess[str]:
@@ -108,8 +113,7 @@ class Toolchain:
         """Compiles, links and runs. The files' names start with `stem`."""
         target = subject.target
         mir, code = stem.with_suffix(".llc.mir"), stem.with_suffix(".o")
-        text = CARRY_WITHOUT_DEF.sub(r"\g<0>, implicit-def $cpsr", text)
-        mir.write_text(TAIL_CALL_WITHOUT_DEF.sub(r"\g<0>, implicit-def $pc", text))
+        mir.write_text(parsable(text))
         options = (*target.llc_options, f"-start-after={subject.stage}")
         llc = execute(LLC, *options, "-filetype=obj", mir, "-o", code)
         if llc.returncode:

@@ -7,7 +7,7 @@ from pathlib import Path
 from .faults import Fault
 from .mir import Module
 from .scramble import scramble
-from .toolchain import Result, Subject, Toolchain, execute
+from .toolchain import Result, Subject, Toolchain, execute, parsable
 
 
 @dataclass(frozen=True)
@@ -55,10 +55,14 @@ class Trial:
         self.original.write_text(tools.dump(case.subject))
         self.damaged = folder / "damaged.mir"
         self.damaged.write_text(case.damaged)
+        # --strict fails on a file that llc cannot parse, even if llc printed it.
+        self.for_strict = folder / "for-strict.mir"
+        self.for_strict.write_text(parsable(case.damaged))
 
     def repair(self, name: str, *options: str | Path) -> Repair:
         output = self.folder / f"{name}.mir"
-        process = execute(self.mirfix, self.damaged, "-o", output, *options)
+        source = self.for_strict if "--strict" in options else self.damaged
+        process = execute(self.mirfix, source, "-o", output, *options)
         (self.folder / f"{name}.report").write_text(process.stderr)
         text = "" if process.returncode else output.read_text()
         return Repair(process.returncode, process.stderr, text)
