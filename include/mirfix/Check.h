@@ -29,6 +29,8 @@ std::vector<Finding> checkFunction(const llvm::MachineFunction &MF,
 struct PassResult {
   std::vector<Finding> Findings; ///< Those that the pass brought.
   ReadCounts Reads;              ///< None if it changed nothing.
+  /// What a check leaves out from this pass on, and why.
+  std::vector<std::string> Unchecked = {};
 };
 
 class Monitor;

@@ -83,7 +83,15 @@ void ModuleCheck::passHasRun(const PipelinePoint &Point) {
     return;
   auto [Own, IsNew] = Functions.try_emplace(&MF.getFunction(), Options.Rules);
   Result.Checked += IsNew;
-  auto [New, Reads] = Own->second.passHasRun(MF);
+  auto [New, Reads, Unchecked] = Own->second.passHasRun(MF);
+  Result.addUnchecked({Result.Path, 0, 0, 0, {}}, MF.getName().str(),
+                      Unchecked);
+  if (Options.ReportFile.empty())
+    for (const Remark &Each :
+         ArrayRef(Result.Unchecked).take_back(Unchecked.size()))
+      M.getContext().diagnose(DiagnosticInfoGeneric(
+          "mirfix: " + printable(Each.Message),
+          Options.Rules.Strict && !Options.OnlyWarns ? DS_Error : DS_Note));
   if (Reads.total())
     addReads(Result.Reads, {boundsOf(Point.Passes, Point.After).Name, Reads});
   // Without a second compile there is no dump from before the pass.

@@ -53,6 +53,9 @@ struct Repair {
   Grade Trust = Grade::None;
   std::string Summary;
   std::vector<Edit> Edits;
+  /// It assumes more than that nothing was meant to write what nothing writes:
+  /// a value may have been lost, and the repair would hide that.
+  bool AssumesStale = false;
 };
 
 struct Note {

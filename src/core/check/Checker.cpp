@@ -2,7 +2,6 @@
 
 #include "check/Identity.h"
 #include "effects/Returns.h"
-#include "rules/Veto.h"
 
 using namespace llvm;
 
@@ -57,7 +56,7 @@ CheckResult Checker::run(Analyses &Facts, const Snapshot *Before) const {
       Context.run(*Each);
 
   std::vector<Finding> &Findings = Result.Findings = Context.takeFindings();
-  vetoRepairs(Facts.effects(), Findings);
+  Result.Unchecked = std::move(Context.Unchecked);
   erase_if(Findings, [&](const Finding &Each) {
     return !isEnabled(*findRule(Each.Rule), Options);
   });

@@ -10,6 +10,7 @@ namespace mirfix {
 struct CheckResult {
   std::vector<Finding> Findings; ///< In the order of the function.
   ReadCounts Reads;
+  std::vector<std::string> Unchecked; ///< What a check left out, and why.
   /// The function as it is, if it was compared.
   std::optional<Snapshot> Now;
 };

@@ -49,7 +49,11 @@ PassResult Monitor::passHasRun(const MachineFunction &MF,
   Before = All.Now ? std::move(*All.Now) : Snapshot(Fx, Facts.declared());
   bool HasBundles = any_of(
       Fx.instrs(), [&](InstrIndex Instr) { return Fx.step(Instr).size() > 1; });
-  return {keepNew(std::move(All.Findings), HasBundles), All.Reads};
+  erase_if(All.Unchecked, [&](const std::string &Each) {
+    return !Unchecked.insert(Each).second;
+  });
+  return {keepNew(std::move(All.Findings), HasBundles), All.Reads,
+          std::move(All.Unchecked)};
 }
 
 std::vector<Finding> Monitor::keepNew(std::vector<Finding> Findings,

@@ -12,6 +12,8 @@
 #include "check/Checker.h"
 #include "check/Identity.h"
 
+#include <set>
+
 namespace mirfix {
 
 class Monitor {
@@ -42,6 +44,7 @@ private:
   std::optional<Snapshot> Before;
   std::map<Identity, unsigned> Known;
   std::map<std::string, Tally> ByRegister;
+  std::set<std::string> Unchecked;
 };
 
 } // namespace mirfix

@@ -1,5 +1,6 @@
 #include "diagnose/Faults.h"
 
+#include "diagnose/Parts.h"
 #include "diagnose/UpperParts.h"
 #include "diagnose/Uses.h"
 
@@ -22,6 +23,7 @@ public:
       : Facts(Facts), Fx(Facts.effects()), Options(Options), Walks(Facts) {}
 
   std::vector<Fault> find(std::vector<BadUse> Bad) {
+    Bad = withNeededParts(std::move(Bad));
     auto OfKind = [&](auto... Kinds) {
       return make_filter_range(
           Bad, [=](const BadUse &Each) { return ((Each.Is == Kinds) || ...); });
@@ -48,6 +50,35 @@ public:
 
 private:
   Contents held(EventIndex Use) { return Facts.definedness().at(Use); }
+
+  bool needsEveryPart(EventIndex Use) const {
+    return Fx[Use].Role != Event::InPart &&
+           (!mayMoveUndefinedPart(Fx, Fx[Use]) ||
+            (Options.BeforePass && Options.BeforePass->alwaysHad(Fx[Use])));
+  }
+
+  /// Splits off the parts of partial reads that hold a value and need it.
+  std::vector<BadUse> withNeededParts(std::vector<BadUse> All) {
+    std::vector<BadUse> Result;
+    for (BadUse &Each : All) {
+      BadUse Needed{BadUse::BrokenRead, {}, std::nullopt, /*InPart=*/true};
+      erase_if(Each.Uses, [&](EventIndex Use) {
+        if (Each.Is != BadUse::PartialRead ||
+            !(Options.Cautious || needsEveryPart(Use)))
+          return false;
+        Contents Held = held(Use);
+        bool HasValue =
+            (Held.Written || Held.Incoming) && Held.existsOnEveryPath();
+        if (HasValue)
+          Needed.Uses.push_back(Use);
+        return HasValue;
+      });
+      for (BadUse *Part : {&Needed, &Each})
+        if (!Part->Uses.empty())
+          Result.push_back(std::move(*Part));
+    }
+    return Result;
+  }
 
   /// Makes the fault if there is none yet, and adds the read to it.
   Fault &file(Fault *&Owner, Fault::Kind Cause, EventIndex Use) {
@@ -192,6 +223,7 @@ private:
     Fault *Sibling = ByClobber[{Cause, By, Fx[FirstUse].Unit}];
     Fault *&Known = ByClobber[{Cause, By, Unit}];
     Fault &Owner = file(Known ? Known : Known = Sibling, Cause, Use);
+    Owner.NeedsEveryPart |= needsEveryPart(Use);
     if (!Owner.Culprit) {
       Owner.Culprit = Clobber;
       Owner.Producer =
@@ -294,11 +326,7 @@ private:
       erase_if(Each.Uses, [&](EventIndex Use) {
         if (lostAValue(Use))
           return explainClobber(Fault::PartlyClobbered, Use, First);
-        Contents Held = held(Use);
-        bool IsCutOff =
-            (Held.Written || Held.Incoming) && Held.existsOnEveryPath();
-        return !Options.Pedantic && !IsOnEdge(Use) &&
-               !(Options.Cautious && IsCutOff);
+        return !Options.Pedantic && !IsOnEdge(Use);
       });
       Walks.expect(Each.Uses);
     }

@@ -10,13 +10,15 @@
 //    the lost def was. A virtual register without any def is one cause.
 //
 // Real reads go first, so that a cause goes to the read that needs it.
-// Bookkeeping and partial reads then add only what is left.
+// Bookkeeping and partial reads then add only what is left. A part that has a
+// value on every path counts as a real read, unless it is only moved around.
 //
 // Limits: two lost defs of one unit below the same block are one fault, and a
 // def that was lost from several blocks may be several.
 
 #pragma once
 
+#include "dataflow/WideReads.h"
 #include "diagnose/Tracer.h"
 
 namespace mirfix {
@@ -45,7 +47,8 @@ struct Fault {
   std::optional<EventIndex> Producer; ///< A def of the value.
   std::vector<BlockIndex> Path;       ///< From the cause to the read.
   bool InPart = false;                ///< The rest of the register has a value.
-  bool OnEdge = false; ///< The read's own block has all it needs.
+  bool NeedsEveryPart = false; ///< Its reader computes with the lost part.
+  bool OnEdge = false;         ///< The read's own block has all it needs.
 
   void print(raw_ostream &Out, const EventGraph &G) const;
   void dump(const EventGraph &G) const { print(llvm::errs(), G); }
@@ -54,8 +57,8 @@ struct Fault {
 struct FaultOptions {
   bool Pedantic = false;
   bool FillClobbers = false; ///< Also find the gaps that clobbers leave.
-  bool Cautious = false; ///< Also find the parts of a read that have a value
-                         ///< and are not live.
+  bool Cautious = false;     ///< Even a spill or a copy needs every part.
+  const WideReads *BeforePass = nullptr;
 };
 
 std::vector<Fault> findFaults(Analyses &Facts, FaultOptions Options);

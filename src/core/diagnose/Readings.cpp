@@ -7,7 +7,7 @@ using namespace llvm;
 namespace mirfix {
 namespace {
 
-using Reading = std::optional<Note>;
+using Reading = std::optional<Doubt>;
 
 Reading underDeadDef(Analyses &Facts, EventIndex Dead) {
   const EventGraph &G = Facts.effects();
@@ -29,14 +29,19 @@ Reading underDeadDef(Analyses &Facts, EventIndex Dead) {
         Old.Def ? !G[*Old.Def].ReadInBundle &&
                       !Facts.definedness().isRead(Def.Unit, G.after(*Old.Def))
                 : !Facts.definedness().isRead(Def.Unit, G.top(EntryBlock));
-    if (IsValue && (IsUnread || IsAwaited || Def.Conditional ||
+    // No kill has ended its life, so it may still be wanted.
+    bool IsLive =
+        !Old.Killed &&
+        ((!G.isVirtual(Def.Unit) && G.isListed(Before.Block, Def.Unit)) ||
+         (Old.Def && G.blockOf(*Old.Def) == Before.Block));
+    if (IsValue && (IsUnread || IsAwaited || IsLive || Def.Conditional ||
                     Def.Role == Event::SideEffect ||
                     (Def.Role == Event::SecondResult && !Old.Killed)))
-      return Note{Old.Def ? G.siteOf(G[*Old.Def]) : G.siteOf(EntryBlock),
-                  Old.Def ? "the read may have meant the value defined here, "
-                            "which the dead def overwrites"
-                          : "the read may have meant the value that comes in "
-                            "here, which the dead def overwrites"};
+      return Doubt{{Old.Def ? G.siteOf(G[*Old.Def]) : G.siteOf(EntryBlock),
+                    Old.Def ? "the read may have meant the value defined here, "
+                              "which the dead def overwrites"
+                            : "the read may have meant the value that comes in "
+                              "here, which the dead def overwrites"}};
   }
   return std::nullopt;
 }
@@ -52,18 +57,55 @@ Reading behindPredicate(Analyses &Facts, EventIndex Read, UnitIndex Unit) {
                                 : !Each.Supplied;
               }))
     return std::nullopt;
-  return Note{G.siteOf(G[*Def]), "if this predicated def does not run, the "
-                                 "read may get no value"};
+  return Doubt{{G.siteOf(G[*Def]), "if this predicated def does not run, the "
+                                   "read may get no value"}};
+}
+
+/// Not every target marks its prologue, but the save is the first to read.
+bool savesCallersValue(Analyses &Facts, const Event &Use, UnitIndex Unit) {
+  const EventGraph &G = Facts.effects();
+  const InstrFacts &Reader = G.facts(Use);
+  if (Reader.InPrologue || Reader.InEpilogue || Reader.Leaves)
+    return true;
+  ArrayRef<EventIndex> All = Facts.histories().of(Unit);
+  const EventIndex *First = find_if(
+      All, [&](EventIndex Each) { return G[Each].Does == Event::Read; });
+  return (Reader.Saves || Reader.MayRestore) && First != All.end() &&
+         G[*First].Instr == Use.Instr;
+}
+
+/// The entry block is to list what only the IR or the convention brings there.
+Reading asArgument(const Effects &Fx, const Fault &Cause) {
+  auto Entry = Cause.Found.Unlisted.find(EntryBlock);
+  const Provenance::Arguments &Inferred = Fx.provenance().Inferred;
+  if (Entry == Cause.Found.Unlisted.end() ||
+      Inferred.By == Inferred.Signature ||
+      none_of(Inferred.Registers, [&](Register Reg) {
+        return Fx.units().contains(Reg, Entry->second.front());
+      }))
+    return std::nullopt;
+  if (Inferred.By == Inferred.Convention)
+    return Doubt{{Fx.siteOf(EntryBlock),
+                  "the calling convention passes an argument there, but no "
+                  "signature does, so a def may have been lost"},
+                 Doubt::NeverWritten};
+  return Doubt{
+      {Fx.siteOf(EntryBlock),
+       "the IR passes an argument there, but the function's 'liveins:' "
+       "key does not take it, so a def may have been lost"}};
 }
 
 Reading besideRead(Analyses &Facts, const Fault &Cause, EventIndex Index) {
   const EventGraph &G = Facts.effects();
   const Event &Use = G[Index];
-  auto AtRead = [&](const char *Text) { return Note{G.siteOf(Use), Text}; };
+  auto AtRead = [&](const char *Text, Doubt::Kind Is = Doubt::SecondReading) {
+    return Doubt{{G.siteOf(Use), Text}, Is};
+  };
   if (Cause.Cause == Fault::EmptyBookkeeping)
     return Use.Role == Event::KeptLanes && areKeptLanesRead(Facts, Index)
                ? Reading(AtRead("the other lanes are read later, so a def of "
-                                "them may have been lost"))
+                                "them may have been lost",
+                                Doubt::NeverWritten))
                : std::nullopt;
   if (Use.From == Event::Sometimes)
     return AtRead("it gets the bundle's value only if the predicated writer "
@@ -74,14 +116,13 @@ Reading besideRead(Analyses &Facts, const Fault &Cause, EventIndex Index) {
     return AtRead("it may have meant the value that its bundle writes, and "
                   "lack 'internal'");
 
-  const InstrFacts &Reader = G.facts(Use);
   for (UnitIndex Unit : Cause.Units) {
     if (Use.Does != Event::Read)
       break;
     if (Reading Other = behindPredicate(Facts, Index, Unit))
       return Other;
-    if (!Reader.Saves && !Reader.MayRestore && !Reader.Leaves &&
-        Facts.definedness().at(Unit, G.before(Index)).OnlySaved)
+    if (Facts.definedness().at(Unit, G.before(Index)).OnlySaved &&
+        !savesCallersValue(Facts, Use, Unit))
       return AtRead("it would compute with the caller's value, so a def may "
                     "have been lost");
   }
@@ -90,14 +131,14 @@ Reading besideRead(Analyses &Facts, const Fault &Cause, EventIndex Index) {
 
 } // namespace
 
-std::optional<Note> findOtherReading(Analyses &Facts, const Fault &Cause) {
+std::optional<Doubt> findOtherReading(Analyses &Facts, const Fault &Cause) {
   for (EventIndex Flag : Cause.Found.Flags)
     if (Reading Other = underDeadDef(Facts, Flag))
       return Other;
   for (EventIndex Read : Cause.Reads)
     if (Reading Other = besideRead(Facts, Cause, Read))
       return Other;
-  return std::nullopt;
+  return asArgument(Facts.effects(), Cause);
 }
 
 } // namespace mirfix

@@ -53,6 +53,12 @@ public:
     return {};
   }
 
+  /// In order, for a target that has no instruction selector to ask.
+  virtual SmallVector<MCRegister>
+  argumentRegisters(const MachineFunction &) const {
+    return {};
+  }
+
   /// A register that counts as reserved unless the allocator has used it.
   virtual MCRegister perhapsReserved(const MachineFunction &) const {
     return {};

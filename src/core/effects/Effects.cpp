@@ -129,6 +129,8 @@ void Effects::findSupplies(BlockIndex Index) {
       Block.Supplied.insert(Unit);
     for (auto [Argument, Copy] : MF.getRegInfo().liveins())
       AllUnits.addTo(Block.Supplied, Argument);
+    for (Register Argument : Origin.Inferred.Registers)
+      AllUnits.addTo(Block.Supplied, Argument);
   } else if (MBB.isEHPad() && Lowering) {
     const Function &F = MF.getFunction();
     const Constant *Personality =

@@ -21,6 +21,17 @@ struct Provenance {
 
   /// Attributes are unknown, and the frame is known only in part.
   bool FromLog = false;
+  std::optional<bool> UsesIPRA; ///< If an option says.
+
+  /// Registers that bring arguments, although the text does not list them.
+  struct Arguments {
+    std::vector<unsigned> Registers;
+    enum Evidence {
+      Signature,
+      SignatureAgainstKey, ///< The function's own list leaves them out.
+      Convention
+    } By = Signature;
+  } Inferred;
 
   bool isFromText() const { return !BlockIds.empty(); }
 };

@@ -14,12 +14,30 @@ static bool isPrivateToItsCallers(const Function &F) {
   return F.hasLocalLinkage() && F.hasFnAttribute(Attribute::NoRecurse);
 }
 
-bool owesCallersRegisters(const MachineFunction &MF) {
+bool returnsFromFinalFrame(const MachineFunction &MF) {
+  // A function that never returns may still end in a tail call.
+  auto Returns = [&](const MachineInstr &MI) {
+    return leavesFunction(MI) &&
+           !(MF.getFunction().doesNotReturn() &&
+             any_of(MI.operands(), std::mem_fn(&MachineOperand::isGlobal)));
+  };
+  return MF.getFrameInfo().isCalleeSavedInfoValid() &&
+         any_of(MF, [&](const MachineBasicBlock &MBB) {
+           return any_of(reverse(MBB.instrs()), Returns);
+         });
+}
+
+StringRef exemptionFromReturns(const MachineFunction &MF) {
   const Function &F = MF.getFunction();
-  return MF.getFrameInfo().isCalleeSavedInfoValid() && !F.doesNotReturn() &&
-         !F.hasFnAttribute(Attribute::Naked) && !MF.callsEHReturn() &&
-         none_of(MF, std::mem_fn(&MachineBasicBlock::isEHFuncletEntry)) &&
-         !MF.getName().starts_with("OUTLINED_FUNCTION");
+  if (F.doesNotReturn())
+    return "is marked noreturn";
+  if (F.hasFnAttribute(Attribute::Naked))
+    return "is naked";
+  if (MF.callsEHReturn())
+    return "calls eh_return";
+  if (any_of(MF, std::mem_fn(&MachineBasicBlock::isEHFuncletEntry)))
+    return "has funclets";
+  return MF.getName().starts_with("OUTLINED_FUNCTION") ? "was outlined" : "";
 }
 
 bool callsOutlinedCode(const MachineInstr &MI) {
@@ -39,8 +57,9 @@ RegisterList registersOwed(const Effects &Fx, const MachineInstr &Return) {
   const MachineFunction &MF = Fx.function();
   const Units &Regs = Fx.units();
   const Function &F = MF.getFunction();
-  bool SkipsSaves =
-      MF.getTarget().Options.EnableIPRA && isPrivateToItsCallers(F);
+  bool SkipsSaves = Fx.provenance().UsesIPRA.value_or(
+                        bool(MF.getTarget().Options.EnableIPRA)) &&
+                    isPrivateToItsCallers(F);
   MCRegister ReturnAddress = Regs.conventions().returnAddress(MF);
   RegisterList Owed;
   for (const MCPhysReg *Each = MF.getRegInfo().getCalleeSavedRegs();
@@ -73,6 +92,7 @@ bool maySkipSaves(const Effects &Fx) {
         Info.getReg() != ReturnAddress && !Fx.units().isReserved(Info.getReg());
   }
   return Fx.provenance().isFromText() &&
+         !Fx.provenance().UsesIPRA.has_value() &&
          isPrivateToItsCallers(MF.getFunction()) && Saves <= Frame;
 }
 

@@ -6,9 +6,16 @@
 
 namespace mirfix {
 
-/// Whether the function has a final frame and a caller that it returns to in
-/// the ordinary way.
-bool owesCallersRegisters(const MachineFunction &MF);
+/// Whether the function has a final frame and a caller that it returns to.
+bool returnsFromFinalFrame(const MachineFunction &MF);
+
+/// What makes the function return in no ordinary way, so that what it owes
+/// cannot be told. Empty for nearly all.
+StringRef exemptionFromReturns(const MachineFunction &MF);
+
+inline bool owesCallersRegisters(const MachineFunction &MF) {
+  return returnsFromFinalFrame(MF) && exemptionFromReturns(MF).empty();
+}
 
 /// The callee-saved registers in which a return or a tail call must find their
 /// value from the entry. The return address is not among them.

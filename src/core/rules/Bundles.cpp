@@ -91,10 +91,14 @@ private:
     Finding &New = C.report(Where, Read.Reg);
     New.Message = formatted(
         "this read is 'internal', but no other member writes {}", New.Register);
+    // It would compute with the value from before the bundle.
+    if (Read.Does == Event::Read)
+      New.Level = Severity::Error;
     C.offer(
         New, "remove 'internal'", {{Edit::RemoveFlag, Where, "internal"}},
-        Note{C.Fx.siteOf(Head),
-             "the member that wrote it may have been lost from this bundle"});
+        Doubt{
+            {C.Fx.siteOf(Head),
+             "the member that wrote it may have been lost from this bundle"}});
   }
 
   void checkIsInHeader(ArrayRef<Event> Operand) {
@@ -179,9 +183,10 @@ void checkMissingInternal(RuleContext &C) {
     New.Message = formatted("{} is written earlier in this bundle, but the "
                             "read is not marked 'internal'",
                             New.Register);
-    C.offer(New, "add 'internal'", {{Edit::AddFlag, Where, "internal"}},
-            C.otherReading(Each));
-    dropFromHeader(C, Use, New.Fix);
+    Repair Fix{.Summary = "add 'internal'",
+               .Edits = {{Edit::AddFlag, Where, "internal"}}};
+    dropFromHeader(C, Use, Fix);
+    C.offer(New, Fix.Summary, Fix.Edits, C.otherReading(Each));
   }
 }
 
@@ -231,7 +236,8 @@ extern constexpr Rule BundleFlags{
 members read from outside and write, and mark nothing dead that is read later.
 The members of an IT block run in order, so a kill before a later member's read
 becomes a plain early-kill once the bundle is unpacked. A read marked 'internal'
-must have a writer in the bundle. LLVM's verifier checks none of this.)",
+must have a writer in the bundle, and for a real read the lack of one is an error.
+LLVM's verifier checks none of this.)",
     .Example = {.Triple = "hexagon",
                 .Wrong = R"(bb.0:
   liveins: $r1

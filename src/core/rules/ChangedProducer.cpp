@@ -43,8 +43,7 @@ static void checkChangedProducer(RuleContext &C) {
     Site Where =
         Cause.Culprit ? C.siteOfDef(*Cause.Culprit, Cause.Units.front()) : Read;
     Finding &New = C.report(Where, C.Regs.narrowest(Cause.Units, {Reg}));
-    New.Level =
-        C.Regs.conventions().isHunted() ? Severity::Error : Severity::Warning;
+    C.leaveUnconfirmedOnOtherTargets(New);
     New.Message =
         Cause.Culprit
             ? formatted("this destroys a value in {} that is read later, and "

@@ -48,8 +48,8 @@ extern constexpr Rule FalseDead{
 instruction or move it past other writes. The repair removes the flag. If the
 dead def overwrites a def that nothing has read, the reader probably wanted
 that one, and the finding is clobbered-value instead. If it is predicated, is a
-side effect such as flags, or overwrites an unread argument, the reader may have
-wanted the old value, and the repair is assumed.)",
+side effect such as flags, or overwrites a value that no kill has given up, the
+reader may have wanted the old value, and the repair needs --assume-stale.)",
     .Example = {.Triple = "hexagon",
                 .Wrong = R"(bb.0:
   dead $r1 = A2_tfrsi 4
@@ -89,9 +89,10 @@ static void checkMissingUndef(RuleContext &C) {
                         New.Register)
             : formatted("this operand reads {}, of which nothing is live",
                         New.Register);
-    C.offer(New, "add 'undef'", {{Edit::AddFlag, Where, "undef"}},
-            C.otherReading(Each));
-    markHeaderUndef(C, Use, New.Fix);
+    Repair Fix{.Summary = "add 'undef'",
+               .Edits = {{Edit::AddFlag, Where, "undef"}}};
+    markHeaderUndef(C, Use, Fix);
+    C.offer(New, Fix.Summary, Fix.Edits, C.otherReading(Each));
   }
 }
 

@@ -23,9 +23,11 @@ static void checkUndefinedLane(RuleContext &C) {
       New.Message = formatted("these lanes of {} are read here, but nothing "
                               "has written them",
                               New.Register);
-      C.offer(New, "add 'undef'", {{Edit::AddFlag, Where, "undef"}},
-              Note{C.Fx.siteOf(First), "only other lanes are written here, so "
-                                       "a def of these may have been lost"});
+      C.offer(
+          New, "add 'undef'", {{Edit::AddFlag, Where, "undef"}},
+          Doubt{{C.Fx.siteOf(First), "only other lanes are written here, so "
+                                     "a def of these may have been lost"},
+                Doubt::NeverWritten});
       continue;
     }
     New.Message = formatted("'undef' gives up lanes of {} that are read later",
@@ -36,9 +38,9 @@ static void checkUndefinedLane(RuleContext &C) {
     bool OnEveryPath = Earlier.Block == Where.Block && Earlier < Where;
     C.offer(New, "remove 'undef'", {{Edit::RemoveFlag, Where, "undef"}},
             OnEveryPath ? std::nullopt
-                        : std::optional<Note>(
+                        : std::optional(Doubt{
                               {Where, "they may be written on some paths to "
-                                      "here only, and a def be lost"}));
+                                      "here only, and a def be lost"}}));
   }
 }
 

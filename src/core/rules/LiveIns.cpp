@@ -1,7 +1,6 @@
 // Live-in lists that lack a needed register, or name one that they should not.
 
 #include "rules/RuleContext.h"
-#include "rules/Veto.h"
 
 using namespace llvm;
 
@@ -34,7 +33,8 @@ extern constexpr Rule MissingLiveIn{
 that only passes it on. Otherwise the register looks free there. LLVM's
 verifier checks only the block that reads. The repair lists the register, or
 widens a lane mask, in just the blocks between. The entry block gets a
-register only if the function's 'liveins:' key names it or it is callee-saved.)",
+register only if it is callee-saved or an argument: by the function's 'liveins:'
+key, by the IR's signature or, without either, by the calling convention.)",
     .Example = {.Triple = "hexagon",
                 .Wrong = R"(bb.0:
   $r1 = A2_tfrsi 4

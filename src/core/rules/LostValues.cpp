@@ -9,13 +9,6 @@ using namespace llvm;
 
 namespace mirfix {
 
-static const Function *calleeOf(const MachineInstr &Call) {
-  for (const MachineOperand &MO : Call.explicit_operands())
-    if (MO.isGlobal())
-      return dyn_cast<Function>(MO.getGlobal());
-  return nullptr;
-}
-
 static bool returnsAnArgument(const Function &Callee) {
   return Callee.getAttributes().hasAttrSomewhere(Attribute::Returned);
 }
@@ -34,7 +27,7 @@ static Finding &reportClobber(RuleContext &C, const Fault &Cause) {
   if (Lost)
     New.Notes.insert(New.Notes.begin(), {C.Fx.siteOf(C.Fx[*Lost]),
                                          "the lost value is defined here"});
-  const Function *Callee = IsCall ? calleeOf(MI) : nullptr;
+  const Function *Callee = IsCall ? calledFunction(MI) : nullptr;
   if (Callee && returnsAnArgument(*Callee) &&
       C.Regs.contains(C.Regs.conventions().thisReturnRegister(C.Fx.function()),
                       Cause.Units[0]))
@@ -74,13 +67,28 @@ static void reportLostForCaller(RuleContext &C, const LostForCaller &Lost) {
       !IsAddress && !Lost.IsSaved && maySkipSaves(C.Fx) &&
       !(C.AcrossPass && isLeftAlone(C.AcrossPass->before(), Lost.Units));
   if (MayBeAllowed)
-    New.Notes.push_back(
-        {Where,
-         "that is right under -enable-ipra, which a dump does not record"});
-  if (MayBeAllowed || !Target.isHunted())
-    New.Level = Severity::Warning;
+    C.leaveUnconfirmed(New,
+                       "it is right under -enable-ipra, which a dump does "
+                       "not record; pass --llvm-option=-enable-ipra=false");
+  C.leaveUnconfirmedOnOtherTargets(New);
   C.noteStrayStore(New, Lost.StrayStore);
   New.Fix.Summary = "the caller's value is lost";
+}
+
+static void noteExemption(RuleContext &C) {
+  StringRef Why = exemptionFromReturns(C.Fx.function());
+  if (Why.empty() || !returnsFromFinalFrame(C.Fx.function()) ||
+      !isEnabled(ClobberedValue, C.Options))
+    return;
+  std::string Text = formatted("returns are exempt from the check of the "
+                               "caller's registers: the function {}",
+                               Why);
+  if (!C.Options.Strict)
+    return C.Unchecked.push_back(Text);
+  Finding &New = C.report(C.Fx.siteOf(EntryBlock), Register());
+  New.Register.clear();
+  New.Message = Text;
+  New.Fix.Summary = "--strict allows nothing to go unchecked";
 }
 
 static void checkClobberedValue(RuleContext &C) {
@@ -89,6 +97,7 @@ static void checkClobberedValue(RuleContext &C) {
     if (C.Options.AssumeUndef)
       C.offerRepair(New, Each);
   }
+  noteExemption(C);
   DenseSet<std::pair<InstrIndex, UnitIndex>> Reported;
   for (const Fault &Each : C.faults(Fault::Unrestored)) {
     for (UnitIndex Unit : Each.Units)
@@ -138,7 +147,7 @@ register at a return.)",
 static void checkPartlyClobbered(RuleContext &C) {
   for (const Fault &Each : C.faults(Fault::PartlyClobbered)) {
     Finding &New = reportClobber(C, Each);
-    if (C.Options.Cautious)
+    if (C.Options.Cautious || Each.NeedsEveryPart)
       New.Level = Severity::Error;
     New.Message += " as part of " + C.Regs.name(C.Fx[Each.Reads.front()].Reg);
   }
@@ -152,9 +161,9 @@ extern constexpr Rule PartlyClobbered{
     .Explanation =
         R"(With sub-register liveness a register may be read although a part of it is
 undefined, as when half a pair is spilled. Here that part was written, never
-read, and then clobbered by a call or a dead def. It may be a lost value, and it
-looks exactly like a legal spill, so it is only a warning. With --pedantic, a
-part that was read but not killed counts too.)",
+read, and then clobbered by a call or a dead def. If the reader is a spill or a
+copy, that may be legal, and is a warning; with --pedantic, a part that was read
+but not killed counts too. For any other reader it is an error.)",
     .Example = {.Triple = "hexagon",
                 .IR = "declare void @g()\ndefine void @f() { unreachable }",
                 .Wrong = R"(bb.0:
@@ -211,7 +220,7 @@ static void checkThisReturn(RuleContext &C) {
   for (const Event &E : C.Fx.events()) {
     if (E.Does != Event::Clobber || !hasThisReturnMask(C.Fx.instr(E)))
       continue;
-    const Function *Callee = calleeOf(C.Fx.instr(E));
+    const Function *Callee = calledFunction(C.Fx.instr(E));
     if (!Callee || returnsAnArgument(*Callee))
       continue;
     Finding &New =

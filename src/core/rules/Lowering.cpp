@@ -38,7 +38,8 @@ class Lowerer {
 public:
   Lowerer(const MachineInstr &MI, const Units &Regs)
       : MI(MI), Regs(Regs), TRI(Regs.registerInfo()),
-        Index(subRegisterIndex(MI)), Result(Operand::from(MI.getOperand(0))),
+        Index(partsOf(MI).front().Index),
+        Result(Operand::from(MI.getOperand(0))),
         Whole(Operand::from(MI.getOperand(1))) {}
 
   Expected<std::vector<std::string>> lower(const CopyExpander &ExpandCopy) {
@@ -46,7 +47,9 @@ public:
       return failure("it is inside a bundle");
     if (MI.isExtractSubreg())
       extract();
-    else if (Error Refusal = insert(Operand::from(MI.getOperand(2))))
+    else if (Error Refusal = MI.isRegSequence()
+                                 ? sequence()
+                                 : insert(Operand::from(MI.getOperand(2))))
       return Refusal;
     keepImplicitOperands();
 
@@ -112,6 +115,50 @@ private:
       emit("COPY", {Part, Inserted, Result.implicit()});
     else
       emit("COPY", {Part, Inserted, Whole.implicit(), Result.implicit()});
+  }
+
+  /// The parts are copied at once, so each waits until no other needs the
+  /// register that it goes to.
+  Error sequence() {
+    SmallVector<std::pair<Operand, Operand>> Copies;
+    Instruction Kill{"KILL", {Result}};
+    UnitList Unset = Regs.of(Result.Reg);
+    for (auto [Value, Part] : partsOf(MI)) {
+      Operand To = Result, From = Operand::from(*Value);
+      To.Reg = TRI.getSubReg(Result.Reg, Part);
+      if (From.Undef)
+        continue;
+      Kill.Operands.push_back(From);
+      erase_if(Unset,
+               [&](UnitIndex Unit) { return Regs.contains(To.Reg, Unit); });
+      if (From.Reg != To.Reg)
+        Copies.emplace_back(To, From);
+    }
+    if (Result.Dead || Copies.empty()) {
+      Kill.Opcode = Kill.Operands.size() == 1 ? "IMPLICIT_DEF" : "KILL";
+      Lowered.push_back(Kill);
+      return Error::success();
+    }
+    auto IsSource = [&](Register Reg, const auto *Except) {
+      return any_of(Copies, [&](const auto &Each) {
+        return &Each != Except && TRI.regsOverlap(Each.second.Reg, Reg);
+      });
+    };
+    while (!Copies.empty()) {
+      auto *Next = find_if(Copies, [&](const auto &Each) {
+        return !IsSource(Each.first.Reg, &Each);
+      });
+      if (Next == Copies.end())
+        return failure("it exchanges parts, which needs a scratch register");
+      Operand From = Next->second;
+      From.Killed &=
+          !IsSource(From.Reg, Next) && !TRI.regsOverlap(From.Reg, Result.Reg);
+      emit("COPY", {Next->first, From});
+      Copies.erase(Next);
+    }
+    for (Register Part : Regs.cover(Unset, {Result.Reg}))
+      emit("IMPLICIT_DEF", {{.Reg = Part, .Def = true}});
+    return Error::success();
   }
 
   /// As the two-address pass does it.
@@ -195,6 +242,16 @@ private:
 };
 
 } // namespace
+
+SmallVector<PseudoPart, 2> partsOf(const MachineInstr &MI) {
+  if (MI.isExtractSubreg())
+    return {{&MI.getOperand(0), MI.getOperand(2).getImm()}};
+  SmallVector<PseudoPart, 2> Parts;
+  for (unsigned Each = MI.isInsertSubreg() ? 2 : 1;
+       Each < MI.getNumExplicitOperands(); Each += 2)
+    Parts.push_back({&MI.getOperand(Each), MI.getOperand(Each + 1).getImm()});
+  return Parts;
+}
 
 Expected<std::vector<std::string>>
 lowerSubRegisterPseudo(const MachineInstr &MI, const Units &Regs,

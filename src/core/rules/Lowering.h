@@ -1,5 +1,6 @@
-// Rewrites INSERT_SUBREG and EXTRACT_SUBREG as instructions that keep every
-// value alive. docs/semantics.md has the table, and why each row is as it is.
+// Rewrites INSERT_SUBREG, EXTRACT_SUBREG and REG_SEQUENCE as instructions that
+// keep every value alive. docs/semantics.md has the table, and why each row is
+// as it is.
 
 #pragma once
 
@@ -13,8 +14,11 @@ Expected<std::vector<std::string>>
 lowerSubRegisterPseudo(const MachineInstr &MI, const Units &Regs,
                        const CopyExpander &ExpandCopy);
 
-inline int64_t subRegisterIndex(const MachineInstr &MI) {
-  return MI.getOperand(MI.isInsertSubreg() ? 3 : 2).getImm();
-}
+struct PseudoPart {
+  const llvm::MachineOperand *Value; ///< It is as wide as the part.
+  int64_t Index;
+};
+
+SmallVector<PseudoPart, 2> partsOf(const MachineInstr &MI);
 
 } // namespace mirfix

@@ -78,17 +78,9 @@ Site RuleContext::placeFor(Point Gap, ArrayRef<UnitIndex> Missing) const {
 
 void RuleContext::offer(Finding &Found, std::string Summary,
                         std::vector<Edit> Edits,
-                        std::optional<Note> Other) const {
-  bool AddsPlaceholder = any_of(
-      Edits, [](const Edit &Each) { return Each.Action == Edit::InsertInstr; });
-  if (AddsPlaceholder)
-    Summary += "; right only if the value does not matter there";
-  else if (Other)
-    Summary += "; right only if the other reading is wrong";
-  if (Other)
-    Found.Notes.push_back({Other->Where, "another reading: " + Other->Message});
-  Found.Fix = {Other || AddsPlaceholder ? Grade::Assumed : Grade::Safe,
-               std::move(Summary), std::move(Edits)};
+                        const std::optional<Doubt> &Other) const {
+  grade(Fx, !HiddenEdges.empty(), Found, std::move(Summary), std::move(Edits),
+        Other);
 }
 
 void RuleContext::offerRepair(Finding &Offered, const Fault &Cause) {
@@ -148,11 +140,13 @@ void RuleContext::offerRepair(Finding &Offered, const Fault &Cause) {
   for (const auto &[Text, Blocks] : BlocksByText)
     Describe(formatted("insert '{}' in {}", Text, InBlocks(Blocks)));
 
-  std::optional<Note> Other = otherReading(Cause);
-  // Another finding's placeholder may serve a clobbered read.
-  if (Cause.Culprit && Found.Gaps.empty())
-    Other = {Offered.Where,
-             "the read may have meant the value that is lost here"};
+  std::optional<Doubt> Other = otherReading(Cause);
+  // Another finding's placeholder may serve a clobbered read. The user has
+  // asked for that with AssumeUndef.
+  if (Cause.Culprit && Found.Gaps.empty() && !Other)
+    Other = {
+        {Offered.Where, "the read may have meant the value that is lost here"},
+        Doubt::NeverWritten};
   offer(Offered, join(Steps, "; "), std::move(Fix.Edits), Other);
 }
 

@@ -1,6 +1,7 @@
 #include "rules/RuleContext.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -14,8 +15,11 @@ RuleContext::RuleContext(Analyses &Facts, const RuleOptions &Options,
                          std::vector<LostForCaller> Lost)
     : Facts(Facts), Fx(Facts.effects()), Regs(Facts.units()), Options(Options),
       AcrossPass(AcrossPass), LostForCallers(std::move(Lost)),
+      HiddenEdges(findHiddenEdges(Fx)),
       Faults(findFaults(
-          Facts, {Options.Pedantic, Options.AssumeUndef, Options.Cautious})) {
+          Facts, {Options.Pedantic, Options.AssumeUndef, Options.Cautious,
+                  AcrossPass ? &AcrossPass->before().Wide : nullptr})) {
+  OmittedDefs = takeOmittedDefs(Facts, Faults);
   for (const LostForCaller &Each : LostForCallers)
     for (InstrIndex Return : Each.Returns)
       for (UnitIndex Unit : Each.Units)
@@ -52,16 +56,46 @@ bool RuleContext::concernsLostValue(const Fault &Cause) const {
          });
 }
 
-std::optional<Note> RuleContext::otherReading(const Fault &Cause) const {
+std::optional<Doubt> RuleContext::otherReading(const Fault &Cause) const {
   auto Worst = worstVerdict(Cause);
   if (Worst && Worst->second.Is == Verdict::Changed)
-    return Note{Worst->first, "it got another value before the pass"};
+    return Doubt{{Worst->first, "it got another value before the pass"}};
   if (Worst && Worst->second.GainedNewDef)
-    return Note{
-        Fx.siteOf(AcrossPass->after().Graph[Worst->second.Gained].Instr),
-        "the pass added this def, and the read may have meant the value from "
-        "before it"};
-  return findOtherReading(Facts, Cause);
+    return Doubt{
+        {Fx.siteOf(AcrossPass->after().Graph[Worst->second.Gained].Instr),
+         "the pass added this def, and the read may have meant the value from "
+         "before it"}};
+  std::optional<Doubt> Own = findOtherReading(Facts, Cause);
+  if (Own && Own->Is == Doubt::SecondReading)
+    return Own;
+  if (Worst && Worst->second.Is == Verdict::Unknown)
+    return Doubt{{Worst->first,
+                  "whether this read got another value before the pass cannot "
+                  "be told: it or its def has no match there"}};
+  if (Options.LacksEarlierDump)
+    return Doubt{{Fx.siteOf(Fx[Cause.Reads.front()]),
+                  "whether this read got another value before the pass cannot "
+                  "be told: that dump lacks the function"}};
+  return Own;
+}
+
+void RuleContext::leaveUnconfirmed(Finding &Found, const std::string &Reason) {
+  if (Found.Level != Severity::Error || Options.Strict ||
+      !isEnabled(*Running, Options))
+    return;
+  Found.Level = Severity::Warning;
+  std::string Text =
+      formatted("{} is only a warning: {}", Running->Name, Reason);
+  if (!is_contained(Unchecked, Text))
+    Unchecked.push_back(std::move(Text));
+}
+
+void RuleContext::leaveUnconfirmedOnOtherTargets(Finding &Found) {
+  if (!Regs.conventions().isHunted())
+    leaveUnconfirmed(
+        Found,
+        formatted("mirfix does not know the moves of the target {}",
+                  Fx.function().getTarget().getTargetTriple().getArchName()));
 }
 
 void RuleContext::noteStrayStore(Finding &Found,
@@ -93,12 +127,8 @@ void RuleContext::noteComparison(const Fault &Cause, Finding &Found) {
   bool IsLost = is_contained({Fault::Clobbered, Fault::PartlyClobbered,
                               Fault::Unrestored, Fault::Unextended},
                              Cause.Cause);
-  if (Worst->second.Is == Verdict::Unknown)
-    Found.Notes.push_back(
-        {Worst->first, "whether this read got another value before the pass "
-                       "cannot be told: it or its def has no match there"});
-  else if (auto Read = AcrossPass->counterpart(Found.Reads.front());
-           Read && Worst->second.Is == Verdict::Same)
+  if (auto Read = AcrossPass->counterpart(Found.Reads.front());
+      Read && Worst->second.Is == Verdict::Same)
     Found.Notes.push_back(
         {*Read,
          IsLost ? "before the pass, the read here had no other value"

@@ -3,9 +3,12 @@
 
 #pragma once
 
-#include "diagnose/Readings.h"
+#include "dataflow/WideReads.h"
+#include "diagnose/HiddenEdges.h"
+#include "diagnose/OmittedDefs.h"
 #include "effects/Step.h"
 #include "mirfix/Check.h"
+#include "rules/Grading.h"
 #include "rules/PhysicalCopy.h"
 #include "rules/Rule.h"
 #include "support/Format.h"
@@ -20,6 +23,8 @@ struct RuleOptions : CheckOptions {
   bool LowerVirtual = false;
   /// A part of a read that may have lost its value is an error.
   bool Cautious = false;
+  /// A dump from before the pass was given, and lacks the function.
+  bool LacksEarlierDump = false;
   CopyExpander ExpandCopy = nullptr;
 };
 
@@ -32,6 +37,8 @@ public:
 
   void run(const Rule &Next);
   std::vector<Finding> takeFindings() { return std::move(Findings); }
+  /// What a check leaves out, and why.
+  std::vector<std::string> Unchecked;
 
   /// Those with this cause, unless the pass has changed the value.
   auto faults(Fault::Kind Cause) const {
@@ -49,6 +56,9 @@ public:
 
   /// The step that holds \p Instr. It lasts until the next call.
   const Step &step(InstrIndex Instr);
+  /// Makes a finding a warning for want of knowledge, and says so.
+  void leaveUnconfirmed(Finding &Found, const std::string &Reason);
+  void leaveUnconfirmedOnOtherTargets(Finding &Found);
   /// A lost value is only a warning if a store to a variable may be the cause.
   void noteStrayStore(Finding &Found, std::optional<InstrIndex> Store) const;
   /// The operand by which the instruction writes the unit, if it has one.
@@ -56,15 +66,12 @@ public:
   Register registerOf(const Fault &Cause) const;
   std::string blockName(BlockIndex Block) const;
 
-  /// Gives a finding its repair. This alone grades: it is safe unless \p Other
-  /// shows another value that a read can have meant, or that it may get none.
-  /// docs/rules.md has the definition. A finding without an offer has no
-  /// repair.
+  /// Gives a finding its repair. A finding without an offer has none.
   void offer(Finding &Found, std::string Summary, std::vector<Edit> Edits,
-             std::optional<Note> Other = std::nullopt) const;
+             const std::optional<Doubt> &Other = std::nullopt) const;
   /// The other value that the fault's reads may have meant, in the function or
   /// before the pass.
-  std::optional<Note> otherReading(const Fault &Cause) const;
+  std::optional<Doubt> otherReading(const Fault &Cause) const;
   /// Offers the edits that undo the fault's breaks.
   void offerRepair(Finding &Found, const Fault &Cause);
   /// Where a placeholder for \p Missing can go, as late as \p Gap allows.
@@ -78,6 +85,8 @@ public:
   const RuleOptions &Options;
   const Comparison *AcrossPass;
   const std::vector<LostForCaller> LostForCallers;
+  const std::vector<HiddenEdge> HiddenEdges;
+  std::vector<OmittedDef> OmittedDefs;
 
 private:
   RegisterList registersRead(const Fault &Cause) const;

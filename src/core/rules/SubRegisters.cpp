@@ -1,4 +1,4 @@
-// INSERT_SUBREG and EXTRACT_SUBREG where they cannot stay, or cannot work.
+// Sub-register pseudos where they cannot stay, or cannot work.
 
 #include "rules/Lowering.h"
 #include "support/Compat.h"
@@ -12,14 +12,14 @@ namespace {
 
 auto pseudos(const Effects &Fx) {
   return to_vector(make_filter_range(Fx.instrs(), [&Fx](InstrIndex Instr) {
-    return Fx.instr(Instr).isInsertSubreg() ||
-           Fx.instr(Instr).isExtractSubreg();
+    const MachineInstr &MI = Fx.instr(Instr);
+    return MI.isInsertSubreg() || MI.isExtractSubreg() ||
+           (MI.isRegSequence() && MI.getOperand(0).getReg().isPhysical());
   }));
 }
 
-/// The register that has the part, and the one that is as wide as the part.
-unsigned wholeOperand(const MachineInstr &MI) { return !MI.isInsertSubreg(); }
-unsigned partOperand(const MachineInstr &MI) { return 2 * MI.isInsertSubreg(); }
+/// The register that has the parts.
+unsigned wholeOperand(const MachineInstr &MI) { return MI.isExtractSubreg(); }
 
 const TargetRegisterClass *classOf(const RuleContext &C, Register Reg) {
   if (Reg.isVirtual())
@@ -42,11 +42,12 @@ std::optional<uint64_t> widthOf(const RuleContext &C, Register Reg,
 }
 
 /// Why the pseudo is impossible, or nothing.
-std::string whyMalformed(const RuleContext &C, const MachineInstr &MI) {
+std::string whyMalformed(const RuleContext &C, const MachineInstr &MI,
+                         const PseudoPart &Asked) {
   const TargetRegisterInfo &TRI = C.Regs.registerInfo();
   const MachineOperand &Whole = MI.getOperand(wholeOperand(MI));
-  const MachineOperand &Other = MI.getOperand(partOperand(MI));
-  int64_t Index = subRegisterIndex(MI);
+  const MachineOperand &Other = *Asked.Value;
+  int64_t Index = Asked.Index;
   std::string Name = C.Regs.name(Whole.getReg());
   if (Index <= 0 || Index >= TRI.getNumSubRegIndices())
     return formatted("{} is no sub-register index", Index);
@@ -76,6 +77,13 @@ std::string whyMalformed(const RuleContext &C, const MachineInstr &MI) {
     return {};
   return formatted("{} has {} bits, but {} has {}", C.Regs.name(Other.getReg()),
                    Given.value_or(0), C.Regs.name(Part), Wanted.value_or(0));
+}
+
+std::string whyMalformed(const RuleContext &C, const MachineInstr &MI) {
+  for (const PseudoPart &Each : partsOf(MI))
+    if (std::string Why = whyMalformed(C, MI, Each); !Why.empty())
+      return Why;
+  return {};
 }
 
 void checkMalformedSubreg(RuleContext &C) {
@@ -135,8 +143,7 @@ void checkUnloweredSubreg(RuleContext &C) {
     Register Whole = MI.getOperand(wholeOperand(MI)).getReg();
     Finding &New = C.report(C.Fx.siteOf(Instr), Whole);
     New.Message =
-        formatted("{} on the {} register {} is not lowered",
-                  MI.isInsertSubreg() ? "INSERT_SUBREG" : "EXTRACT_SUBREG",
+        formatted("{} on the {} register {} is not lowered", opcodeName(MI),
                   Whole.isVirtual() ? "virtual" : "physical", New.Register);
     if (Fix.Edits.empty())
       New.Fix = std::move(Fix);
@@ -151,14 +158,15 @@ extern constexpr Rule UnloweredSubreg{
     .Name = "unlowered-subreg",
     .Level = Severity::Error,
     .Repair = Grade::Safe,
-    .Summary = "INSERT_SUBREG or EXTRACT_SUBREG on physical registers",
+    .Summary =
+        "INSERT_SUBREG, EXTRACT_SUBREG or REG_SEQUENCE on physical registers",
     .Explanation =
         R"(No pass lowers these after register allocation. LLVM's verifier accepts them,
 and ARM then silently emits no move. The repair is a COPY or a KILL with the
 operands that keep the other parts alive; --expand-copies makes it the target's
-own move. A pseudo inside a bundle is refused, and so is an insert whose result
-is another register. On virtual registers they are legal, and are lowered only
-with --lower-virtual.)",
+own move. A pseudo inside a bundle is refused, and so are an insert whose
+result is another register and a sequence that exchanges its parts. On virtual
+registers they are legal; --lower-virtual lowers an insert or an extract.)",
     .Example = {.Triple = "armv7-none-eabihf",
                 .Wrong = R"(bb.0:
   liveins: $d0, $s4
@@ -172,8 +180,7 @@ extern constexpr Rule MalformedSubreg{
     .Name = "malformed-subreg",
     .Level = Severity::Error,
     .Repair = Grade::None,
-    .Summary = "INSERT_SUBREG or EXTRACT_SUBREG with an impossible index or "
-               "width",
+    .Summary = "a sub-register pseudo with an impossible index or width",
     .Explanation =
         R"(The register has no such part, or the other operand is not as wide as that
 part. There is no instruction to lower it to.)",

@@ -9,6 +9,7 @@ namespace mirfix {
   X(MissingLiveIn)                                                             \
   X(MissingInternal)                                                           \
   X(MissingUndef)                                                              \
+  X(MissingImplicitDef)                                                        \
   X(MissingDef)                                                                \
   X(PartialDef)                                                                \
   X(UndefinedLane)                                                             \

@@ -26,6 +26,43 @@ static Finding &reportGap(RuleContext &C, const Fault &Cause) {
   return New;
 }
 
+static void checkMissingImplicitDef(RuleContext &C) {
+  for (const auto &[Instr, Reg, Reads] : C.OmittedDefs) {
+    Site Where = C.Fx.siteOf(Instr);
+    Finding &New = C.report(Where, Reg);
+    New.Message = formatted(
+        "{} writes {}, which is read later, but has no operand for it",
+        opcodeName(C.Fx.instr(Instr)), New.Register);
+    for (EventIndex Read : Reads) {
+      New.Reads.push_back(C.Fx.siteOf(C.Fx[Read]));
+      New.Units.push_back(C.Fx[Read].Unit.number());
+    }
+    New.Notes.push_back({New.Reads.front(), "read here"});
+    std::string Def = "implicit-def " + New.Register;
+    C.offer(New, formatted("add '{}'", Def), {{Edit::AddOperand, Where, Def}});
+  }
+}
+
+extern constexpr Rule MissingImplicitDef{
+    .Name = "missing-implicit-def",
+    .Level = Severity::Error,
+    .Repair = Grade::Safe,
+    .Summary = "an instruction lacks an implicit def that its opcode has",
+    .Explanation =
+        R"(The opcode's description says that it writes the register, as a compare writes
+the flags, and a later read needs that value. llc does not even parse such an
+instruction. The repair restores the operand.)",
+    .Example = {.Triple = "armv7-none-eabihf",
+                .Wrong = R"(bb.0:
+  liveins: $r0
+  CMPri $r0, 0, 14, $noreg
+  BX_RET 0, killed $cpsr)",
+                .Right = R"(bb.0:
+  liveins: $r0
+  CMPri $r0, 0, 14, $noreg, implicit-def $cpsr
+  BX_RET 0, killed $cpsr)"},
+    .Check = checkMissingImplicitDef};
+
 static void checkMissingDef(RuleContext &C) {
   for (const Fault &Each : C.faults(Fault::Unwritten)) {
     if (Each.InPart)
@@ -54,8 +91,8 @@ and passes lose those: branch folding drops a block that holds nothing else.
 The repair puts one on each path that has no value, as late as it can.
 
 That is an assumption, because a real def that was deleted looks the same.
-With --before, mirfix tells the two apart. If the register is an argument,
-name it in the function's 'liveins:' key instead.)",
+With --before, mirfix tells the two apart. It is the last resort: an argument
+gets missing-live-in, and a def that an opcode has gets missing-implicit-def.)",
     .Example = {.Triple = "hexagon",
                 .Wrong = R"(bb.0:
   liveins: $r0, $p0
@@ -93,8 +130,7 @@ static void checkPartialDef(RuleContext &C) {
       Report(Each);
   for (const Fault &Each : C.faults(Fault::Partial)) {
     Finding &New = Report(Each);
-    if (!C.Options.Cautious || !Each.Found.Gaps.empty())
-      New.Level = Each.OnEdge ? Severity::Warning : Severity::Pedantic;
+    New.Level = Each.OnEdge ? Severity::Warning : Severity::Pedantic;
     for (EventIndex Flag : Each.Found.Flags)
       New.Notes.push_back({C.Fx.siteOf(C.Fx[Flag]), "this flag ends its life"});
   }
@@ -109,7 +145,8 @@ extern constexpr Rule PartialDef{
         R"(Without sub-register liveness every part of a register that is read must be
 live, and this is an error. With it (Hexagon, MVE) such reads are normal: the
 finding is a warning if a block lists the part and an edge does not provide
-it, and otherwise pedantic.
+it, and otherwise pedantic. A part that has a value and that a flag or a list cuts
+off is that flag's or list's error, unless the reader is a spill or a copy.
 
 The repair defines exactly the missing part. An IMPLICIT_DEF of the whole
 would let copy propagation delete the write of the good part.)",

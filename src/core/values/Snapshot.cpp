@@ -6,7 +6,8 @@ using namespace llvm;
 
 namespace mirfix {
 
-Snapshot::Snapshot(const Effects &Fx, const Declared &Claims, Scope Covers) {
+Snapshot::Snapshot(const Effects &Fx, const Declared &Claims, Scope Covers)
+    : Wide(Fx, Claims) {
   const MachineRegisterInfo &MRI = Fx.function().getRegInfo();
   IsSSA = MRI.isSSA() && MRI.getNumVirtRegs();
   for (InstrIndex Instr : Fx.instrs()) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "dataflow/Declared.h"
+#include "dataflow/WideReads.h"
 #include "support/Hash.h"
 #include "values/ValueGraph.h"
 
@@ -80,6 +81,7 @@ struct Snapshot {
   void print(raw_ostream &Out) const;
   void dump() const { print(llvm::errs()); }
 
+  WideReads Wide;
   ValueGraph Graph;
   IndexedVector<OpIndex, Operation>
       Ops; ///< Of the reachable blocks, in layout order.

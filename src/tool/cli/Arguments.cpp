@@ -155,7 +155,11 @@ void addRepairOptions(CLI::App &App, Invocation &Asked) {
   App.add_option("--before", Files.Before,
                  "The dump from before the pass, as evidence")
       ->type_name("FILE");
-  App.add_flag("--safe-only", Files.SafeOnly, "Make no 'assumed' repair");
+  auto *SafeOnly =
+      App.add_flag("--safe-only", Files.SafeOnly, "Make no 'assumed' repair");
+  App.add_flag("--assume-stale", Files.AssumeStale,
+               "Also make the repairs that have a second reading")
+      ->excludes(SafeOnly);
   App.add_flag("--assume-undef", Files.Rules.AssumeUndef,
                "Allow IMPLICIT_DEF for a clobbered value too");
   App.add_flag("--expand-copies", Files.ExpandCopies,

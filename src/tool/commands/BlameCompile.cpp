@@ -80,7 +80,9 @@ Survey survey(const Source &IR, const BlameOptions &Options) {
         Monitors.try_emplace(&Point.MF.getFunction(), Options.Rules);
     Result.Report.Checked += IsNew;
     Meter.show(Result.Report.Checked, Point.NumFunctions, "functions");
-    auto [New, Reads] = Known->second.passHasRun(Point.MF);
+    auto [New, Reads, Unchecked] = Known->second.passHasRun(Point.MF);
+    Result.Report.addUnchecked(IR.locate(StringRef()), Point.MF.getName().str(),
+                               Unchecked);
     if (Reads.total())
       addReads(Result.Report.Reads,
                {boundsOf(Point.Passes, Point.After).Name, Reads});

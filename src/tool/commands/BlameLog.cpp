@@ -73,8 +73,10 @@ private:
              "values are not compared between dumps that "
              "may be several passes apart"});
     }
-    auto [New, Reads] =
+    auto [New, Reads, Unchecked] =
         History.Watcher->passHasRun(*Loaded->MF, Loaded->Origin);
+    Report.addUnchecked(Log.Text.locate(Loaded->NameText), Loaded->Name,
+                        Unchecked);
 
     addReads(Report.Reads, {Charge.Pass.Name, Reads});
     if (!New.empty())

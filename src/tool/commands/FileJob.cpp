@@ -30,20 +30,83 @@ public:
   /// Returns patches of whole lines.
   std::vector<Patch> run() {
     std::vector<RepairAttempt> Attempts;
+    std::vector<const FunctionDocument *> Documents;
     bool Infers = Options.InferLiveness && !File.Docs.IsLog;
     for (const FunctionDocument &Document : File.Docs.Functions) {
       std::optional<LoadedFunction> Loaded =
           File.load(Document, Report, Infers);
       if (!Loaded)
         continue;
-      if (auto Attempt = processFunction(Document, std::move(*Loaded)))
-        Attempts.push_back(std::move(*Attempt));
+      IsTooLargeForLlc |= isTooLargeToVerify(*Loaded->MF);
+      auto Earlier = loadEarlier(*Loaded, Report);
+      RepairRequest Request = requestFor(Document, Earlier.get());
+      Attempts.push_back(checkAndRepair(Request, std::move(*Loaded)));
+      Documents.push_back(&Document);
     }
-    return settleRepairs(File, std::move(Attempts), Report);
+    verifyRepairs(*File.Functions, Attempts);
+    std::vector<Patch> Patches;
+    for (auto [Each, Document] : zip(Attempts, Documents)) {
+      if (!Each.Failure.empty())
+        retryWithoutFailingRepairs(*Document, Each);
+      addToReport(Each);
+      if (Each.Failure.empty())
+        move(Each.Patches, std::back_inserter(Patches));
+    }
+    return Patches;
   }
 
+  bool IsTooLargeForLlc = false;
+
 private:
-  std::unique_ptr<EarlierFunction> loadEarlier(const LoadedFunction &Later) {
+  bool applies() const {
+    return Options.Makes != FileOptions::Nothing && !File.Docs.IsLog;
+  }
+
+  RepairRequest requestFor(const FunctionDocument &Document,
+                           const EarlierFunction *Earlier) {
+    return {File,     Options, applies(),
+            Document, Earlier, BeforeFile && !Earlier};
+  }
+
+  void retryWithoutFailingRepairs(const FunctionDocument &Document,
+                                  RepairAttempt &Failed) {
+    LoadedFunction Loaded = File.Functions->load(Document);
+    FileReport Repeats;
+    auto Earlier = loadEarlier(Loaded, Repeats);
+    RepairRequest Request = requestFor(Document, Earlier.get());
+    Request.Barred = findFailingRepairs(Request, std::move(Loaded));
+    if (Request.Barred.empty())
+      return;
+    Failed = checkAndRepair(Request, File.Functions->load(Document));
+    verifyRepairs(*File.Functions, Failed);
+  }
+
+  void addToReport(RepairAttempt &Done) {
+    auto Where = [&] { return File.Text.locate(Done.NameText); };
+    if (!Done.Failure.empty()) {
+      for_each(Done.Findings, std::mem_fn(&Diagnostic::undoRepair));
+      (Done.Infers ? Report.Problems : Report.Notes)
+          .push_back(
+              {Where(),
+               formatted("'{}' is left as it was, because its repairs do "
+                         "not hold: {}",
+                         Done.Name, Done.Failure)});
+    } else if (Done.Infers && applies()) {
+      Report.Notes.push_back(
+          {Where(),
+           formatted("wrote the live-in lists of '{}' and turned tracking on",
+                     Done.Name)});
+    }
+    if (!Done.Unchecked.empty())
+      Report.addUnchecked(Where(), Done.Name, Done.Unchecked);
+    addReads(Report.Reads, {"", Done.Reads});
+    move(Done.Findings, std::back_inserter(Report.Findings));
+  }
+
+  std::unique_ptr<EarlierFunction> loadEarlier(const LoadedFunction &Later,
+                                               FileReport &Report) {
+    if (!BeforeFile)
+      return nullptr;
     const FunctionDocument *Document = BeforeDocuments.lookup(Later.Name);
     if (!Document) {
       Report.Unchecked.push_back(
@@ -68,20 +131,50 @@ private:
         {BeforeFile->Text, *Document, Loaded.Name, BeforeFile->Docs.IsLog}});
   }
 
-  std::optional<RepairAttempt> processFunction(const FunctionDocument &Document,
-                                               LoadedFunction Loaded) {
-    auto Earlier = BeforeFile ? loadEarlier(Loaded) : nullptr;
-    bool Applies = Options.Makes != FileOptions::Nothing && !File.Docs.IsLog;
-    return checkAndRepair(File, Document, std::move(Loaded), Earlier.get(),
-                          Options, Applies, Report);
-  }
-
   InputFile &File;
   InputFile *BeforeFile;
   const FileOptions &Options;
   FileReport &Report;
   StringMap<const FunctionDocument *> BeforeDocuments;
 };
+
+/// A repair that leaves no error says what llc still has against its output.
+void verifyOutput(const InputFile &File, bool IsTooLarge,
+                  const CheckOptions &Rules, FileResult &Result) {
+  FileReport &Report = Result.Report;
+  if (!Report.Problems.empty() ||
+      any_of(Report.Findings, [](const Diagnostic &Each) {
+        return Each.Level == Severity::Error &&
+               Each.Result != Outcome::Repaired;
+      }))
+    return;
+  const TargetSpec &Target = File.Functions->target();
+  StringRef Input = File.Text.text();
+  LlcAnswer Answer =
+      IsTooLarge ? LlcAnswer{{}, {}, "would take too long"}
+                 : readAsLlc(Result.Changed ? Result.Output : Input, Target);
+  Location Where = File.Text.locate(File.Seen.lookup(Answer.Function));
+  if (Answer.accepts())
+    return;
+  if (Result.Changed && !IsTooLarge && readAsLlc(Input, Target).accepts()) {
+    Report.Problems.push_back(
+        {Where, "llc takes the input, but would not take the repair: " +
+                    Answer.Complaint + Answer.Crash});
+  } else if (Answer.Complaint.empty()) {
+    Report.Unchecked.push_back(
+        {Where,
+         "whether llc takes the output is not checked: LLVM's verifier " +
+             Answer.Crash});
+  } else {
+    Diagnostic &New = Report.Findings.emplace_back();
+    New.Rule = "verifier";
+    New.Level = Rules.Strict ? Severity::Error : Severity::Warning;
+    New.Function = Answer.Function;
+    New.Message = "llc still rejects the output: " + Answer.Complaint;
+    New.Where = Where;
+    New.RepairSummary = "mirfix has no finding of its own for this";
+  }
+}
 
 FileResult processForTarget(InputFile &File, const FileOptions &Options) {
   FileResult Result;
@@ -101,8 +194,8 @@ FileResult processForTarget(InputFile &File, const FileOptions &Options) {
          "a log is never repaired; run 'mirfix check' on it, "
          "or make a dump with 'llc -stop-after=PASS'"});
 
-  std::vector<Patch> Patches =
-      FileJob(File, Before.get(), Options, Report).run();
+  FileJob Job(File, Before.get(), Options, Report);
+  std::vector<Patch> Patches = Job.run();
   quoteComplaints(File, Options.Rules, Report);
   Result.Changed = !Patches.empty();
   if (Options.Makes == FileOptions::Diff)
@@ -114,6 +207,8 @@ FileResult processForTarget(InputFile &File, const FileOptions &Options) {
     Whole.apply(Patches);
     Result.Output = Whole.text();
   }
+  if (Options.VerifiesOutput && Options.Makes != FileOptions::Nothing)
+    verifyOutput(File, Job.IsTooLargeForLlc, Options.Rules, Result);
   return Result;
 }
 

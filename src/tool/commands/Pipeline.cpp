@@ -1,5 +1,6 @@
 #include "commands/Pipeline.h"
 
+#include "mir/CodeGen.h"
 #include "support/Compat.h"
 #include "support/Format.h"
 #include "system/Workers.h"
@@ -10,16 +11,13 @@
 #include "llvm/CodeGen/MIRPrinter.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
-#include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
-#include "llvm/InitializePasses.h"
 #include "llvm/Support/SourceMgr.h"
-#include "llvm/Target/TargetLoweringObjectFile.h"
 
 using namespace llvm;
 
@@ -115,15 +113,6 @@ private:
   StringMap<unsigned> Runs;
 };
 
-void initializePasses() {
-  PassRegistry &Registry = *PassRegistry::getPassRegistry();
-  initializeCore(Registry);
-  initializeCodeGen(Registry);
-  initializeScalarOpts(Registry);
-  initializeTransformUtils(Registry);
-  initializeVectorization(Registry);
-}
-
 void onDiagnostic(const DiagnosticInfo *Diagnostic, void *) {
   if (Diagnostic->getSeverity() != DS_Error)
     return;
@@ -135,21 +124,10 @@ void onDiagnostic(const DiagnosticInfo *Diagnostic, void *) {
 }
 
 Error compile(Module &M, TargetMachine &TM, Watch &Shared) {
-  initializePasses();
   WatchingPassManager Passes(Shared);
-  compat::addLibraryInfo(Passes, TM);
-
-  auto *Machine = new MachineModuleInfoWrapperPass(&compat::codeGen(TM));
-  TargetPassConfig *Config = compat::codeGen(TM).createPassConfig(Passes);
-  Config->setDisableVerify(true);
-  Passes.add(Config);
-  Passes.add(Machine);
-  if (Config->addISelPasses())
+  if (!addCodeGen(Passes, TM, CodeGenStage::BeforePrinter))
     return failure("the target has no instruction selector");
-  Config->addMachinePasses();
-  Config->setInitialized();
   Passes.PassManager::add(createFreeMachineFunctionPass());
-  TM.getObjFileLowering()->Initialize(Machine->getMMI().getContext(), TM);
   Passes.run(M);
   return Error::success();
 }

@@ -7,6 +7,7 @@ namespace mirfix {
 struct RepairOptions {
   CheckOptions Rules;
   bool SafeOnly = false;
+  bool AssumeStale = false;
   bool ExpandCopies = false;
   bool LowerVirtual = false;
 };

@@ -1,11 +1,10 @@
 #include "fix/Repairer.h"
 
 #include "check/Checker.h"
+#include "mir/Arguments.h"
 #include "mir/Moves.h"
 #include "rules/Inference.h"
 #include "support/Format.h"
-
-#include <set>
 
 using namespace llvm;
 
@@ -15,42 +14,63 @@ namespace {
 /// A repair can uncover or postpone another, but not for long.
 constexpr unsigned MostRounds = 16;
 
+/// Each costs a run of the verifier over the whole function.
+constexpr size_t MostRepairsTriedAlone = 64;
+
+std::string describeComplaint(StringRef Complaint) {
+  return formatted("LLVM's verifier then says '{}'", Complaint);
+}
+
 class Repairer {
 public:
-  Repairer(InputFile &File, const FunctionDocument &Document,
-           LoadedFunction Loaded, const EarlierFunction *Earlier,
-           const RepairOptions &Options, bool Applies, FileReport &Report)
-      : File(File), Text(Document.Text), Loaded(std::move(Loaded)),
-        Earlier(Earlier), Options(Options), Applies(Applies), Report(Report) {}
+  Repairer(const RepairRequest &Request, LoadedFunction Loaded)
+      : Request(Request), File(Request.File), Options(Request.Options),
+        Text(Request.Document.Text), Loaded(std::move(Loaded)) {}
 
-  std::optional<RepairAttempt> run() {
+  RepairAttempt run() {
     // Reloading points NameText into the patched text.
     Attempt.Name = Loaded.Name;
     Attempt.NameText = Loaded.NameText;
-    Attempt.FirstFinding = Report.Findings.size();
-    Attempt.Infers = !Loaded.MF->getRegInfo().tracksLiveness();
-    Attempt.Applies = Applies;
-    Attempt.Failure = Attempt.Infers ? infer() : "";
+    Attempt.Failure = infer();
     if (Attempt.Failure.empty())
       Attempt.Failure = repeat();
-    Attempt.NumFindings = Report.Findings.size() - Attempt.FirstFinding;
-    std::stable_sort(Report.Findings.begin() + Attempt.FirstFinding,
-                     Report.Findings.end(),
-                     [](const Diagnostic &A, const Diagnostic &B) {
-                       return A.Where.Line < B.Where.Line;
-                     });
-    if (!Attempt.Failure.empty())
+    stable_sort(Attempt.Findings, [](const Diagnostic &A, const Diagnostic &B) {
+      return A.Where.Line < B.Where.Line;
+    });
+    if (!Attempt.Failure.empty() || !Changed)
       return std::move(Attempt);
-    if (!Changed)
-      return std::nullopt;
     if (Unrepaired && canVerify(*Loaded.MF))
       Attempt.ToVerify = {std::move(*Unrepaired), Text.text().str()};
     size_t Offset = Text.original().begin() - File.Text.text().begin();
-    if (Applies)
+    if (Request.Applies)
       for (Patch &Each : changedLines(Text))
         Attempt.Patches.push_back(
             {Offset + Each.Begin, Offset + Each.End, std::move(Each.Text)});
     return std::move(Attempt);
+  }
+
+  std::map<FindingKey, std::string> tryEachAlone() {
+    if (!infer().empty())
+      return {};
+    Describer Places(File.Text, Text, Loaded.Name, File.Docs.IsLog);
+    std::vector<FindingKey> Keys;
+    std::vector<Rewrite> Rewrites;
+    for (const Finding &Found : check()) {
+      FindingKey Key{Identity::of(Found), Places.locate(Found.Where).Line};
+      if (outcomeOf(Found, Key) != Outcome::Repaired ||
+          Keys.size() == MostRepairsTriedAlone)
+        continue;
+      PatchedText Alone(Text.text());
+      Alone.apply(patchesFor(Places.map(), Found.Fix.Edits));
+      Keys.push_back(Key);
+      Rewrites.push_back({Text.text().str(), Alone.text().str()});
+    }
+    std::map<FindingKey, std::string> Failing;
+    for (auto [Key, Complaint] :
+         zip(Keys, newComplaints(*File.Functions, Rewrites)))
+      if (!Complaint.empty())
+        Failing[Key] = describeComplaint(Complaint);
+    return Failing;
   }
 
 private:
@@ -69,6 +89,9 @@ private:
   }
 
   std::string infer() {
+    Attempt.Infers = !Loaded.MF->getRegInfo().tracksLiveness();
+    if (!Attempt.Infers)
+      return {};
     std::vector<Edit> Edits;
     {
       Analyses Facts(*Loaded.MF, Loaded.Origin);
@@ -79,43 +102,69 @@ private:
 
   std::vector<Finding> check() {
     RuleOptions Rules{Options.Rules, Options.LowerVirtual,
-                      /*Cautious=*/Applies && Options.SafeOnly};
+                      /*Cautious=*/Request.Applies && Options.SafeOnly,
+                      Request.LacksEarlier};
     if (Options.ExpandCopies)
       Rules.ExpandCopy = [&](const PhysicalCopy &Copy) {
         auto [Known, IsNew] = Moves.try_emplace(Copy);
         return IsNew ? Known->second = expandCopy(*Loaded.MF, Copy)
                      : Known->second;
       };
+    Loaded.Origin.Inferred = Arguments.value_or(Provenance::Arguments());
     Analyses Facts(*Loaded.MF, Loaded.Origin);
-    CheckResult Result =
-        Checker(Rules).run(Facts, Earlier ? &Earlier->Code : nullptr);
-    if (!std::exchange(Counted, true))
-      addReads(Report.Reads, {"", Result.Reads});
+    CheckResult Result = Checker(Rules).run(
+        Facts, Request.Earlier ? &Request.Earlier->Code : nullptr);
+    // Finding the arguments takes a compile, so it waits for a need.
+    if (!Arguments && any_of(Result.Findings, [](const Finding &Each) {
+          return Each.Rule.ends_with("-def") && Each.Register.starts_with('$');
+        })) {
+      Arguments = inferArguments(Loaded);
+      if (!Arguments->Registers.empty())
+        return check();
+    }
+    if (!std::exchange(Counted, true)) {
+      Attempt.Reads = Result.Reads;
+      Attempt.Unchecked = std::move(Result.Unchecked);
+    }
     return std::move(Result.Findings);
   }
 
-  Outcome outcomeOf(const Finding &Found) const {
-    if (!Applies || Found.Level != Severity::Error ||
+  /// Which repairs are made. Another repair may remove the evidence against
+  /// one, so what was once left stays left.
+  Outcome outcomeOf(const Finding &Found, const FindingKey &Key) {
+    if (!Request.Applies || Found.Level != Severity::Error ||
         Found.Fix.Trust == Grade::None)
       return Outcome::Reported;
-    return Options.SafeOnly && Found.Fix.Trust == Grade::Assumed
-               ? Outcome::Withheld
-               : Outcome::Repaired;
+    if (Request.Barred.contains(Key))
+      return Outcome::Undone;
+    if (Options.SafeOnly && Found.Fix.Trust == Grade::Assumed)
+      Left.emplace(Key, Outcome::Withheld);
+    if (!Options.AssumeStale && Found.Fix.AssumesStale)
+      Left.emplace(Key, Outcome::Refused);
+    return Left.contains(Key) ? Left[Key] : Outcome::Repaired;
   }
 
-  /// A later round adds only what it is the first to see.
-  void record(const Describer &Places, ArrayRef<Finding> Findings) {
-    std::vector<Key> Round;
+  /// Returns the edits to make. A later round adds to the findings only what it
+  /// is the first to see.
+  std::optional<std::vector<Edit>> record(const Describer &Places,
+                                          ArrayRef<Finding> Findings) {
+    std::optional<std::vector<Edit>> Edits;
+    std::vector<std::pair<FindingKey, bool>> Round;
     for (const Finding &Found : Findings) {
-      Diagnostic New =
-          Places.describe(Found, Earlier ? &Earlier->Places : nullptr);
-      New.Result = outcomeOf(Found);
-      Round.emplace_back(New.Key, New.Where.Line,
-                         New.Result == Outcome::Repaired);
-      if (!Recorded.contains(Round.back()))
-        Report.Findings.push_back(std::move(New));
+      Diagnostic New = Places.describe(
+          Found, Request.Earlier ? &Request.Earlier->Places : nullptr);
+      FindingKey Key{Identity::of(Found), New.Where.Line};
+      New.Result = outcomeOf(Found, Key);
+      if (New.Result == Outcome::Undone)
+        New.RepairSummary += "; " + Request.Barred.at(Key);
+      if (New.Result == Outcome::Repaired)
+        append_range(Edits ? *Edits : Edits.emplace(), Found.Fix.Edits);
+      if (!Recorded.contains(
+              Round.emplace_back(Key, New.Result == Outcome::Repaired)))
+        Attempt.Findings.push_back(std::move(New));
     }
     Recorded.insert(Round.begin(), Round.end());
+    return Edits;
   }
 
   std::string repeat() {
@@ -124,97 +173,55 @@ private:
       if (Findings.empty())
         return {};
       Describer Places(File.Text, Text, Loaded.Name, File.Docs.IsLog);
-      record(Places, Findings);
-
-      std::vector<Edit> Edits;
-      bool Pending = false;
-      for (const Finding &Found : Findings) {
-        if (outcomeOf(Found) != Outcome::Repaired)
-          continue;
-        append_range(Edits, Found.Fix.Edits);
-        Pending = true;
-      }
-      if (!Pending)
+      std::optional<std::vector<Edit>> Edits = record(Places, Findings);
+      if (!Edits)
         return {};
       if (Round == 0 && canVerify(*Loaded.MF))
         Unrepaired = Text.text();
-      if (std::string Failure = patchAndReload(Places.map(), std::move(Edits));
+      if (std::string Failure = patchAndReload(Places.map(), std::move(*Edits));
           !Failure.empty())
         return Failure;
     }
     return "they keep calling for more repairs";
   }
 
-  using Key = std::tuple<Identity, unsigned, bool>;
-
+  const RepairRequest &Request;
   InputFile &File;
+  const RepairOptions &Options;
   PatchedText Text;
   LoadedFunction Loaded;
-  const EarlierFunction *Earlier;
-  const RepairOptions &Options;
-  bool Applies;
-  FileReport &Report;
   RepairAttempt Attempt;
   std::optional<std::string> Unrepaired; ///< If LLVM's verifier can take it.
-  std::set<Key> Recorded;
+  std::optional<Provenance::Arguments> Arguments;
+  std::set<std::pair<FindingKey, bool>> Recorded;
+  std::map<FindingKey, Outcome> Left;
   std::map<PhysicalCopy, std::vector<std::string>> Moves;
   bool Changed = false, Counted = false;
 };
 
-void undo(const RepairAttempt &Failed, Location Where, FileReport &Report) {
-  for (Diagnostic &Each : MutableArrayRef(Report.Findings)
-                              .slice(Failed.FirstFinding, Failed.NumFindings))
-    if (Each.Result == Outcome::Repaired)
-      Each.Result = Outcome::Undone;
-  (Failed.Infers ? Report.Problems : Report.Notes)
-      .push_back({std::move(Where),
-                  formatted("'{}' is left as it was, because its repairs do "
-                            "not hold: {}",
-                            Failed.Name, Failed.Failure)});
-}
-
-void verify(Loader &Functions, MutableArrayRef<RepairAttempt> Attempts) {
-  auto Asked = make_filter_range(Attempts, [](const RepairAttempt &Each) {
-    return Each.ToVerify.has_value();
-  });
-  std::vector<const Rewrite *> Rewrites;
-  for (const RepairAttempt &Each : Attempts)
-    if (Each.ToVerify)
-      Rewrites.push_back(&*Each.ToVerify);
-  for (auto [Each, Complaint] : zip(Asked, newComplaints(Functions, Rewrites)))
-    if (!Complaint.empty())
-      Each.Failure = formatted("LLVM's verifier then says '{}'", Complaint);
-}
-
 } // namespace
 
-std::optional<RepairAttempt>
-checkAndRepair(InputFile &File, const FunctionDocument &Document,
-               LoadedFunction Loaded, const EarlierFunction *Earlier,
-               const RepairOptions &Options, bool Applies, FileReport &Report) {
-  return Repairer(File, Document, std::move(Loaded), Earlier, Options, Applies,
-                  Report)
-      .run();
+RepairAttempt checkAndRepair(const RepairRequest &Request,
+                             LoadedFunction Loaded) {
+  return Repairer(Request, std::move(Loaded)).run();
 }
 
-std::vector<Patch> settleRepairs(InputFile &File,
-                                 std::vector<RepairAttempt> Attempts,
-                                 FileReport &Report) {
-  verify(*File.Functions, Attempts);
-  std::vector<Patch> Patches;
-  for (RepairAttempt &Each : Attempts) {
-    if (!Each.Failure.empty()) {
-      undo(Each, File.Text.locate(Each.NameText), Report);
-      continue;
+std::map<FindingKey, std::string>
+findFailingRepairs(const RepairRequest &Request, LoadedFunction Loaded) {
+  return Repairer(Request, std::move(Loaded)).tryEachAlone();
+}
+
+void verifyRepairs(Loader &Functions, MutableArrayRef<RepairAttempt> Attempts) {
+  std::vector<RepairAttempt *> Asked;
+  std::vector<Rewrite> Rewrites;
+  for (RepairAttempt &Each : Attempts)
+    if (Each.ToVerify) {
+      Asked.push_back(&Each);
+      Rewrites.push_back(std::move(*Each.ToVerify));
     }
-    if (Each.Infers && Each.Applies)
-      Report.Notes.push_back(
-          {File.Text.locate(Each.NameText),
-           formatted("wrote the live-in lists of '{}' and turned tracking on",
-                     Each.Name)});
-    move(Each.Patches, std::back_inserter(Patches));
-  }
-  return Patches;
+  for (auto [Each, Complaint] : zip(Asked, newComplaints(Functions, Rewrites)))
+    if (!Complaint.empty())
+      Each->Failure = describeComplaint(Complaint);
 }
 
 } // namespace mirfix

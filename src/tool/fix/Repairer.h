@@ -9,6 +9,8 @@
 #include "text/Describer.h"
 #include "values/Snapshot.h"
 
+#include <set>
+
 namespace mirfix {
 
 /// A function as it was before the pass.
@@ -17,29 +19,43 @@ struct EarlierFunction {
   Describer Places;
 };
 
+/// Tells a finding again in a later round: what it is, and its line.
+using FindingKey = std::pair<Identity, unsigned>;
+
+struct RepairRequest {
+  InputFile &File;
+  const RepairOptions &Options;
+  bool Applies; ///< Otherwise it only checks.
+  const FunctionDocument &Document;
+  const EarlierFunction *Earlier;
+  bool LacksEarlier; ///< A dump from before was given, and lacks the function.
+  /// The repairs not to make, and why they do not hold.
+  std::map<FindingKey, std::string> Barred = {};
+};
+
 /// The repairs of a function, before it is known whether they hold.
 struct RepairAttempt {
   std::string Name;
   StringRef NameText;
-  size_t FirstFinding = 0, NumFindings = 0; ///< In the report.
-  bool Infers = false, Applies = false;
+  std::vector<Diagnostic> Findings;
+  std::vector<std::string> Unchecked;
+  ReadCounts Reads;
+  bool Infers = false;
   std::vector<Patch> Patches; ///< Of whole lines of the file.
   std::optional<Rewrite> ToVerify;
   std::string Failure; ///< Why they do not hold.
 };
 
-/// Adds the function's findings to the report. A function that does not track
-/// liveness gets live-in lists first. Returns nothing if the text was left
-/// alone.
-std::optional<RepairAttempt>
-checkAndRepair(InputFile &File, const FunctionDocument &Document,
-               LoadedFunction Loaded, const EarlierFunction *Earlier,
-               const RepairOptions &Options, bool Applies, FileReport &Report);
+/// A function that does not track liveness gets live-in lists first.
+RepairAttempt checkAndRepair(const RepairRequest &Request,
+                             LoadedFunction Loaded);
 
-/// Asks LLVM's verifier, and returns the patches of the attempts that hold. The
-/// report tells of the others.
-std::vector<Patch> settleRepairs(InputFile &File,
-                                 std::vector<RepairAttempt> Attempts,
-                                 FileReport &Report);
+/// For an attempt that has failed: the repairs that fail even alone.
+std::map<FindingKey, std::string>
+findFailingRepairs(const RepairRequest &Request, LoadedFunction Loaded);
+
+/// Asks LLVM's verifier about each attempt, and sets its failure.
+void verifyRepairs(Loader &Functions,
+                   llvm::MutableArrayRef<RepairAttempt> Attempts);
 
 } // namespace mirfix

@@ -69,18 +69,16 @@ bool lacksClass(const VRegInfo *Info) {
   return Info->Kind == VRegInfo::UNKNOWN;
 }
 
-/// Whether the function reads like one that has left instruction selection.
-bool looksLikeSSA(const MachineFunction &MF, bool HasPHI) {
+/// As llc decides when the key is missing.
+bool looksLikeSSA(const MachineFunction &MF) {
   const MachineRegisterInfo &MRI = MF.getRegInfo();
-  bool IsGeneric = false;
   for (unsigned Index = 0; Index != MRI.getNumVirtRegs(); ++Index) {
     Register Reg = Register::index2VirtReg(Index);
     if (!MRI.def_empty(Reg) &&
         (!MRI.hasOneDef(Reg) || MRI.getOneDef(Reg)->getSubReg()))
       return false;
-    IsGeneric |= MRI.getType(Reg).isValid();
   }
-  return HasPHI || IsGeneric;
+  return MRI.getNumVirtRegs();
 }
 
 bool writesCalleeSaved(const MachineFunction &MF) {
@@ -111,6 +109,7 @@ struct Header::Fields {
   }
 
   bool readRegisters() {
+    R.Result.DeclaresArguments = R.Text.find("liveins");
     Register Reg;
     for (const yaml::MachineFunctionLiveIn &LiveIn : Yaml.LiveIns) {
       if (!readRegister(LiveIn.Register.Value, lineOf(LiveIn.Register), Reg))
@@ -291,7 +290,7 @@ struct Header::Fields {
     bool HasPHI = any_of(R.MF, [](const MachineBasicBlock &MBB) {
       return !MBB.empty() && MBB.front().isPHI();
     });
-    if (!(Yaml.SaysSSA ? *Yaml.SaysSSA : looksLikeSSA(R.MF, HasPHI)))
+    if (!(Yaml.SaysSSA ? *Yaml.SaysSSA : looksLikeSSA(R.MF)))
       Properties.reset(compat::Property::IsSSA);
     if (Yaml.SaysNoPHIs.value_or(!HasPHI))
       Properties.set(compat::Property::NoPHIs);

@@ -9,6 +9,7 @@
 #include "llvm/CodeGen/TargetFrameLowering.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 
@@ -297,6 +298,11 @@ LoadedFunction Loader::load(const FunctionDocument &Document) {
   Result.NameText = Text.Name;
   setActivity("reading the function '" + Result.Name + "'");
   Result.Origin.FromLog = isLog();
+  // Only a code generator passes this option on to the target.
+  static auto *IPRA = static_cast<cl::opt<bool> *>(
+      cl::getRegisteredOptions().lookup("enable-ipra"));
+  if (IPRA && IPRA->getNumOccurrences())
+    Result.Origin.UsesIPRA = *IPRA;
   Result.Origin.TracksSubRegisters = Own->Spec.SubRegLiveness;
   if (Text.Problem)
     Result.Problems.push_back(*Text.Problem);

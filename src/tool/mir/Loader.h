@@ -30,6 +30,7 @@ struct LoadedFunction {
   /// Null if there are problems. It must not outlive its loader.
   std::unique_ptr<llvm::MachineFunction> MF;
   Provenance Origin;
+  bool DeclaresArguments = true; ///< It has a 'liveins:' key, or is from a log.
   std::vector<TextProblem> Problems;
   std::optional<TextProblem> Note; ///< It was read, but may not be whole.
 };

@@ -35,6 +35,13 @@ StringRef expectedForm(const MachineInstr &MI) {
     return "DEST = INSERT_SUBREG WHOLE, PART, %subreg.INDEX";
   if (MI.isExtractSubreg() && !matches(MI, "dri"))
     return "DEST = EXTRACT_SUBREG WHOLE, %subreg.INDEX";
+  if (MI.isRegSequence()) {
+    std::string Pairs = "dri";
+    while (Pairs.size() < MI.getNumExplicitOperands())
+      Pairs += "ri";
+    if (Pairs.size() != MI.getNumExplicitOperands() || !matches(MI, Pairs))
+      return "DEST = REG_SEQUENCE PART, %subreg.INDEX, ...";
+  }
   return {};
 }
 

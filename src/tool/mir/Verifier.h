@@ -1,4 +1,4 @@
-// What LLVM's own verifier says of repaired functions.
+// What LLVM's own parser and verifier say of repaired code.
 
 #pragma once
 
@@ -6,8 +6,11 @@
 
 namespace mirfix {
 
-/// The verifier's time and memory grow with blocks times virtual registers, and
-/// it needs the memory operands of generic instructions.
+/// The verifier's time and memory grow with blocks times virtual registers.
+bool isTooLargeToVerify(const llvm::MachineFunction &MF);
+
+/// Whether the loader has kept all that the verifier needs. Generic
+/// instructions lack their memory operands.
 bool canVerify(const llvm::MachineFunction &MF);
 
 /// Two forms of a function's document.
@@ -16,8 +19,19 @@ struct Rewrite {
 };
 
 /// For each rewrite, a complaint that the verifier makes more often after it.
-/// Empty if there is none, or if the verifier crashes.
+/// Empty if there is none, or if it crashes, which readAsLlc then tells.
 std::vector<std::string> newComplaints(Loader &Functions,
-                                       ArrayRef<const Rewrite *> Rewrites);
+                                       ArrayRef<Rewrite> Rewrites);
+
+struct LlcAnswer {
+  std::string Complaint; ///< The first; empty if it takes the file.
+  std::string Function;  ///< If the verifier names one.
+  std::string Crash;     ///< How it ended, if it gave no answer.
+
+  bool accepts() const { return Complaint.empty() && Crash.empty(); }
+};
+
+/// Parses and verifies a whole file as `llc -run-pass=none` does.
+LlcAnswer readAsLlc(StringRef Text, const TargetSpec &Target);
 
 } // namespace mirfix

@@ -120,7 +120,7 @@ void writeText(raw_ostream &Out, const Report &Findings) {
   for (const FileReport &File : Findings.Files) {
     const std::string *Function = nullptr;
     for (const Diagnostic &Found : File.Findings) {
-      if (!Function || *Function != Found.Function)
+      if (Function ? *Function != Found.Function : !Found.Function.empty())
         Out << shownPath(File.Path) << ": in function '"
             << printable(Found.Function) << "':\n";
       Function = &Found.Function;

@@ -45,6 +45,12 @@ constexpr TransferRule Rules[] = {
 
 struct Blackfin : Conventions {
   bool hasParallelBundles() const override { return true; }
+  SmallVector<MCRegister>
+  argumentRegisters(const MachineFunction &MF) const override {
+    return {registerNamed(MF, "R0"), registerNamed(MF, "R1"),
+            registerNamed(MF, "R2")};
+  }
+
   ArrayRef<TransferRule> transferRules() const override { return Rules; }
 
   MCRegister stackPointer(const MachineFunction &MF) const override {

@@ -1,0 +1,123 @@
+#include "mir/Arguments.h"
+
+#include "dataflow/Analyses.h"
+#include "mir/CodeGen.h"
+#include "system/Archive.h"
+#include "system/Workers.h"
+
+#include "llvm/CodeGen/MachineModuleInfo.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/LegacyPassManager.h"
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+using RegisterNumbers = std::vector<unsigned>;
+
+/// Selects instructions for a function that only stores its arguments.
+RegisterNumbers selectArguments(const MachineFunction &MF, FunctionType *Type) {
+  const Function &Like = MF.getFunction();
+  Module M("", Like.getContext());
+  M.setTargetTriple(Like.getParent()->getTargetTriple());
+  M.setDataLayout(MF.getDataLayout());
+  Function *F = Function::Create(Type, Function::ExternalLinkage, "f", M);
+  F->setCallingConv(Like.getCallingConv());
+  F->setAttributes(Like.getAttributes());
+  IRBuilder<> Code(BasicBlock::Create(M.getContext(), "", F));
+  for (Argument &Each : F->args())
+    Code.CreateStore(&Each, Code.CreateAlloca(Each.getType()),
+                     /*isVolatile=*/true);
+  Code.CreateUnreachable();
+  legacy::PassManager Passes;
+  MachineModuleInfo *Machine =
+      addCodeGen(Passes,
+                 const_cast<TargetMachine &>(
+                     static_cast<const TargetMachine &>(MF.getTarget())),
+                 CodeGenStage::Selection);
+  if (!Machine)
+    return {};
+  Passes.run(M);
+  RegisterNumbers Found;
+  for (auto [Reg, Copy] :
+       Machine->getMachineFunction(*F)->getRegInfo().liveins())
+    Found.push_back(Reg.id());
+  return Found;
+}
+
+RegisterNumbers registersFor(const MachineFunction &MF, FunctionType *Type) {
+  RegisterNumbers Found;
+  if (auto Words = Conventions::of(MF).argumentRegisters(MF); !Words.empty()) {
+    for (llvm::Type *Each : Type->params())
+      for (uint64_t Bytes = 0;
+           Bytes < MF.getDataLayout().getTypeAllocSize(Each) &&
+           Found.size() != Words.size();
+           Bytes += 4)
+        Found.push_back(Words[Found.size()].id());
+    return Found;
+  }
+  // A back end aborts on a type that its convention lacks.
+  WorkerResult Ended =
+      runWorker([&] { return packed(selectArguments(MF, Type)); });
+  return Ended.Failure.empty() ? unpacked<RegisterNumbers>(Ended.Value) : Found;
+}
+
+/// The units that some read takes from the entry on every path.
+UnitSet readWithoutDef(Analyses &Facts) {
+  const Effects &Fx = Facts.effects();
+  UnitSet Found(Fx.numPhysicalUnits());
+  for (EventIndex Use : Facts.declared().broken()) {
+    if (Fx[Use].Does != Event::Read || Fx.isVirtual(Fx[Use].Unit))
+      continue;
+    if (Contents Held = Facts.definedness().at(Use);
+        !Held.exists() && !Held.Clobbered)
+      Found.insert(Fx[Use].Unit);
+  }
+  return Found;
+}
+
+} // namespace
+
+Provenance::Arguments inferArguments(const LoadedFunction &Loaded) {
+  using Arguments = Provenance::Arguments;
+  const MachineFunction &MF = *Loaded.MF;
+  Analyses Facts(MF, Loaded.Origin);
+  const Effects &Fx = Facts.effects();
+  auto IsSupplied = [&](UnitIndex Unit) {
+    return Fx.isSupplied(EntryBlock, Unit);
+  };
+  auto IsKnown = [&](Register Reg) {
+    return all_of(Fx.units().of(Reg), IsSupplied);
+  };
+
+  FunctionType *Signature = MF.getFunction().getFunctionType();
+  if (Signature->getNumParams()) {
+    RegisterNumbers Found = registersFor(MF, Signature);
+    erase_if(Found, IsKnown);
+    return {Found, Loaded.DeclaresArguments ? Arguments::SignatureAgainstKey
+                                            : Arguments::Signature};
+  }
+  Arguments Result{{}, Arguments::Convention};
+  UnitSet Unwritten = readWithoutDef(Facts);
+  if (Loaded.DeclaresArguments || Unwritten.begin() == Unwritten.end())
+    return Result;
+  LLVMContext &Context = Signature->getContext();
+  for (Type *Each :
+       {static_cast<Type *>(MF.getDataLayout().getIntPtrType(Context)),
+        Type::getFloatTy(Context)}) {
+    SmallVector<Type *> Many(16, Each);
+    for (Register Reg : registersFor(
+             MF, FunctionType::get(Type::getVoidTy(Context), Many, false))) {
+      UnitList Own = Fx.units().of(Reg);
+      if (any_of(Own, IsSupplied))
+        continue;
+      if (!Unwritten.contains(Own.front()))
+        break;
+      Result.Registers.push_back(Reg.id());
+    }
+  }
+  return Result;
+}
+
+} // namespace mirfix
