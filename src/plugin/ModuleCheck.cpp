@@ -119,11 +119,16 @@ void ModuleCheck::explain(const PipelinePoint &Point, ArrayRef<Finding> New) {
   Describer Places(Dump, Documents.Functions[0], Name, /*IsLog=*/false);
   accuse(Charge, New, Places, nullptr, Blame, Part);
 
-  for (auto [Found, Raw] : zip(Part.Findings, New)) {
-    if (Baseline && Baseline->hides(Found))
-      continue;
+  std::map<std::pair<unsigned, std::string>, DiagnosticLocation> Lines;
+  for (auto [Found, Raw] : zip(Part.Findings, New))
+    Lines.emplace(std::pair(Found.Where.Line, Found.Message),
+                  lineOf(Point.MF, Raw));
+  if (Baseline)
+    Baseline->removeKnown(Part.Findings);
+  for (Diagnostic &Found : Part.Findings) {
     if (Options.ReportFile.empty())
-      diagnose(Found, Point.MF.getFunction(), lineOf(Point.MF, Raw));
+      diagnose(Found, Point.MF.getFunction(),
+               Lines[{Found.Where.Line, Found.Message}]);
     Result.Findings.push_back(std::move(Found));
   }
   if (!Options.ReportFile.empty())

@@ -33,6 +33,11 @@ struct Contents {
     return Written || Placeholder || Incoming || OnlySaved;
   }
   bool existsOnEveryPath() const { return !Clobbered && !Unwritten; }
+  /// Whether no path lacks something, and one brings a value of the function's.
+  bool holdsValue() const {
+    return (Written || Incoming) && existsOnEveryPath();
+  }
+
   /// Returns whether it changed.
   bool merge(const Contents &Other);
 };

@@ -1,5 +1,7 @@
 #include "dataflow/Histories.h"
 
+#include "dataflow/Worklist.h"
+
 #include <numeric>
 
 using namespace llvm;
@@ -50,6 +52,22 @@ void Histories::forEachSource(BlockIndex Block, UnitIndex Unit,
     Visit(G.bottom(*Above));
   else
     G.forEachEntry(Block, Unit, Visit);
+}
+
+EventList Histories::usesReached(UnitIndex Unit, Point From) {
+  EventList Found;
+  Worklist Work(From);
+  while (std::optional<Point> Here = Work.pop()) {
+    ArrayRef<EventIndex> Later = after(Unit, *Here);
+    ArrayRef<EventIndex> Reached = Later.take_until(
+        [&](EventIndex Index) { return G[Index].changesValue(); });
+    llvm::copy_if(Reached, std::back_inserter(Found),
+                  [&](EventIndex Index) { return G[Index].isUse(); });
+    if (Reached.size() == Later.size())
+      for (BlockIndex Succ : G.block(Here->Block).Succs)
+        Work.push(G.top(Succ));
+  }
+  return Found;
 }
 
 } // namespace mirfix

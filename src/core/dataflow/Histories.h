@@ -32,6 +32,9 @@ public:
   void forEachSource(BlockIndex Block, UnitIndex Unit,
                      llvm::function_ref<void(Point)> Visit);
 
+  /// The uses that get what the unit holds at \p From, whatever the flags say.
+  EventList usesReached(UnitIndex Unit, Point From);
+
   static ArrayRef<EventIndex> slice(ArrayRef<EventIndex> Sorted,
                                     IndexRange<EventIndex> Range) {
     return {llvm::lower_bound(Sorted, Range.Begin),

@@ -51,10 +51,9 @@ public:
 private:
   Contents held(EventIndex Use) { return Facts.definedness().at(Use); }
 
-  bool needsEveryPart(EventIndex Use) const {
-    return Fx[Use].Role != Event::InPart &&
-           (!mayMoveUndefinedPart(Fx, Fx[Use]) ||
-            (Options.BeforePass && Options.BeforePass->alwaysHad(Fx[Use])));
+  bool needsEveryPart(EventIndex Use) {
+    return (Options.BeforePass && Options.BeforePass->alwaysHad(Fx[Use])) ||
+           isPartNeeded(Facts, Use);
   }
 
   /// Splits off the parts of partial reads that hold a value and need it.
@@ -63,15 +62,12 @@ private:
     for (BadUse &Each : All) {
       BadUse Needed{BadUse::BrokenRead, {}, std::nullopt, /*InPart=*/true};
       erase_if(Each.Uses, [&](EventIndex Use) {
-        if (Each.Is != BadUse::PartialRead ||
-            !(Options.Cautious || needsEveryPart(Use)))
-          return false;
-        Contents Held = held(Use);
-        bool HasValue =
-            (Held.Written || Held.Incoming) && Held.existsOnEveryPath();
-        if (HasValue)
+        bool IsNeeded = Each.Is == BadUse::PartialRead &&
+                        held(Use).holdsValue() &&
+                        (Options.Cautious || needsEveryPart(Use));
+        if (IsNeeded)
           Needed.Uses.push_back(Use);
-        return HasValue;
+        return IsNeeded;
       });
       for (BadUse *Part : {&Needed, &Each})
         if (!Part->Uses.empty())
@@ -223,7 +219,8 @@ private:
     Fault *Sibling = ByClobber[{Cause, By, Fx[FirstUse].Unit}];
     Fault *&Known = ByClobber[{Cause, By, Unit}];
     Fault &Owner = file(Known ? Known : Known = Sibling, Cause, Use);
-    Owner.NeedsEveryPart |= needsEveryPart(Use);
+    Owner.NeedsEveryPart |=
+        Cause == Fault::PartlyClobbered && needsEveryPart(Use);
     if (!Owner.Culprit) {
       Owner.Culprit = Clobber;
       Owner.Producer =

@@ -1,29 +1,10 @@
 #include "diagnose/OmittedDefs.h"
 
-#include "dataflow/Worklist.h"
 #include "effects/Operands.h"
 
 using namespace llvm;
 
 namespace mirfix {
-
-/// The uses that get what the unit holds at \p From, and find it not live.
-static void addBrokenUses(Analyses &Facts, UnitIndex Unit, Point From,
-                          EventList &Found) {
-  const EventGraph &G = Facts.effects();
-  Worklist Work(From);
-  while (std::optional<Point> Here = Work.pop()) {
-    ArrayRef<EventIndex> Later = Facts.histories().after(Unit, *Here);
-    ArrayRef<EventIndex> Reached = Later.take_until(
-        [&](EventIndex Index) { return G[Index].changesValue(); });
-    copy_if(Reached, std::back_inserter(Found), [&](EventIndex Index) {
-      return G[Index].Does == Event::Read && Facts.declared().isBroken(Index);
-    });
-    if (Reached.size() == Later.size())
-      for (BlockIndex Succ : G.block(Here->Block).Succs)
-        Work.push(G.top(Succ));
-  }
-}
 
 std::vector<OmittedDef> takeOmittedDefs(Analyses &Facts,
                                         std::vector<Fault> &Faults) {
@@ -42,7 +23,10 @@ std::vector<OmittedDef> takeOmittedDefs(Analyses &Facts,
         continue;
       EventList Reads;
       for (UnitIndex Unit : Fx.units().of(Reg))
-        addBrokenUses(Facts, Unit, Fx.afterStep(Instr), Reads);
+        for (EventIndex Use :
+             Facts.histories().usesReached(Unit, Fx.afterStep(Instr)))
+          if (Fx[Use].Does == Event::Read && Facts.declared().isBroken(Use))
+            Reads.push_back(Use);
       Explained.insert(Reads.begin(), Reads.end());
       if (!Reads.empty())
         Found.push_back({Instr, Reg, std::move(Reads)});

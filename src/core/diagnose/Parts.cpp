@@ -1,29 +1,55 @@
 #include "diagnose/Parts.h"
 
+#include "dataflow/Worklist.h"
 #include "effects/Operands.h"
 #include "effects/Transfers.h"
-
-#include "llvm/CodeGen/TargetInstrInfo.h"
 
 using namespace llvm;
 
 namespace mirfix {
 
-bool mayMoveUndefinedPart(const Effects &Fx, const Event &Use) {
+static bool isMove(const MachineInstr &MI) {
+  std::vector<Transfer> Moves;
+  TransferReader(*MI.getMF()).read(MI, Moves);
+  return !MI.mayStore(Alone) && MI.getNumExplicitDefs() == 1 &&
+         (MI.isMoveReg(Alone) || any_of(Moves, [](const Transfer &Each) {
+            return Each.Does == Transfer::Move;
+          }));
+}
+
+static bool putsAway(const Effects &Fx, const Event &Use) {
   const MachineInstr &MI = Fx.instr(Use);
-  // A vector may go to a callee or a caller with only some lanes set.
   if (passesControl(MI))
     return Fx.units().of(Use.Reg).size() > 2;
-  if (!MI.mayStore(Alone)) {
-    std::vector<Transfer> Moves;
-    TransferReader(Fx.function()).read(MI, Moves);
-    return MI.isMoveReg(Alone) || any_of(Moves, [](const Transfer &Each) {
-             return Each.Does == Transfer::Move;
-           });
-  }
   MCRegister SP = Fx.units().conventions().stackPointer(Fx.function());
-  return Fx.facts(Use).InPrologue || !spillSlotsOf(MI).empty() ||
-         (MI.memoperands_empty() && SP && MI.readsRegister(SP, nullptr));
+  return MI.mayStore(Alone) &&
+         (Fx.facts(Use).InPrologue || !spillSlotsOf(MI).empty() ||
+          (MI.memoperands_empty() && SP && MI.readsRegister(SP, nullptr)));
+}
+
+bool isPartNeeded(Analyses &Facts, EventIndex Start) {
+  const Effects &Fx = Facts.effects();
+  Worklist Work(Start);
+  while (std::optional<EventIndex> Next = Work.pop()) {
+    const Event &Use = Fx[*Next];
+    UnitIndex Holder = Use.Unit;
+    if (Use.Role != Event::OldValue) {
+      if (Use.Does != Event::Read || Use.Role == Event::InPart ||
+          Use.Role == Event::CalleeSaved || putsAway(Fx, Use))
+        continue;
+      if (!isMove(Fx.instr(Use)))
+        return true;
+      UnitList From = Fx.units().of(Use.Reg);
+      UnitList To = Fx.units().of(Fx.instr(Use).getOperand(0).getReg());
+      if (From.size() != To.size())
+        continue;
+      Holder = To[find(From, Use.Unit) - From.begin()];
+    }
+    for (EventIndex Later :
+         Facts.histories().usesReached(Holder, Fx.afterStep(Use.Instr)))
+      Work.push(Later);
+  }
+  return false;
 }
 
 } // namespace mirfix

@@ -31,7 +31,7 @@ Reading underDeadDef(Analyses &Facts, EventIndex Dead) {
                 : !Facts.definedness().isRead(Def.Unit, G.top(EntryBlock));
     // No kill has ended its life, so it may still be wanted.
     bool IsLive =
-        !Old.Killed &&
+        !Old.Killed && !(Old.Def && G[*Old.Def].ReadInBundle) &&
         ((!G.isVirtual(Def.Unit) && G.isListed(Before.Block, Def.Unit)) ||
          (Old.Def && G.blockOf(*Old.Def) == Before.Block));
     if (IsValue && (IsUnread || IsAwaited || IsLive || Def.Conditional ||
@@ -79,16 +79,16 @@ Reading asArgument(const Effects &Fx, const Fault &Cause) {
   auto Entry = Cause.Found.Unlisted.find(EntryBlock);
   const Provenance::Arguments &Inferred = Fx.provenance().Inferred;
   if (Entry == Cause.Found.Unlisted.end() ||
-      Inferred.By == Inferred.Signature ||
+
       none_of(Inferred.Registers, [&](Register Reg) {
         return Fx.units().contains(Reg, Entry->second.front());
       }))
     return std::nullopt;
-  if (Inferred.By == Inferred.Convention)
-    return Doubt{{Fx.siteOf(EntryBlock),
-                  "the calling convention passes an argument there, but no "
-                  "signature does, so a def may have been lost"},
-                 Doubt::NeverWritten};
+  if (!Inferred.AgainstKey)
+    return Doubt{
+        {Fx.siteOf(EntryBlock), "the caller passes an argument there, but it "
+                                "may be unused, and a def be lost"},
+        Doubt::NeverWritten};
   return Doubt{
       {Fx.siteOf(EntryBlock),
        "the IR passes an argument there, but the function's 'liveins:' "

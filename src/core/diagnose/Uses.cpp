@@ -1,6 +1,7 @@
 #include "diagnose/Uses.h"
 
 #include "diagnose/KeptValues.h"
+#include "diagnose/Parts.h"
 #include "effects/VerifierView.h"
 
 using namespace llvm;
@@ -154,6 +155,14 @@ private:
   }
 
   Result judgeOldValue() {
+    // One live part satisfies the verifier, but a later read may need another.
+    EventList Needed = select(All, [&](EventIndex Use) {
+      return Fx[Use].Role == Event::OldValue && Claims.isUndeclared(Use) &&
+             Fx.units().tracksSubRegisters() && held(Use).holdsValue() &&
+             isOldValueRead(Facts, Use) && isPartNeeded(Facts, Use);
+    });
+    if (!Needed.empty())
+      return BadUse{BadUse::BrokenRead, Needed};
     EventList Cut = select(All, [&](EventIndex Use) {
       return Fx[Use].Role == Event::OldValue && Claims.isBroken(Use) &&
              !Claims.isUndeclared(Use) && held(Use).Written &&

@@ -26,11 +26,7 @@ struct Provenance {
   /// Registers that bring arguments, although the text does not list them.
   struct Arguments {
     std::vector<unsigned> Registers;
-    enum Evidence {
-      Signature,
-      SignatureAgainstKey, ///< The function's own list leaves them out.
-      Convention
-    } By = Signature;
+    bool AgainstKey = false; ///< The function's own list leaves them out.
   } Inferred;
 
   bool isFromText() const { return !BlockIds.empty(); }

@@ -107,8 +107,11 @@ Repair lower(RuleContext &C, InstrIndex Instr,
   for (const Finding *Other : OnSameInstr) {
     if (Other->Fix.Trust == Grade::None && Other->Level == Severity::Error)
       return {Grade::None, "it has another error, which has no repair", {}};
-    if (Other->Fix.Trust == Grade::Safe && Other->Level == Severity::Error)
+    if (Other->Level == Severity::Error &&
+        (Other->Fix.Trust == Grade::Safe || Other->Fix.AssumesStale)) {
       append_range(Fix.Edits, Other->Fix.Edits);
+      Fix.AssumesStale |= Other->Fix.AssumesStale;
+    }
   }
   auto Lines = lowerSubRegisterPseudo(MI, C.Regs, C.Options.ExpandCopy);
   if (!Lines)
@@ -148,7 +151,10 @@ void checkUnloweredSubreg(RuleContext &C) {
     if (Fix.Edits.empty())
       New.Fix = std::move(Fix);
     else
-      C.offer(New, std::move(Fix.Summary), std::move(Fix.Edits));
+      C.offer(New, std::move(Fix.Summary), std::move(Fix.Edits),
+              Fix.AssumesStale
+                  ? std::optional(Doubt{{New.Where, "its flags may be right"}})
+                  : std::nullopt);
   }
 }
 

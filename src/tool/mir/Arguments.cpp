@@ -63,15 +63,15 @@ RegisterNumbers registersFor(const MachineFunction &MF, FunctionType *Type) {
   return Ended.Failure.empty() ? unpacked<RegisterNumbers>(Ended.Value) : Found;
 }
 
-/// The units that some read takes from the entry on every path.
-UnitSet readWithoutDef(Analyses &Facts) {
+/// The units for which a read finds no def, on some path or on all.
+UnitSet readWithoutDef(Analyses &Facts, bool OnAllPaths) {
   const Effects &Fx = Facts.effects();
   UnitSet Found(Fx.numPhysicalUnits());
   for (EventIndex Use : Facts.declared().broken()) {
     if (Fx[Use].Does != Event::Read || Fx.isVirtual(Fx[Use].Unit))
       continue;
     if (Contents Held = Facts.definedness().at(Use);
-        !Held.exists() && !Held.Clobbered)
+        Held.Unwritten && !(OnAllPaths && (Held.exists() || Held.Clobbered)))
       Found.insert(Fx[Use].Unit);
   }
   return Found;
@@ -80,27 +80,27 @@ UnitSet readWithoutDef(Analyses &Facts) {
 } // namespace
 
 Provenance::Arguments inferArguments(const LoadedFunction &Loaded) {
-  using Arguments = Provenance::Arguments;
+
   const MachineFunction &MF = *Loaded.MF;
   Analyses Facts(MF, Loaded.Origin);
   const Effects &Fx = Facts.effects();
   auto IsSupplied = [&](UnitIndex Unit) {
     return Fx.isSupplied(EntryBlock, Unit);
   };
-  auto IsKnown = [&](Register Reg) {
-    return all_of(Fx.units().of(Reg), IsSupplied);
-  };
-
   FunctionType *Signature = MF.getFunction().getFunctionType();
-  if (Signature->getNumParams()) {
-    RegisterNumbers Found = registersFor(MF, Signature);
-    erase_if(Found, IsKnown);
-    return {Found, Loaded.DeclaresArguments ? Arguments::SignatureAgainstKey
-                                            : Arguments::Signature};
-  }
-  Arguments Result{{}, Arguments::Convention};
-  UnitSet Unwritten = readWithoutDef(Facts);
-  if (Loaded.DeclaresArguments || Unwritten.begin() == Unwritten.end())
+  UnitSet Unwritten = readWithoutDef(Facts, !Signature->getNumParams());
+  // An argument whose lowest part is overwritten may well be unused.
+  auto IsMissed = [&](Register Reg) {
+    UnitList Own = Fx.units().of(Reg);
+    return !Own.empty() && Unwritten.contains(Own.front());
+  };
+  Provenance::Arguments Result{{}, Loaded.DeclaresArguments};
+  if (Unwritten.begin() == Unwritten.end())
+    return Result;
+  if (Signature->getNumParams())
+    copy_if(registersFor(MF, Signature), std::back_inserter(Result.Registers),
+            IsMissed);
+  if (Signature->getNumParams() || Loaded.DeclaresArguments)
     return Result;
   LLVMContext &Context = Signature->getContext();
   for (Type *Each :
@@ -109,10 +109,9 @@ Provenance::Arguments inferArguments(const LoadedFunction &Loaded) {
     SmallVector<Type *> Many(16, Each);
     for (Register Reg : registersFor(
              MF, FunctionType::get(Type::getVoidTy(Context), Many, false))) {
-      UnitList Own = Fx.units().of(Reg);
-      if (any_of(Own, IsSupplied))
+      if (any_of(Fx.units().of(Reg), IsSupplied))
         continue;
-      if (!Unwritten.contains(Own.front()))
+      if (!IsMissed(Reg))
         break;
       Result.Registers.push_back(Reg.id());
     }

@@ -287,12 +287,6 @@ void BaselineFilter::removeKnown(std::vector<Diagnostic> &Findings) {
   Findings = std::move(New);
 }
 
-bool BaselineFilter::hides(const Diagnostic &Found) {
-  std::vector<Diagnostic> One{Found};
-  removeKnown(One);
-  return One.empty();
-}
-
 void applyBaseline(Report &Findings, ArrayRef<BaselineEntry> Entries,
                    StringRef BaselinePath) {
   Findings.HasBaseline = true;

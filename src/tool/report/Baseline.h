@@ -28,7 +28,7 @@ public:
   /// Takes out the findings that are known, and uses up their entries. Give a
   /// function's findings together, so that each entry goes to the most like it.
   void removeKnown(std::vector<Diagnostic> &Findings);
-  bool hides(const Diagnostic &Found);
+
   const std::multiset<BaselineEntry> &unused() const { return Unused; }
 
 private:
