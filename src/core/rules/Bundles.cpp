@@ -91,9 +91,8 @@ private:
     Finding &New = C.report(Where, Read.Reg);
     New.Message = formatted(
         "this read is 'internal', but no other member writes {}", New.Register);
-    // It would compute with the value from before the bundle.
-    if (Read.Does == Event::Read)
-      New.Level = Severity::Error;
+    // The value from before the bundle would take the place of the lost one.
+    New.Level = Severity::Error;
     C.offer(
         New, "remove 'internal'", {{Edit::RemoveFlag, Where, "internal"}},
         Doubt{
@@ -236,7 +235,7 @@ extern constexpr Rule BundleFlags{
 members read from outside and write, and mark nothing dead that is read later.
 The members of an IT block run in order, so a kill before a later member's read
 becomes a plain early-kill once the bundle is unpacked. A read marked 'internal'
-must have a writer in the bundle, and for a real read the lack of one is an error.
+must have a writer in the bundle, and the lack of one is an error.
 LLVM's verifier checks none of this.)",
     .Example = {.Triple = "hexagon",
                 .Wrong = R"(bb.0:
