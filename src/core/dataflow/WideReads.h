@@ -13,7 +13,10 @@ namespace mirfix {
 class WideReads {
 public:
   WideReads(const Effects &Fx, const Declared &Claims) {
-    if (!Fx.units().tracksSubRegisters())
+    // The allocator's reads have nothing to do with those before it.
+    if (!Fx.units().tracksSubRegisters() ||
+        llvm::any_of(Fx.events(),
+                     [](const Event &E) { return E.Reg.isVirtual(); }))
       return;
     for (EventIndex Index : Fx.events().indices())
       if (const Event &E = Fx[Index];
