@@ -30,7 +30,7 @@ endfunction()
 # local name of theirs or, for Header.cpp, GCC takes it for a header and warns.
 file(GLOB apart CONFIGURE_DEPENDS core/effects/targets/*.cpp)
 set_source_files_properties(${apart} core/rules/ChangedProducer.cpp tool/mir/Header.cpp
-  tool/report/LiveSets.cpp tool/system/Paths.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  tool/live/Formats.cpp tool/system/Paths.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp)
 mirfix_add_layer(mirfix_core mirfix_core_headers ${sources})
@@ -50,7 +50,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
       -fno-semantic-interposition)
   endforeach()
 endif()
-set_source_files_properties(tool/commands/Reproduce.cpp PROPERTIES
+set_source_files_properties(tool/blame/Reproduce.cpp PROPERTIES
   COMPILE_DEFINITIONS MIRFIX_OWN_LLC="${LLVM_TOOLS_BINARY_DIR}/llc")
 
 add_library(mirfix_library STATIC $<TARGET_OBJECTS:mirfix_core>

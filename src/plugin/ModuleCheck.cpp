@@ -1,6 +1,6 @@
 #include "ModuleCheck.h"
 
-#include "commands/Accusation.h"
+#include "blame/Accusation.h"
 #include "report/Reports.h"
 #include "support/Format.h"
 #include "system/Archive.h"

@@ -3,9 +3,9 @@
 
 #pragma once
 
+#include "blame/Blame.h"
+#include "blame/Pipeline.h"
 #include "check/Monitor.h"
-#include "commands/Blame.h"
-#include "commands/Pipeline.h"
 #include "report/Baseline.h"
 
 namespace llvm {

@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "commands/Pipeline.h"
+#include "blame/Pipeline.h"
 
 #include <functional>
 

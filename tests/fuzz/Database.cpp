@@ -2,9 +2,9 @@
 
 #include "Fuzz.h"
 
-#include "commands/ClangJobs.h"
-#include "commands/CompileCommand.h"
-#include "mir/LlcOptions.h"
+#include "llc/ClangJobs.h"
+#include "llc/CompileCommand.h"
+#include "llc/LlcOptions.h"
 
 void mirfix::test::fuzz(StringRef Input) {
   frontEndLines(Input);

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "mir/Targets.h"
-#include "text/SourceMap.h"
+#include "llc/Targets.h"
+#include "locate/SourceMap.h"
 
 #include <cstdlib>
 

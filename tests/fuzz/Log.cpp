@@ -1,6 +1,6 @@
 #include "Fuzz.h"
 
-#include "text/LogLines.h"
+#include "log/LogLines.h"
 
 void mirfix::test::fuzz(StringRef Input) {
   Source File("fuzz.log", Input);

@@ -1,6 +1,6 @@
 #include "Fuzz.h"
 
-#include "text/Patcher.h"
+#include "repair/Patcher.h"
 
 #include "llvm/Support/xxhash.h"
 

@@ -1,8 +1,8 @@
 #include "Fuzz.h"
 
-#include "text/HeaderExcerpt.h"
-#include "text/IRProjection.h"
-#include "text/IRSlice.h"
+#include "ir/IRProjection.h"
+#include "ir/IRSlice.h"
+#include "syntax/HeaderExcerpt.h"
 
 void mirfix::test::fuzz(StringRef Input) {
   projectIR(Input);

@@ -2,7 +2,7 @@
 
 #include "Fuzz.h"
 
-#include "commands/FileJob.h"
+#include "repair/FileJob.h"
 
 void mirfix::test::fuzz(StringRef Input) {
   std::optional<TargetSpec> Target = targetFor(Input);

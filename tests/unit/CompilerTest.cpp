@@ -4,7 +4,7 @@
 #include "Referee.h"
 #include "Shell.h"
 
-#include "commands/Pipeline.h"
+#include "blame/Pipeline.h"
 #include "effects/Effects.h"
 #include "mir/InputFile.h"
 #include "support/Format.h"

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "commands/FileJob.h"
+#include "repair/FileJob.h"
 
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/IR/Module.h"

@@ -2,9 +2,9 @@
 
 #pragma once
 
-#include "commands/FileJob.h"
-#include "commands/Live.h"
-#include "commands/Project.h"
+#include "blame/Project.h"
+#include "live/Live.h"
+#include "repair/FileJob.h"
 #include "system/Workers.h"
 
 #include <variant>

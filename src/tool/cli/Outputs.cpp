@@ -1,10 +1,10 @@
 #include "cli/Outputs.h"
 
+#include "source/Documents.h"
+#include "source/Lines.h"
 #include "support/Format.h"
 #include "system/Output.h"
 #include "system/Paths.h"
-#include "text/Documents.h"
-#include "text/Lines.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

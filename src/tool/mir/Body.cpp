@@ -2,7 +2,7 @@
 // shows them all.
 
 #include "mir/Reading.h"
-#include "text/Lines.h"
+#include "source/Lines.h"
 
 using namespace llvm;
 

@@ -3,7 +3,7 @@
 
 #include "mir/Reading.h"
 #include "support/Compat.h"
-#include "text/HeaderExcerpt.h"
+#include "syntax/HeaderExcerpt.h"
 
 #include "llvm/CodeGen/MIRYamlMapping.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"

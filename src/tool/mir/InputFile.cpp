@@ -1,8 +1,8 @@
 #include "mir/InputFile.h"
 
+#include "log/LogLines.h"
 #include "support/Format.h"
 #include "system/Workers.h"
-#include "text/LogLines.h"
 
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"

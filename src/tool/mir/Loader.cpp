@@ -1,9 +1,9 @@
+#include "ir/IRProjection.h"
 #include "mir/Reading.h"
+#include "source/Lines.h"
+#include "source/Scalars.h"
 #include "support/Compat.h"
 #include "system/Workers.h"
-#include "text/IRProjection.h"
-#include "text/Lines.h"
-#include "text/Scalars.h"
 
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/CodeGen/TargetFrameLowering.h"

@@ -8,8 +8,8 @@
 #pragma once
 
 #include "effects/Provenance.h"
-#include "mir/Targets.h"
-#include "text/Documents.h"
+#include "llc/Targets.h"
+#include "source/Documents.h"
 
 namespace llvm {
 class MachineFunction;

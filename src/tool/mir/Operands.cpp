@@ -4,9 +4,9 @@
 // MIParser, one at a time.
 
 #include "mir/Reading.h"
-#include "text/BareNames.h"
-#include "text/Escapes.h"
-#include "text/Lines.h"
+#include "source/Lines.h"
+#include "syntax/BareNames.h"
+#include "syntax/Escapes.h"
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
 

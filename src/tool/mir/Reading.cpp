@@ -1,6 +1,6 @@
 #include "mir/Reading.h"
 
-#include "text/Lines.h"
+#include "source/Lines.h"
 
 using namespace llvm;
 

@@ -2,12 +2,12 @@
 
 #pragma once
 
-#include "mir/CalleeSaved.h"
+#include "log/CalleeSaved.h"
 #include "mir/Loader.h"
 #include "support/Compat.h"
 #include "support/Format.h"
-#include "text/FrameText.h"
-#include "text/Statements.h"
+#include "syntax/FrameText.h"
+#include "syntax/Statements.h"
 
 #include "llvm/AsmParser/SlotMapping.h"
 #include "llvm/CodeGen/MIRParser/MIParser.h"

@@ -2,8 +2,8 @@
 
 #include "reduce/Case.h"
 #include "reduce/Cuts.h"
+#include "source/Lines.h"
 #include "support/Format.h"
-#include "text/Lines.h"
 
 #include "llvm/ADT/StringExtras.h"
 

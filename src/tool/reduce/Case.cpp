@@ -1,7 +1,7 @@
 #include "reduce/Case.h"
 
+#include "source/Lines.h"
 #include "support/Format.h"
-#include "text/Lines.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"

@@ -4,8 +4,8 @@
 #pragma once
 
 #include "reduce/Search.h"
-#include "text/Documents.h"
-#include "text/Statements.h"
+#include "source/Documents.h"
+#include "syntax/Statements.h"
 
 namespace mirfix {
 

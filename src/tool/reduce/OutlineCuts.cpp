@@ -1,10 +1,10 @@
 // Cuts of the options, the keys and the IR section.
 
+#include "ir/IRSlice.h"
 #include "reduce/Case.h"
 #include "reduce/Cuts.h"
+#include "source/Lines.h"
 #include "support/Format.h"
-#include "text/IRSlice.h"
-#include "text/Lines.h"
 
 #include "llvm/ADT/StringSet.h"
 

@@ -7,8 +7,8 @@
 
 #pragma once
 
+#include "source/Patch.h"
 #include "system/Progress.h"
-#include "text/Patch.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 

@@ -1,14 +1,14 @@
 #include "reduce/ShrinkIR.h"
 
+#include "blame/Pipeline.h"
+#include "blame/Reproduce.h"
 #include "check/Monitor.h"
-#include "commands/Pipeline.h"
-#include "commands/Reproduce.h"
+#include "ir/IRSlice.h"
 #include "reduce/Case.h"
+#include "source/Lines.h"
 #include "system/Isolated.h"
 #include "system/Output.h"
 #include "system/Programs.h"
-#include "text/IRSlice.h"
-#include "text/Lines.h"
 
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Module.h"

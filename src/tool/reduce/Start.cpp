@@ -1,13 +1,13 @@
 #include "reduce/Start.h"
 
-#include "commands/BlameCommand.h"
-#include "commands/FileJob.h"
-#include "commands/Reproduce.h"
+#include "blame/BlameCommand.h"
+#include "blame/Reproduce.h"
 #include "mir/InputFile.h"
+#include "repair/FileJob.h"
 #include "report/Reports.h"
+#include "source/Forms.h"
+#include "source/Lines.h"
 #include "system/Isolated.h"
-#include "text/Forms.h"
-#include "text/Lines.h"
 
 using namespace llvm;
 

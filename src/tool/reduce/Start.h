@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "commands/Project.h"
+#include "blame/Project.h"
 #include "reduce/Trial.h"
 
 namespace mirfix {

@@ -1,11 +1,11 @@
 #include "reduce/TestFile.h"
 
-#include "commands/Reproduce.h"
+#include "blame/Reproduce.h"
 #include "reduce/Case.h"
 #include "report/Reports.h"
+#include "source/Lines.h"
 #include "support/Format.h"
 #include "system/Output.h"
-#include "text/Lines.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/FileCheck/FileCheck.h"

@@ -1,8 +1,8 @@
 #include "reduce/Trial.h"
 
-#include "commands/FileJob.h"
-#include "commands/Reproduce.h"
+#include "blame/Reproduce.h"
 #include "reduce/Case.h"
+#include "repair/FileJob.h"
 #include "system/Isolated.h"
 #include "system/Output.h"
 #include "system/Programs.h"

@@ -3,8 +3,8 @@
 
 #pragma once
 
-#include "commands/Accusation.h"
-#include "mir/LlcOptions.h"
+#include "blame/Accusation.h"
+#include "llc/LlcOptions.h"
 
 namespace mirfix {
 

@@ -1,9 +1,9 @@
 #include "report/Baseline.h"
 
 #include "report/Json.h"
+#include "source/Lines.h"
 #include "support/Format.h"
 #include "system/Paths.h"
-#include "text/Lines.h"
 
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "model/Report.h"
+#include "report/Report.h"
 #include "support/LLVM.h"
 
 #include <map>

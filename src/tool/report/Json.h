@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "model/Report.h"
+#include "report/Report.h"
 #include "support/LLVM.h"
 
 #include "llvm/Support/JSON.h"

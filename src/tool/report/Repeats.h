@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "model/Report.h"
+#include "report/Report.h"
 
 #include "llvm/ADT/ArrayRef.h"
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "model/LiveSets.h"
+#include "report/Report.h"
 #include "rules/Rule.h"
 
 #include <map>
@@ -44,9 +44,5 @@ void writeText(raw_ostream &Out, const Report &Findings);
 void writeJson(raw_ostream &Out, const Report &Findings);
 void writeSarif(raw_ostream &Out, const Report &Findings, StringRef Version);
 void writeGitHub(raw_ostream &Out, const Report &Findings);
-
-void writeLiveText(raw_ostream &Out, const LiveReport &Sets);
-void writeLiveJson(raw_ostream &Out, const LiveReport &Sets);
-void writeLiveDot(raw_ostream &Out, const LiveReport &Sets);
 
 } // namespace mirfix

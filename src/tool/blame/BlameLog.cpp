@@ -1,0 +1,172 @@
+// Blame from a log: each function's dumps, in order.
+
+#include "blame/Accusation.h"
+#include "blame/Reproduce.h"
+#include "check/Monitor.h"
+#include "llc/LlcOptions.h"
+#include "mir/InputFile.h"
+#include "repair/Complaints.h"
+#include "system/Progress.h"
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+struct FunctionHistory {
+  std::optional<Monitor> Watcher;
+  const FunctionDocument *Last = nullptr; ///< The last dump that was checked.
+  bool SkippedSinceLast = false;
+  bool SkippedAny = false;
+  bool WasChecked = false;
+};
+
+/// As llc's -stop-after counts.
+std::string nameOfRun(StringRef Pass, unsigned EarlierRuns) {
+  if (Pass.empty())
+    return "unknown";
+  return EarlierRuns ? formatted("{},{}", Pass, EarlierRuns) : Pass.str();
+}
+
+class LogBlamer {
+public:
+  LogBlamer(InputFile &Log, const BlameOptions &Options, FileReport &Report)
+      : Log(Log), Options(Options), Report(Report) {}
+
+  void run() {
+    Progress Meter(Options.ShowProgress);
+    for (const auto &[Index, Dump] : enumerate(Log.Docs.Functions)) {
+      Meter.show(Index, Log.Docs.Functions.size(), "dumps");
+      follow(Dump, Histories[scanLogFunction(Dump.Text).Name]);
+    }
+    Report.Checked = count_if(
+        Histories, [](const auto &Each) { return Each.second.WasChecked; });
+  }
+
+private:
+  void follow(const FunctionDocument &Dump, FunctionHistory &History) {
+    if (Dump.Place.IsFirst || !History.Watcher) {
+      History.Watcher.emplace(Options.Rules);
+      History.Last = nullptr;
+      History.SkippedSinceLast = false;
+    }
+    if (History.Last && History.Last->Text == Dump.Text && Dump.Closed) {
+      History.Last = &Dump;
+      History.SkippedSinceLast = false;
+      return;
+    }
+    // Say once that a function is skipped, not for each of its dumps.
+    FileReport Repeats;
+    std::optional<LoadedFunction> Loaded =
+        Log.load(Dump, History.SkippedAny ? Repeats : Report);
+    if (!Loaded) {
+      History.SkippedAny = History.SkippedSinceLast = true;
+      return;
+    }
+    History.WasChecked = true;
+    Accusation Charge = chargeFor(Dump, History);
+    if (Charge.Range && History.Last) {
+      History.Watcher->forgetValues();
+      if (!std::exchange(SawGap, true))
+        Report.Unchecked.push_back(
+            {Log.Text.locate(StringRef()),
+             "values are not compared between dumps that "
+             "may be several passes apart"});
+    }
+    auto [New, Reads, Unchecked] =
+        History.Watcher->passHasRun(*Loaded->MF, Loaded->Origin);
+    Report.addUnchecked(Log.Text.locate(Loaded->NameText), Loaded->Name,
+                        Unchecked);
+
+    addReads(Report.Reads, {Charge.Pass.Name, Reads});
+    if (!New.empty())
+      explain(Charge, Dump, History, *Loaded, New);
+    History.Last = &Dump;
+    History.SkippedSinceLast = false;
+  }
+
+  std::string describe(const FunctionDocument &Dump) const {
+    const Banner &Head = Dump.Place.Head;
+    if (Head.Is == Banner::None)
+      return formatted("at line {}", Log.Text.locate(Dump.Text).Line);
+    return formatted("{} '{}'", Head.Is == Banner::Before ? "before" : "after",
+                     nameOfRun(Head.Pass, Dump.Place.EarlierRunsOfHead));
+  }
+
+  Accusation chargeFor(const FunctionDocument &Dump,
+                       const FunctionHistory &History) const {
+    const DumpPlace &Place = Dump.Place;
+    Accusation Charge;
+    std::string &Pass = Charge.Pass.Name;
+    Pass = nameOfRun(Dump.Pass, Place.EarlierRuns);
+    if (!Place.IsNext || History.SkippedSinceLast) {
+      Charge.Range = {History.Last ? describe(*History.Last) : "",
+                      describe(Dump)};
+      return Charge;
+    }
+    if (Place.IsOutlined) {
+      Charge.Doubt = formatted(
+          "the outliner prints no dump; this is the first after it, from '{}'",
+          Pass);
+      Pass = "machine-outliner";
+    }
+    if (!Place.IsFromIR)
+      return Charge;
+    Charge.Input = "INPUT.ll";
+    if (Place.MayLackRuns)
+      Charge.Doubt = "a quiet log leaves out the runs that changed nothing, so "
+                     "this may be a later run of the pass";
+    else
+      Charge.Pass = PassBounds::around(Pass);
+    return Charge;
+  }
+
+  void explain(const Accusation &Charge, const FunctionDocument &Dump,
+               const FunctionHistory &History, const LoadedFunction &Loaded,
+               ArrayRef<Finding> New) {
+    auto Save = [&](const FunctionDocument &Which, StringRef Suffix) {
+      saveDump(Loaded.Name, Charge.Pass.Name, Suffix,
+               formatted("{}# End machine code for function {}.\n", Which.Text,
+                         Loaded.Name),
+               Options, Report);
+    };
+    std::optional<Describer> Before;
+    if (History.Last) {
+      Before.emplace(Log.Text, *History.Last, Loaded.Name, /*IsLog=*/true);
+      Save(*History.Last, "before.log");
+    }
+    Save(Dump, "after.log");
+
+    accuse(Charge, New, Describer(Log.Text, Dump, Loaded.Name, /*IsLog=*/true),
+           Before ? &*Before : nullptr, Options, Report);
+  }
+
+  InputFile &Log;
+  const BlameOptions &Options;
+  FileReport &Report;
+  StringMap<FunctionHistory> Histories;
+  bool SawGap = false;
+};
+
+} // namespace
+
+FileReport blameLog(Source Log, const BlameOptions &Options) {
+  FileReport Report;
+  Report.Path = Log.path();
+  if (auto File = InputFile::open(std::move(Log), Report.Path, Options.Target,
+                                  Report.Problems)) {
+    File->noteLimits(Report);
+    std::vector<std::string> Commands;
+    for (const RunLine &Line : File->Docs.RunLines)
+      Commands.push_back(Line.Command);
+    BlameOptions Full =
+        completed(Options, chooseLlcCommand(Commands, Options.Target));
+    Full.Target = File->Functions->target();
+    Full.LLVMOptions = readLlcOptions(Full.LLVMOptions).Others;
+    LogBlamer(*File, Full, Report).run();
+    quoteComplaints(*File, Options.Rules, Report);
+  }
+  return Report;
+}
+
+} // namespace mirfix

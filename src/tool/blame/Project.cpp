@@ -1,0 +1,195 @@
+#include "blame/Project.h"
+
+#include "blame/BlameCommand.h"
+#include "blame/Reproduce.h"
+#include "repair/Batch.h"
+#include "support/Format.h"
+#include "system/Archive.h"
+#include "system/Output.h"
+#include "system/Paths.h"
+#include "system/Progress.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+using Reports = std::vector<FileReport>;
+
+/// A file to check: IR or a log, unless it has a command.
+struct Task {
+  std::string Path;
+  CompileCommand Command = {};
+};
+
+struct Plan {
+  std::vector<Task> Tasks;
+  Reports Failures;
+
+  void fail(StringRef Path, std::string Message) {
+    Failures.push_back(failedReport(Path, std::move(Message)));
+  }
+};
+
+Plan planFiles(ArrayRef<std::string> Paths) {
+  Plan Result;
+  StringSet<> Seen;
+  auto Add = [&](const std::string &Path) {
+    if (Seen.insert(sys::path::remove_leading_dotslash(Path)).second)
+      Result.Tasks.push_back({Path});
+  };
+  for (const std::string &Path : Paths) {
+    if (isSourceFile(Path))
+      Result.fail(Path, "a source file needs its compile command; add -p "
+                        "BUILD, or run 'mirfix blame -- clang ...'");
+    else if (Path == "-" || !sys::fs::is_directory(Path))
+      Add(Path);
+    else if (auto Files = filesBelow(Path, {".ll", ".bc"}))
+      for (const std::string &Each : *Files)
+        if (auto Special = reportIfSpecial(Each))
+          Result.Failures.push_back(std::move(*Special));
+        else
+          Add(Each);
+    else
+      Result.fail(Path, toString(Files.takeError()));
+  }
+  return Result;
+}
+
+Plan planDatabase(std::string Database, ArrayRef<std::string> Selected) {
+  Plan Result;
+  if (sys::fs::is_directory(Database))
+    Database = StringRef(Database).rtrim('/').str() + "/compile_commands.json";
+  auto Commands = readCompileCommands(Source::read(Database));
+  if (!Commands) {
+    Result.fail(Database, toString(Commands.takeError()) +
+                              "; cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "
+                              "writes a compile database");
+    return Result;
+  }
+  std::vector<bool> Wanted(Commands->size(), Selected.empty());
+  for (const std::string &Path : Selected) {
+    std::string Whole = resolvedPath(Path, ".");
+    bool Found = false;
+    for (auto [Index, Each] : enumerate(*Commands))
+      if (isWithin(Each.File, Whole))
+        Wanted[Index] = Found = true;
+    if (!Found)
+      Result.fail(Path, formatted("{} has no command for this; name a source "
+                                  "file of the build, or a folder of them",
+                                  Database));
+  }
+  std::string Home = resolvedPath(".", ".");
+  for (auto [Index, Each] : enumerate(*Commands))
+    if (Wanted[Index])
+      Result.Tasks.push_back({shortPath(Each.File, Home), std::move(Each)});
+  return Result;
+}
+
+/// A folder below \p Root for each task, named after its file.
+std::vector<std::string> dumpFolders(ArrayRef<Task> Tasks, StringRef Root) {
+  std::vector<std::string> Folders;
+  StringSet<> Taken;
+  for (const Task &Each : Tasks) {
+    SmallString<128> Stem(Root);
+    for (StringRef Part :
+         make_range(sys::path::begin(Each.Path), sys::path::end(Each.Path)))
+      if (Part != "/" && Part != "." && Part != "..")
+        sys::path::append(Stem, Part);
+    std::string Folder(Stem);
+    for (unsigned Count = 2; !Taken.insert(Folder).second; ++Count)
+      Folder = formatted("{}-{}", Stem.str(), Count);
+    Folders.push_back(Folder);
+  }
+  return Folders;
+}
+
+Plan planProject(const Project &Inputs) {
+  if (!Inputs.Command.empty())
+    return {{{Inputs.Command[0], {".", {}, Inputs.Command}}}, {}};
+  return Inputs.Database.empty() ? planFiles(Inputs.Paths)
+                                 : planDatabase(Inputs.Database, Inputs.Paths);
+}
+
+Reports perform(const Task &Work, const Project &Inputs, StringRef Plugin,
+                const BlameOptions &Options) {
+  if (Work.Command.Words.empty())
+    return {blame(Work.Path, Options)};
+  std::string Again =
+      mirfixArguments({}, Options.LLVMOptions, Options.Rules) +
+      (Inputs.Command.empty()
+           ? formatted(" -p {} {}", shellPath(Inputs.Database),
+                       shellPath(Work.Path))
+           : " -- " + join(map_range(Inputs.Command, shellWord), " "));
+  Reports Result = blameCommand(Work.Command, Plugin, Options);
+  for (FileReport &Report : Result)
+    for (Diagnostic &Found : Report.Findings)
+      Found.Blame.Reduce = reduceCommand(Found, Again);
+  return Result;
+}
+
+} // namespace
+
+bool isSourceFile(StringRef Path) {
+  return is_contained({".c", ".cc", ".cpp", ".cxx"},
+                      sys::path::extension(Path));
+}
+
+std::vector<CompileCommand> commandsOf(const Project &Inputs,
+                                       std::vector<Remark> &Problems) {
+  Plan Work = planProject(Inputs);
+  for (const FileReport &Failed : Work.Failures)
+    append_range(Problems, Failed.Problems);
+  auto Commands = map_range(Work.Tasks, std::mem_fn(&Task::Command));
+  return {Commands.begin(), Commands.end()};
+}
+
+Reports blameProject(const Project &Inputs, StringRef Plugin,
+                     const BlameOptions &Options, unsigned Jobs) {
+  Plan Work = planProject(Inputs);
+  const std::vector<Task> &Tasks = Work.Tasks;
+
+  bool IsOneFile = !Inputs.runsCompiler() && Inputs.Paths.size() == 1 &&
+                   Tasks.size() == 1 && Tasks[0].Path == Inputs.Paths[0];
+  if (IsOneFile)
+    return perform(Tasks[0], Inputs, Plugin, Options);
+
+  std::vector<std::string> Folders = dumpFolders(Tasks, Options.DumpFolder);
+  std::vector<Reports> Results(Tasks.size());
+  Progress Meter(Options.ShowProgress && Tasks.size() > 1);
+  size_t Done = 0;
+  Meter.show(Done, Tasks.size(), "files");
+  // Each task times its own compiles, and so keeps what it has found.
+  runWorkers(
+      Tasks.size(), {Jobs, 0},
+      [&](size_t Index) {
+        BlameOptions Own = Options;
+        Own.ShowProgress = false;
+        if (!Own.DumpFolder.empty() && Inputs.Command.empty())
+          Own.DumpFolder = Folders[Index];
+        return packed(perform(Tasks[Index], Inputs, Plugin, Own));
+      },
+      [&](size_t Index, const WorkerResult &Ended) {
+        Results[Index] = Ended.Failure.empty()
+                             ? unpacked<Reports>(Ended.Value)
+                             : Reports{failedReport(Tasks[Index].Path,
+                                                    "mirfix " + Ended.Failure)};
+        Meter.show(++Done, Tasks.size(), "files");
+      });
+
+  Reports All = std::move(Work.Failures);
+  for (Reports &Each : Results)
+    std::ranges::move(Each, std::back_inserter(All));
+  if (All.empty())
+    All.push_back(failedReport(
+        Inputs.Command.empty() ? Inputs.Database : Inputs.Command[0],
+        "no command generates code; give one that compiles a source file"));
+  return All;
+}
+
+} // namespace mirfix

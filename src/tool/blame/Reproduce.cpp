@@ -1,0 +1,97 @@
+#include "blame/Reproduce.h"
+
+#include "llc/LlcOptions.h"
+#include "support/Format.h"
+#include "system/Output.h"
+
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+/// By its shortest name.
+std::string findLlc() {
+  std::string Own = llvmProgram("llc");
+  for (const std::string &Name :
+       {formatted("llc-{}", LLVM_VERSION_MAJOR), std::string("llc")})
+    if (ErrorOr<std::string> Found = sys::findProgramByName(Name);
+        Found && sys::fs::equivalent(*Found, Own))
+      return Name;
+  return shellWord(Own);
+}
+
+} // namespace
+
+BlameOptions completed(BlameOptions Given, const LlcOptions &Own) {
+  Given.Target = overridden(Own.Target, chooseTarget(Given.Target, {}, ""));
+  if (!Given.OptLevel)
+    Given.OptLevel = Own.OptLevel ? Own.OptLevel : '2';
+  std::vector<std::string> Added;
+  for (const std::string &Word : Own.Others)
+    if (!is_contained(map_range(Given.LLVMOptions, optionName),
+                      optionName(Word)))
+      Added.push_back(Word);
+  append_range(Given.LLVMOptions, Added);
+  return Given;
+}
+
+std::string llvmProgram(StringRef Name) {
+  std::string Own =
+      formatted("{}/{}", sys::path::parent_path(MIRFIX_OWN_LLC), Name);
+  return sys::fs::can_execute(Own)
+             ? Own
+             : formatted("{}-{}", Name, LLVM_VERSION_MAJOR);
+}
+
+std::string mirfixArguments(const TargetSpec &Target,
+                            ArrayRef<std::string> LLVMOptions,
+                            const CheckOptions &Rules) {
+  std::string Words;
+  for (const std::string &Word : Target.arguments())
+    Words += " " + shellWord(Word);
+  for (const std::string &Word : LLVMOptions)
+    Words += " " + shellWord("--llvm-option=" + Word);
+  if (Rules.Strict)
+    Words += " --strict";
+  if (Rules.Pedantic)
+    Words += " --pedantic";
+  for (const auto &Rule : Rules.DisabledRules)
+    Words += " --disable=" + shellWord(Rule);
+  return Words;
+}
+
+std::string reduceCommand(const Diagnostic &Found, StringRef Input) {
+  return formatted("mirfix reduce {} --rule={} -o test.mir{}",
+                   shellWord("--function=" + Found.Function), Found.Rule,
+                   Input);
+}
+
+std::vector<std::string> commandsFor(const Accusation &Charge,
+                                     const BlameOptions &Options) {
+  if (Charge.Pass.StopAfter.empty() || Charge.Input.empty())
+    return {};
+  std::string ForLlc;
+  for (const std::string &Word : Options.Target.arguments())
+    ForLlc += " " + shellWord(Word);
+  for (const std::string &Word : Options.LLVMOptions)
+    ForLlc += " " + shellWord(Word);
+
+  static const std::string Llc = findLlc();
+  std::string Input = shellPath(Charge.Input);
+  auto Compile = [&](const std::string &Stop, StringRef Output) {
+    return formatted("{} -O{}{} {} {} -o {}", Llc, Options.OptLevel, ForLlc,
+                     shellWord(Stop), Input, Output);
+  };
+  return {Compile(Charge.Pass.StopBefore, "before.mir"),
+          Compile(Charge.Pass.StopAfter, "after.mir"),
+          formatted("mirfix check{} after.mir --before before.mir",
+                    mirfixArguments(Options.Target, Options.LLVMOptions,
+                                    Options.Rules))};
+}
+
+} // namespace mirfix

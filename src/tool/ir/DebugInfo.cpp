@@ -1,0 +1,92 @@
+#include "ir/DebugInfo.h"
+
+#include "source/Lines.h"
+#include "source/Source.h"
+#include "syntax/Escapes.h"
+#include "system/Paths.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace mirfix {
+namespace {
+
+/// As "!3" for "scope" in "!DILocation(line: 1, scope: !3)".
+StringRef fieldOf(StringRef Node, StringRef Key) {
+  for (StringRef Rest = Node.split('(').second; !Rest.empty();) {
+    auto [Name, Value] = Rest.split(':');
+    Value = Value.ltrim();
+    // LLVM writes a quote inside a string as \22.
+    size_t End = Value.find_first_of(
+        ",)", Value.starts_with("\"") ? Value.find('"', 1) : 0);
+    if (Name.trim() == Key)
+      return Value.take_front(End).trim();
+    Rest = Value.substr(End).substr(1);
+  }
+  return {};
+}
+
+} // namespace
+
+const DebugInfo::CodeFile &DebugInfo::open(StringRef Folder,
+                                           StringRef File) const {
+  SmallString<128> Path(sys::path::is_absolute(File) ? "" : Folder), Here;
+  sys::path::append(Path, File);
+  sys::path::remove_dots(Path);
+  auto [Known, IsNew] = Opened.try_emplace(Path.str().str());
+  CodeFile &Own = Known->second;
+  if (!IsNew)
+    return Own;
+  // Annotations need a path from the repository's root, where CI runs.
+  Own.Path = sys::fs::current_path(Here) ? Known->first : shortPath(Path, Here);
+  if (sys::fs::is_regular_file(Path))
+    if (auto Code = expectedToOptional(Source::read(Path)))
+      Own.Text = std::make_shared<Source>(std::move(*Code));
+  return Own;
+}
+
+Location DebugInfo::placeIn(StringRef Folder, StringRef File, StringRef Line,
+                            StringRef Column) const {
+  Location Place;
+  if (File.empty() || !to_integer(Line, Place.Line, 10))
+    return {};
+  if (!to_integer(Column, Place.Column, 10) || !Place.Column)
+    Place.Column = 1;
+  const auto &[Path, Text] = open(Folder, File);
+  if (StringRef Own = Text ? Text->line(Place.Line) : "";
+      Place.Column <= Own.size())
+    Place = Text->locate(Own.substr(Place.Column - 1, 0));
+  Place.Path = Path;
+  return Place;
+}
+
+DebugInfo::DebugInfo(StringRef Text) {
+  while (!Text.empty())
+    if (StringRef Line = takeLine(Text).ltrim(); Line.starts_with("!")) {
+      auto [Name, Node] = Line.split('=');
+      Nodes[Name.rtrim()] = Node;
+    }
+}
+
+Location DebugInfo::locate(StringRef Operand) const {
+  StringRef Name = Operand.drop_until([](char C) { return C == '!'; });
+  StringRef Node = Name.contains('(') ? Name : Nodes.lookup(Name);
+  StringRef Scope = Nodes.lookup(fieldOf(Node, "scope"));
+  StringRef File = Nodes.lookup(fieldOf(Scope, "file"));
+  return placeIn(unescaped(fieldOf(File, "directory").trim('"')),
+                 unescaped(fieldOf(File, "filename").trim('"')),
+                 fieldOf(Node, "line"), fieldOf(Node, "column"));
+}
+
+Location DebugInfo::locateByComment(StringRef Line) const {
+  StringRef Place = Line.rsplit("; ").second.split(" @[").first.trim();
+  auto [Front, Last] = Place.rsplit(':');
+  auto [File, Row] = Front.rsplit(':');
+  return Row.empty() ? placeIn("", Front, Last, "")
+                     : placeIn("", File, Row, Last);
+}
+
+} // namespace mirfix

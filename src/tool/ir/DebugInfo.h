@@ -1,0 +1,43 @@
+// From an instruction to the line of source code that it was compiled from.
+
+#pragma once
+
+#include "report/Report.h"
+#include "support/LLVM.h"
+
+#include "llvm/ADT/StringMap.h"
+
+#include <map>
+#include <memory>
+
+namespace mirfix {
+
+class Source;
+
+class DebugInfo {
+public:
+  /// \p Text is a whole file, with its numbered metadata.
+  explicit DebugInfo(StringRef Text);
+
+  /// \p Operand is an instruction's "debug-location !7". The line is zero if
+  /// the file does not tell.
+  Location locate(StringRef Operand) const;
+
+  /// A log has no metadata, but ends an instruction with "; a.c:3:7".
+  Location locateByComment(StringRef Line) const;
+
+private:
+  struct CodeFile {
+    std::string Path;
+    std::shared_ptr<const Source> Text; ///< Null if it cannot be read.
+  };
+
+  const CodeFile &open(StringRef Folder, StringRef File) const;
+  Location placeIn(StringRef Folder, StringRef File, StringRef Line,
+                   StringRef Column) const;
+
+  llvm::StringMap<StringRef> Nodes;
+  mutable std::map<std::string, CodeFile> Opened;
+};
+
+} // namespace mirfix

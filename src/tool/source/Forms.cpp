@@ -1,0 +1,103 @@
+#include "source/Forms.h"
+
+#include "source/Documents.h"
+#include "source/Lines.h"
+#include "support/Format.h"
+
+#include "llvm/BinaryFormat/Magic.h"
+
+namespace mirfix {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Signature {
+  std::string_view Bytes;
+  const char *Form;
+  const char *Advice;
+  size_t Offset = 0;
+};
+
+constexpr const char *SaveAsUTF8 = "it must be saved as UTF-8";
+constexpr const char *SaveAsText = "save its code as plain text";
+
+constexpr Signature Signatures[] = {
+    {"\x1F\x8B", "compressed with gzip", "unpack it with 'gzip -dc'"},
+    {"\x28\xB5\x2F\xFD", "compressed with zstd", "unpack it with 'zstd -dc'"},
+    {"\xFD\x37zXZ", "compressed with xz", "unpack it with 'xz -dc'"},
+    {"\x5D\0\0"sv, "compressed with lzma", "unpack it with 'xz -dc'"},
+    {"1AY&SY", "compressed with bzip2", "unpack it with 'bzip2 -dc'", 4},
+    {"\x04\x22\x4D\x18", "compressed with lz4", "unpack it with 'lz4 -dc'"},
+    {"PK\x03\x04", "a zip archive", "unpack it with 'unzip'"},
+    {"7z\xBC\xAF", "a 7z archive", "unpack it with '7z x'"},
+    {"Rar!\x1A", "a RAR archive", "unpack it with 'unrar x'"},
+    {"ustar\0"sv, "a tar archive", "unpack it with 'tar xf'", 257},
+    {"ustar  \0"sv, "a tar archive", "unpack it with 'tar xf'", 257},
+    {"\xFF\xFE\0\0"sv, "UTF-32", SaveAsUTF8},
+    {"\0\0\xFE\xFF"sv, "UTF-32", SaveAsUTF8},
+    {"\xFF\xFE", "UTF-16", SaveAsUTF8},
+    {"\xFE\xFF", "UTF-16", SaveAsUTF8},
+    {"%PDF-", "a PDF document", SaveAsText},
+    {"{\\rtf", "an RTF document", SaveAsText},
+    {"<!DOCTYPE html", "an HTML page", "download the raw file"},
+    {"<!doctype html", "an HTML page", "download the raw file"},
+    {"<html", "an HTML page", "download the raw file"},
+    {"version https://git-lfs", "a Git LFS pointer", "run 'git lfs pull'"},
+};
+
+/// Without a BOM, it shows in the zeros that pad each ASCII character.
+bool isWide(StringRef Text, size_t Width) {
+  constexpr size_t Sample = 4;
+  auto IsPadded = [&](size_t Place) {
+    for (size_t Index = 0; Index != Sample * Width; ++Index)
+      if ((Text[Index] != 0) != (Index % Width == Place))
+        return false;
+    return true;
+  };
+  return Text.size() >= Sample * Width && (IsPadded(0) || IsPadded(Width - 1));
+}
+
+TextProblem inForm(StringRef Form, StringRef Advice, StringRef Where = {}) {
+  return {Where, formatted("this file is {}, which mirfix does not read; {}",
+                           Form, Advice)};
+}
+
+/// No line of MIR or IR starts like these.
+std::optional<TextProblem> wrappedText(StringRef Text) {
+  constexpr size_t Sample = 1 << 16;
+  for (StringRef Rest = Text.take_front(Sample); !Rest.empty();) {
+    StringRef Line = takeLine(Rest), Content = skipBlanks(Line);
+    if (Line.starts_with("@@ -") && Line.contains(" +"))
+      return inForm("a unified diff", "apply it, and give the result", Line);
+    if (Content.starts_with("```") || Content.rtrim() == "~~~" ||
+        Line.starts_with("~~~"))
+      return inForm("Markdown", "keep only what is inside the code fence",
+                    Content);
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+std::optional<TextProblem> unsupportedForm(StringRef Text) {
+  if (llvm::identify_magic(Text) == llvm::file_magic::bitcode)
+    return std::nullopt;
+  Text = withoutBOM(Text);
+  for (const Signature &Each : Signatures)
+    if (Text.ltrim("\r\n").substr(Each.Offset).starts_with(Each.Bytes))
+      return inForm(Each.Form, Each.Advice);
+  if (isWide(Text, 2) || isWide(Text, 4))
+    return inForm(isWide(Text, 2) ? "UTF-16" : "UTF-32", SaveAsUTF8);
+  if (!Text.contains('\n') && Text.contains('\r') && !Text.contains('\0'))
+    return TextProblem{
+        Text.take_front(0),
+        "the lines end in a bare CR; save the file with LF or CRLF"};
+  std::optional<TextProblem> Wrapped = wrappedText(Text);
+  // A log's dumps are found amid any text, unless all of it is a diff.
+  bool IsAllDiff =
+      Text.starts_with("diff ") ||
+      (Text.starts_with("--- ") && Text.split('\n').second.starts_with("+++ "));
+  return Wrapped && (IsAllDiff || !isLog(Text)) ? Wrapped : std::nullopt;
+}
+
+} // namespace mirfix

@@ -1,0 +1,33 @@
+// llc prints the names of blocks, stack objects and symbols without quotes,
+// whatever they hold, and then cannot read them back. This finds their ends.
+
+#pragma once
+
+#include "source/Documents.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace mirfix {
+
+/// As in MIR's lexer.
+inline bool isIdentifierChar(char C) {
+  return llvm::isAlnum(C) || C == '_' || C == '-' || C == '.' || C == '$';
+}
+
+/// Removes "- { id: 0, name: a,b" from a stack object as llc writes it, and
+/// returns the name as written. That is empty for a fixed object, and null for
+/// any other form.
+StringRef takeObjectHead(StringRef &Object, unsigned &Id);
+
+/// From the text of the key `stack`.
+std::map<unsigned, std::string> oddStackNames(StringRef Stack);
+
+/// The length of the string, comment, stack object or symbol at the front of
+/// \p Text, in which punctuation means nothing. Zero if there is none, or it is
+/// never closed.
+size_t opaqueLength(StringRef Text, const FunctionText &Function);
+
+/// The colon that ends a label whose name may be anything, or npos.
+size_t findLabelEnd(StringRef Line);
+
+} // namespace mirfix

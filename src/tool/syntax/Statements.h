@@ -1,0 +1,96 @@
+// Splits a function's body into labels, lists and instructions. It knows the
+// punctuation of MIR and nothing of any target.
+
+#pragma once
+
+#include "source/Documents.h"
+
+namespace mirfix {
+
+struct Statement {
+  enum Kind {
+    Label,
+    Successors,
+    LiveIns,
+    Instruction,
+    Annotation, ///< A debug or CFI instruction, which liveness ignores.
+    BundleEnd,
+    Invalid,
+  };
+
+  Kind Is = Invalid;
+  /// Up to its last item: without debug location, memory operands or comment.
+  StringRef Text;
+  /// Operands, the entries of a list, or the attributes of a label.
+  SmallVector<StringRef, 16> Items;
+
+  unsigned BlockId = 0;
+  unsigned NumDefs = 0; ///< The items before '='.
+  StringRef Flags;      ///< Such as "frame-setup".
+  StringRef Opcode;
+  StringRef DebugLocation;
+  StringRef Memory; ///< From "::" to the end of the line.
+  bool OpensBundle = false;
+
+  TextProblem Problem; ///< If invalid.
+};
+
+class StatementScanner {
+public:
+  explicit StatementScanner(const FunctionText &Function)
+      : StatementScanner(Function, Function.Body) {}
+  /// Scans \p Part, which is of the function's body or meant for it.
+  StatementScanner(const FunctionText &Function, StringRef Part)
+      : Function(Function), At(Part.begin()), End(Part.end()) {}
+
+  /// Returns false at the end. After an invalid statement it goes on with the
+  /// next line.
+  bool next(Statement &Result);
+
+private:
+  StringRef rest() const;
+  bool atStatementEnd() const;
+  void skipSpace();
+  bool skipToStatement();
+  void skipLine();
+  void skipTail(Statement &Result);
+  bool takeItem(StringRef &Item);
+  bool takeItems(Statement &Result, bool MayEndInComma);
+  bool scanLabel(Statement &Result);
+  bool scanInstruction(Statement &Result);
+  bool scanStatement(Statement &Result);
+  bool fail(StringRef Where, const char *Message);
+
+  const FunctionText &Function;
+  const char *At;
+  const char *End;
+  TextProblem Problem;
+};
+
+/// Skips blanks and `/* */` comments.
+StringRef skipTrivia(StringRef Text);
+
+/// Removes the name at the front of \p Text, and returns it.
+StringRef takeName(StringRef &Text);
+
+/// A register operand's flags.
+enum class OperandFlag {
+  Implicit,
+  ImplicitDef,
+  Def,
+  Internal,
+  Dead,
+  Killed,
+  Undef,
+  EarlyClobber,
+  Renamable,
+  DebugUse,
+  NoFlag,
+};
+
+OperandFlag operandFlag(StringRef Word);
+
+/// Removes the flag at the front of \p Operand, and the space after it.
+OperandFlag takeOperandFlag(StringRef &Operand);
+
+} // namespace mirfix
