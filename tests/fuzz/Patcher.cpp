@@ -1,6 +1,7 @@
 #include "Fuzz.h"
 
 #include "repair/Patcher.h"
+#include "rules/Edits.h"
 
 #include "llvm/Support/xxhash.h"
 
@@ -11,33 +12,38 @@ namespace mirfix::test {
 /// Random edits at every site that the text has; none if it does not scan.
 static std::vector<Edit> someEdits(const FunctionText &Function) {
   std::mt19937 Random(llvm::xxh3_64bits(Function.Body));
-  std::vector<Edit> Edits{{Edit::SetProperty, {}, "tracksRegLiveness: true"}};
-  auto Maybe = [&](Edit::Kind Action, Site Where, const char *Text) {
+  std::vector<Edit> Edits{edits::setProperty(Edit::TracksRegLiveness, true)};
+  auto Maybe = [&](Edit Change) {
     if (Random() % 4 == 0)
-      Edits.push_back({Action, Where, Text});
+      Edits.push_back(std::move(Change));
   };
   unsigned Block = Site::None, Instr = 0, LiveIn = 0;
   StatementScanner Scanner(Function);
   for (Statement Next; Scanner.next(Next);) {
     if (Next.Is == Statement::Label) {
       LiveIn = 0;
-      Maybe(Edit::AddLiveIn, {++Block}, "$r1");
-      Maybe(Edit::InsertInstr, {Block}, "$r1 = IMPLICIT_DEF");
+      Maybe({Edit::AddLiveIn, {++Block}, "$r1"});
+      Maybe({Edit::InsertInstr, {Block}, "$r1 = IMPLICIT_DEF"});
     } else if (Next.Is == Statement::Invalid || Block == Site::None) {
       return {};
     } else if (Next.Is == Statement::LiveIns) {
       for (size_t Count = Next.Items.size(); Count; --Count)
-        Maybe(Edit::ReplaceLiveIn, {Block, Site::None, LiveIn++},
-              Random() % 2 ? "" : "$d0");
+        Maybe(Random() % 2 ? edits::removeLiveIn({Block, Site::None, LiveIn++})
+                           : Edit{Edit::ReplaceLiveIn,
+                                  {Block, Site::None, LiveIn++},
+                                  "$d0",
+                                  Edit::NoFlag,
+                                  /*Reg=*/1});
     } else if (Next.Is == Statement::Instruction) {
-      Maybe(Edit::InsertInstr, {Block, Instr}, "$r2 = IMPLICIT_DEF");
-      Maybe(Edit::ReplaceInstr, {Block, Instr}, "%1 = COPY %0\n%1.lo = KILL");
-      Maybe(Edit::AddOperand, {Block, Instr}, "implicit $r3");
+      Maybe({Edit::InsertInstr, {Block, Instr}, "$r2 = IMPLICIT_DEF"});
+      Maybe(edits::replaceInstr({Block, Instr},
+                                {"%1 = COPY %0", "%1.lo = KILL"}));
+      Maybe({Edit::AddOperand, {Block, Instr}, "implicit $r3"});
       for (unsigned Operand = 0; Operand != Next.Items.size(); ++Operand) {
-        Maybe(Edit::AddFlag, {Block, Instr, Operand}, "undef");
-        Maybe(Edit::RemoveFlag, {Block, Instr, Operand}, "killed");
+        Maybe(edits::addFlag({Block, Instr, Operand}, Edit::Undef));
+        Maybe(edits::removeFlag({Block, Instr, Operand}, Edit::Killed));
         if (!Next.NumDefs)
-          Maybe(Edit::RemoveOperand, {Block, Instr, Operand}, "");
+          Maybe(edits::removeOperand({Block, Instr, Operand}));
       }
       ++Instr;
     }

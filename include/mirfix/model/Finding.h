@@ -29,22 +29,35 @@ enum class Grade {
   Assumed ///< A path has no value, or another may have been meant.
 };
 
+/// One change to a function. The members that its action does not name keep
+/// their defaults.
 struct Edit {
   enum Kind {
-    AddFlag,
-    RemoveFlag,
-    AddOperand,
-    RemoveOperand,
-    AddLiveIn,
-    ReplaceLiveIn, ///< An empty text removes the entry.
-    InsertInstr,   ///< Before the instruction, or else at the block's end.
-    ReplaceInstr,  ///< The text has one line per new instruction.
-    SetProperty,   ///< The text is "key: value". A missing key counts as false.
+    AddFlag,       ///< Flag.
+    RemoveFlag,    ///< Flag.
+    AddOperand,    ///< An implicit one: Reg and IsDef.
+    RemoveOperand, ///< The one at the site.
+    AddLiveIn,     ///< Reg.
+    ReplaceLiveIn, ///< Reg and Lanes. No register removes the entry.
+    InsertInstr,   ///< An IMPLICIT_DEF of Reg; on a block, at its end.
+    ReplaceInstr,  ///< Instrs.
+    SetProperty,   ///< Property and Value. A missing key counts as false.
   };
+  enum FlagKind { NoFlag, Dead, Internal, Killed, Undef };
+  enum PropertyKind { NoProperty, IsSSA, TracksRegLiveness };
+  static constexpr uint64_t AllLanes = ~uint64_t(0);
 
   Kind Action;
   Site Where;
-  std::string Text;
+  std::string Text = {}; ///< The operand, flag, entry or lines, spelt as MIR.
+
+  FlagKind Flag = NoFlag;
+  unsigned Reg = 0; ///< The id of an llvm::Register.
+  uint64_t Lanes = AllLanes;
+  bool IsDef = false;
+  PropertyKind Property = NoProperty;
+  bool Value = false;
+  std::vector<std::string> Instrs = {}; ///< As MIR.
 
   auto operator<=>(const Edit &) const = default;
 };

@@ -25,8 +25,9 @@ public:
   std::vector<Fault> find(std::vector<BadUse> Bad) {
     Bad = withNeededParts(std::move(Bad));
     auto OfKind = [&](auto... Kinds) {
-      return make_filter_range(
-          Bad, [=](const BadUse &Each) { return ((Each.Is == Kinds) || ...); });
+      return make_filter_range(Bad, [=](const BadUse &Each) {
+        return ((Each.Kind == Kinds) || ...);
+      });
     };
     auto Errors = OfKind(BadUse::NotInternal, BadUse::Unextended,
                          BadUse::Unrestored, BadUse::BrokenRead);
@@ -62,9 +63,9 @@ private:
     for (BadUse &Each : All) {
       BadUse Needed{BadUse::BrokenRead, {}, std::nullopt, /*InPart=*/true};
       erase_if(Each.Uses, [&](EventIndex Use) {
-        bool IsNeeded = Each.Is == BadUse::PartialRead &&
+        bool IsNeeded = Each.Kind == BadUse::PartialRead &&
                         held(Use).holdsValue() &&
-                        (Options.Cautious || needsEveryPart(Use));
+                        (Options.MovesNeedAllLanes || needsEveryPart(Use));
         if (IsNeeded)
           Needed.Uses.push_back(Use);
         return IsNeeded;
@@ -265,11 +266,11 @@ private:
   }
 
   void explainError(const BadUse &Bad) {
-    if (Bad.Is == BadUse::BrokenRead)
+    if (Bad.Kind == BadUse::BrokenRead)
       explainRead(Bad);
-    else if (Bad.Is == BadUse::NotInternal)
+    else if (Bad.Kind == BadUse::NotInternal)
       createWhole(Fault::NotInternal, Bad);
-    else if (Bad.Is == BadUse::Unrestored)
+    else if (Bad.Kind == BadUse::Unrestored)
       createWhole(Fault::Unrestored, Bad);
     else
       createWhole(Fault::Unextended, Bad);
@@ -284,7 +285,7 @@ private:
   void explainBookkeeping(const BadUse &Bad) {
     if (any_of(Bad.Uses, [&](EventIndex Use) { return isCovered(Use); }))
       return;
-    if (Bad.Is == BadUse::EmptyBookkeeping) {
+    if (Bad.Kind == BadUse::EmptyBookkeeping) {
       createWhole(Fault::EmptyBookkeeping, Bad);
       return;
     }

@@ -56,8 +56,8 @@ struct Fault {
 
 struct FaultOptions {
   bool Pedantic = false;
-  bool FillClobbers = false; ///< Also find the gaps that clobbers leave.
-  bool Cautious = false;     ///< Even a spill or a copy needs every part.
+  bool FillClobbers = false;      ///< Also find the gaps that clobbers leave.
+  bool MovesNeedAllLanes = false; ///< Even a spill or a copy needs every part.
   const WideReads *BeforePass = nullptr;
 };
 

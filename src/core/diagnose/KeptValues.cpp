@@ -29,10 +29,10 @@ bool isOldValueRead(Analyses &Facts, EventIndex Start) {
   Condition Skipped = G.facts(G[Start]).RunsIf.opposite();
   for (EventIndex Index : Facts.histories().after(Unit, G.after(Start))) {
     const Event &E = G[Index];
-    Condition Own = G.facts(E).RunsIf;
-    if (E.Does == Event::Read && !Own.excludes(Skipped))
+    Condition Predicate = G.facts(E).RunsIf;
+    if (E.Does == Event::Read && !Predicate.excludes(Skipped))
       return true;
-    if (E.changesValue() && (!E.Conditional || Own == Skipped))
+    if (E.changesValue() && (!E.Conditional || Predicate == Skipped))
       return false;
   }
   return Facts.isNeeded(Unit, G.bottom(G.blockOf(Start)));

@@ -8,15 +8,15 @@ using namespace llvm;
 namespace mirfix {
 namespace {
 
-struct Search {
+struct LaneWriters {
   std::optional<EventIndex> Writer, Undef;
 };
 
-Search searchBack(Analyses &Facts, EventIndex From, LaneBitmask Lanes,
-                  const DenseMap<EventIndex, Search> &Known) {
+LaneWriters searchBack(Analyses &Facts, EventIndex From, LaneBitmask Lanes,
+                       const DenseMap<EventIndex, LaneWriters> &Known) {
   const Effects &Fx = Facts.effects();
   UnitIndex Unit = Fx[From].Unit;
-  Search Result;
+  LaneWriters Result;
   Worklist Work(Fx.before(From));
   while (std::optional<Point> Here = Work.pop()) {
     auto Earlier = reverse(Facts.histories().before(Unit, *Here));
@@ -31,7 +31,7 @@ Search searchBack(Analyses &Facts, EventIndex From, LaneBitmask Lanes,
                                       [&](Point Exit) { Work.push(Exit); });
       continue;
     }
-    Search Found = Known.lookup(*Stop);
+    LaneWriters Found = Known.lookup(*Stop);
     if (Fx[*Stop].isDef())
       ((lanesWritten(Fx, Fx[*Stop]) & Lanes).any() ? Found.Writer
                                                    : Found.Undef) = *Stop;
@@ -52,13 +52,13 @@ std::vector<UnwrittenLanes> findUnwrittenLanes(Analyses &Facts) {
       InParts.insert(E.Unit);
 
   std::vector<UnwrittenLanes> Result;
-  DenseMap<EventIndex, Search> Known;
+  DenseMap<EventIndex, LaneWriters> Known;
   for (UnitIndex Unit : InParts) {
     for (EventIndex Read : Facts.histories().of(Unit)) {
       if (Fx[Read].Does != Event::Read)
         continue;
       LaneBitmask Lanes = lanesOf(Fx, Fx[Read]);
-      Search Found = searchBack(Facts, Read, Lanes, Known);
+      LaneWriters Found = searchBack(Facts, Read, Lanes, Known);
       Known[Read] = Found;
       if (!Found.Writer && Found.Undef)
         Result.push_back(

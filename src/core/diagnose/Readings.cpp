@@ -85,10 +85,10 @@ Reading asArgument(const Effects &Fx, const Fault &Cause) {
       }))
     return std::nullopt;
   if (!Inferred.AgainstKey)
-    return Doubt{
-        {Fx.siteOf(EntryBlock), "the caller passes an argument there, but it "
-                                "may be unused, and a def be lost"},
-        Doubt::NeverWritten};
+    return Doubt{{Fx.siteOf(EntryBlock),
+                  "the caller passes an argument there, but it "
+                  "may be unused, and a def be lost"},
+                 Doubt::NeverWritten};
   return Doubt{
       {Fx.siteOf(EntryBlock),
        "the IR passes an argument there, but the function's 'liveins:' "
@@ -98,8 +98,9 @@ Reading asArgument(const Effects &Fx, const Fault &Cause) {
 Reading besideRead(Analyses &Facts, const Fault &Cause, EventIndex Index) {
   const EventGraph &G = Facts.effects();
   const Event &Use = G[Index];
-  auto AtRead = [&](const char *Text, Doubt::Kind Is = Doubt::SecondReading) {
-    return Doubt{{G.siteOf(Use), Text}, Is};
+  auto AtRead = [&](const char *Text,
+                    Doubt::DoubtKind Kind = Doubt::SecondReading) {
+    return Doubt{{G.siteOf(Use), Text}, Kind};
   };
   if (Cause.Cause == Fault::EmptyBookkeeping)
     return Use.Role == Event::KeptLanes && areKeptLanesRead(Facts, Index)

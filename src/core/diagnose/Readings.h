@@ -23,12 +23,12 @@
 namespace mirfix {
 
 struct Doubt {
-  enum Kind {
+  enum DoubtKind {
     NeverWritten, ///< Nothing writes the value, so its def may have been lost.
     SecondReading ///< The function holds another value, or shows a lost one.
   };
   Note Evidence; ///< The place of the other value, and what it is.
-  Kind Is = SecondReading;
+  DoubtKind Kind = SecondReading;
 };
 
 std::optional<Doubt> findOtherReading(Analyses &Facts, const Fault &Cause);

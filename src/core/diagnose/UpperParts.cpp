@@ -50,13 +50,13 @@ void follow(Analyses &Facts, Register Reg, ArrayRef<EventIndex> Calls,
 
   std::map<EventIndex, Fault> ByCall;
   for (auto [Read, Cut] : Suffering) {
-    Fault &Own = ByCall[Cut.second];
-    Own.Cause = Fx.units().tracksSubRegisters() ? Fault::PartlyClobbered
-                                                : Fault::Clobbered;
-    Own.Units = Fx.units().of(Reg);
-    Own.Reads.push_back(Read);
-    Own.Found.Unfillable = true;
-    std::tie(Own.Producer, Own.Culprit) = Cut;
+    Fault &OfCall = ByCall[Cut.second];
+    OfCall.Cause = Fx.units().tracksSubRegisters() ? Fault::PartlyClobbered
+                                                   : Fault::Clobbered;
+    OfCall.Units = Fx.units().of(Reg);
+    OfCall.Reads.push_back(Read);
+    OfCall.Found.Unfillable = true;
+    std::tie(OfCall.Producer, OfCall.Culprit) = Cut;
   }
   append_range(Faults, make_second_range(ByCall));
 }
@@ -76,9 +76,9 @@ std::vector<Fault> findLostUpperParts(Analyses &Facts) {
   std::vector<Fault> Faults;
   for (unsigned Reg : IsRead.set_bits()) {
     std::vector<EventIndex> Calls;
-    for (const auto &[Mask, Own] : CallsByMask)
+    for (const auto &[Mask, WithMask] : CallsByMask)
       if (Fx.units().keepsOnlyLowerPart(Mask, Reg))
-        append_range(Calls, Own);
+        append_range(Calls, WithMask);
     sort(Calls);
     if (!Calls.empty())
       follow(Facts, Reg, Calls, Faults);

@@ -14,12 +14,12 @@ bool isExtendedResult(const Event &E) {
          (E.Role == Event::LowBits || E.Role == Event::UpperBits);
 }
 
-class Judge {
+class UseClassifier {
 public:
   using Result = std::optional<BadUse>;
 
-  Judge(Analyses &Facts, VerifierView &Verifier, EventSet &WhollyLost,
-        IndexRange<EventIndex> Operand)
+  UseClassifier(Analyses &Facts, VerifierView &Verifier, EventSet &WhollyLost,
+                IndexRange<EventIndex> Operand)
       : Facts(Facts), Verifier(Verifier), WhollyLost(WhollyLost),
         Fx(Facts.effects()), Claims(Facts.declared()), First(Fx[Operand.Begin]),
         At(Fx.before(Operand.Begin)), All(Operand.begin(), Operand.end()),
@@ -28,7 +28,7 @@ public:
         Broken(select(Reads,
                       [&](EventIndex Use) { return Claims.isBroken(Use); })) {}
 
-  Result judge() {
+  Result classify() {
     if (lacksInternal())
       return BadUse{BadUse::NotInternal, All};
     if (Result Extension = judgeExtension())
@@ -223,7 +223,7 @@ std::vector<BadUse> findBadUses(Analyses &Facts) {
   EventSet WhollyLost(Facts.effects().events().size());
   for (IndexRange<EventIndex> Operand : findSuspects(Facts))
     if (std::optional<BadUse> Bad =
-            Judge(Facts, Verifier, WhollyLost, Operand).judge())
+            UseClassifier(Facts, Verifier, WhollyLost, Operand).classify())
       Found.push_back(std::move(*Bad));
   return Found;
 }

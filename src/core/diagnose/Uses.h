@@ -11,8 +11,7 @@
 //  3. A return hands it back to the caller: Unrestored, unless what reaches it
 //     can be the caller's value, which makes it a BrokenRead.
 //  4. It is a real read: BrokenRead. With sub-register liveness, only if on
-//  some
-//     one path none of it arrives; otherwise PartialRead.
+//     some one path none of it arrives; otherwise PartialRead.
 //  5. It is bookkeeping that the verifier rejects: BrokenBookkeeping if a value
 //     that matters is there, and EmptyBookkeeping if not. But the old
 //     value of a predicated def is a BrokenRead if a real read may get it.
@@ -28,7 +27,7 @@
 namespace mirfix {
 
 struct BadUse {
-  enum Kind {
+  enum UseKind {
     NotInternal,
     Unextended,
     Unrestored,
@@ -39,7 +38,7 @@ struct BadUse {
     CutOldValue,
   };
 
-  Kind Is;
+  UseKind Kind;
   EventList Uses; ///< The events concerned, one per unit.
   std::optional<EventIndex> Culprit = {};
   bool InPart = false; ///< Other units of the operand have a value.

@@ -2,6 +2,8 @@
 
 #include "rules/RuleContext.h"
 
+#include <set>
+
 using namespace llvm;
 
 namespace mirfix {
@@ -10,17 +12,17 @@ namespace {
 /// Calls \p Visit with the uses of each operand, and with its defs.
 void forEachOperand(ArrayRef<Event> Events,
                     function_ref<void(ArrayRef<Event>)> Visit) {
-  SmallVector<Event, 4> Own;
+  SmallVector<Event, 4> OfOperand;
   for (const Event &E : Events) {
     if (!(E.isUse() || E.isDef()) || E.Operand == Site::None)
       continue;
-    if (!Own.empty() &&
-        !(Own[0].hasSameOperand(E) && Own[0].isUse() == E.isUse()))
-      Visit(std::exchange(Own, {}));
-    Own.push_back(E);
+    if (!OfOperand.empty() &&
+        !(OfOperand[0].hasSameOperand(E) && OfOperand[0].isUse() == E.isUse()))
+      Visit(std::exchange(OfOperand, {}));
+    OfOperand.push_back(E);
   }
-  if (!Own.empty())
-    Visit(Own);
+  if (!OfOperand.empty())
+    Visit(OfOperand);
 }
 
 class BundleChecker {
@@ -77,7 +79,7 @@ private:
     Finding &New = C.report(Where, Kill.Reg);
     New.Message = New.Register + " is killed here but read later in the bundle";
     New.Notes.push_back({C.Fx.siteOf(Read), "read here"});
-    C.offer(New, "remove 'killed'", {{Edit::RemoveFlag, Where, "killed"}});
+    C.offer(New, "remove 'killed'", {edits::removeFlag(Where, Edit::Killed)});
   }
 
   static bool isInternalWithoutWriter(ArrayRef<Event> Operand) {
@@ -94,7 +96,7 @@ private:
     // The value from before the bundle would take the place of the lost one.
     New.Level = Severity::Error;
     C.offer(
-        New, "remove 'internal'", {{Edit::RemoveFlag, Where, "internal"}},
+        New, "remove 'internal'", {edits::removeFlag(Where, Edit::Internal)},
         Doubt{
             {C.Fx.siteOf(Head),
              "the member that wrote it may have been lost from this bundle"}});
@@ -118,16 +120,15 @@ private:
   }
 
   void addToHeader(const Event &Member, Register Reg) {
-    std::string Text =
-        (Member.isDef() ? "implicit-def " : "implicit ") + C.Regs.name(Reg);
-    if (!Added.insert(Text).second)
+    Edit Change =
+        edits::addImplicit(C.Fx.siteOf(Head), C.Regs, Reg, Member.isDef());
+    if (!Added.insert(Change).second)
       return;
     Finding &New = C.report(C.Fx.siteOf(Head), Reg);
     New.Message = formatted("the header does not say that the bundle {} {}",
                             Member.isDef() ? "writes" : "reads", New.Register);
     New.Notes.push_back({C.Fx.siteOf(Member), "it does here"});
-    C.offer(New, formatted("add '{}'", Text),
-            {{Edit::AddOperand, C.Fx.siteOf(Head), Text}});
+    C.offer(New, formatted("add '{}'", Change.Text), {Change});
   }
 
   void checkDeadInHeader(ArrayRef<Event> Operand) {
@@ -151,14 +152,14 @@ private:
     New.Message = formatted("the header marks {} dead, but it is read later",
                             New.Register);
     New.Notes.push_back({C.Fx.siteOf(*Writer), "defined here"});
-    C.offer(New, "remove 'dead'", {{Edit::RemoveFlag, Where, "dead"}});
+    C.offer(New, "remove 'dead'", {edits::removeFlag(Where, Edit::Dead)});
   }
 
   RuleContext &C;
   InstrIndex Head;
   const Step &Bundle;
   SmallDenseSet<UnitIndex, 16> NamedDefs, NamedUses;
-  std::set<std::string> Added;
+  std::set<Edit> Added;
 };
 
 /// With the read internal, the header may no longer read from outside.
@@ -171,7 +172,7 @@ void dropFromHeader(RuleContext &C, const Event &Read, Repair &Fix) {
     return;
   for (const Event &E : Bundle.header())
     if (E.isUse() && E.Reg == Read.Reg && E.Unit == Read.Unit)
-      Fix.Edits.push_back({Edit::RemoveOperand, C.Fx.siteOf(E), ""});
+      Fix.Edits.push_back(edits::removeOperand(C.Fx.siteOf(E)));
 }
 
 void checkMissingInternal(RuleContext &C) {
@@ -183,7 +184,7 @@ void checkMissingInternal(RuleContext &C) {
                             "read is not marked 'internal'",
                             New.Register);
     Repair Fix{.Summary = "add 'internal'",
-               .Edits = {{Edit::AddFlag, Where, "internal"}}};
+               .Edits = {edits::addFlag(Where, Edit::Internal)}};
     dropFromHeader(C, Use, Fix);
     C.offer(New, Fix.Summary, Fix.Edits, C.otherReading(Each));
   }

@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace mirfix {
 
-constexpr size_t MostReadsShown = 3;
+constexpr size_t MaxReadsShown = 3;
 
 static Site placeOf(const Snapshot &In, const Node &Producer) {
   return Producer.Instr.isValid() ? In.siteOf(Producer.Instr)
@@ -23,14 +23,14 @@ static Note describeOld(const Snapshot &Before, const Change &Cause) {
 }
 
 static Note describeNew(const Snapshot &After, const Change &Cause) {
-  const Node &Is = After.Graph[Cause.Is];
-  if (Is.Is == Node::Undefined)
+  const Node &Now = After.Graph[Cause.Is];
+  if (Now.Is == Node::Undefined)
     return {Cause.Culprit ? After.siteOf(*Cause.Culprit) : Cause.Reads.front(),
             "now it has no value"};
-  return {placeOf(After, Is), Is.Is == Node::Result ? "now this defines it"
-                              : Is.Is == Node::Entry
-                                  ? "now it is whatever comes in here"
-                                  : "now it has no value from here on"};
+  return {placeOf(After, Now), Now.Is == Node::Result ? "now this defines it"
+                               : Now.Is == Node::Entry
+                                   ? "now it is whatever comes in here"
+                                   : "now it has no value from here on"};
 }
 
 static void checkChangedProducer(RuleContext &C) {
@@ -55,7 +55,7 @@ static void checkChangedProducer(RuleContext &C) {
     New.Reads.assign(Cause.Reads.begin(), Cause.Reads.end());
     for (UnitIndex Unit : Cause.Units)
       New.Units.push_back(Unit.number());
-    for (Site Each : ArrayRef(Cause.Reads).take_front(MostReadsShown))
+    for (Site Each : ArrayRef(Cause.Reads).take_front(MaxReadsShown))
       if (Each != Where)
         New.Notes.push_back({Each, Each == Read ? "read here" : "and here"});
     New.Notes.push_back(describeOld(C.AcrossPass->before(), Cause));

@@ -74,7 +74,7 @@ static void markHeaderUndef(RuleContext &C, const Event &Use, Repair &Fix) {
     return;
   for (const Event &E : Bundle.header())
     if (Reads(E))
-      Fix.Edits.push_back({Edit::AddFlag, C.Fx.siteOf(E), "undef"});
+      Fix.Edits.push_back(edits::addFlag(C.Fx.siteOf(E), Edit::Undef));
 }
 
 static void checkMissingUndef(RuleContext &C) {
@@ -90,7 +90,7 @@ static void checkMissingUndef(RuleContext &C) {
             : formatted("this operand reads {}, of which nothing is live",
                         New.Register);
     Repair Fix{.Summary = "add 'undef'",
-               .Edits = {{Edit::AddFlag, Where, "undef"}}};
+               .Edits = {edits::addFlag(Where, Edit::Undef)}};
     markHeaderUndef(C, Use, Fix);
     C.offer(New, Fix.Summary, Fix.Edits, C.otherReading(Each));
   }

@@ -2,8 +2,6 @@
 
 #include "support/Compat.h"
 
-#include "llvm/ADT/Sequence.h"
-
 using namespace llvm;
 
 namespace mirfix {
@@ -19,22 +17,15 @@ bool forbidsLiveIn(const Effects &Fx, BlockIndex Block, MCRegister Reg) {
 }
 
 static bool addsForbiddenLiveIn(const Effects &Fx, const Edit &Change) {
-  if (Change.Action != Edit::AddLiveIn)
-    return false;
-  BlockIndex Block(Change.Where.Block);
-  return limitsLiveIns(Fx, Block) &&
-         any_of(seq(1U, Fx.units().registerInfo().getNumRegs()),
-                [&](unsigned Reg) {
-                  return forbidsLiveIn(Fx, Block, Reg) &&
-                         Fx.units().name(Reg) == Change.Text;
-                });
+  return Change.Action == Edit::AddLiveIn &&
+         forbidsLiveIn(Fx, BlockIndex(Change.Where.Block), Change.Reg);
 }
 
 /// The other edits only keep a value alive, which is right on any more paths.
 static bool needsEveryPathKnown(const Edit &Change) {
   return Change.Action == Edit::InsertInstr || Change.Action == Edit::AddFlag ||
          Change.Action == Edit::RemoveOperand ||
-         (Change.Action == Edit::ReplaceLiveIn && Change.Text.empty());
+         (Change.Action == Edit::ReplaceLiveIn && !Change.Reg);
 }
 
 void grade(const Effects &Fx, bool HidesEdge, Finding &Found,
@@ -64,7 +55,7 @@ void grade(const Effects &Fx, bool HidesEdge, Finding &Found,
   }
   Found.Fix = {Other || AddsPlaceholder ? Grade::Assumed : Grade::Safe,
                std::move(Summary), std::move(Edits),
-               Other && Other->Is == Doubt::SecondReading};
+               Other && Other->Kind == Doubt::SecondReading};
 }
 
 } // namespace mirfix

@@ -1,5 +1,7 @@
 #include "rules/Inference.h"
 
+#include "rules/Edits.h"
+
 using namespace llvm;
 
 namespace mirfix {
@@ -18,7 +20,7 @@ std::vector<Edit> inferLiveness(Analyses &Facts) {
   sort(Named);
   Named.erase(llvm::unique(Named), Named.end());
 
-  std::vector<Edit> Edits{{Edit::SetProperty, {}, "tracksRegLiveness: true"}};
+  std::vector<Edit> Edits{edits::setProperty(Edit::TracksRegLiveness, true)};
   for (BlockIndex Block : Fx.blocks()) {
     UnitList Missing;
     for (UnitIndex Unit : Reads.liveIn(Block).list()) {
@@ -29,7 +31,7 @@ std::vector<Edit> inferLiveness(Analyses &Facts) {
     }
     if (!Missing.empty())
       for (Register Reg : Regs.cover(Missing, Named))
-        Edits.push_back({Edit::AddLiveIn, Fx.siteOf(Block), Regs.name(Reg)});
+        Edits.push_back(edits::addLiveIn(Fx.siteOf(Block), Regs, Reg));
   }
   return Edits;
 }

@@ -24,7 +24,7 @@ static void checkUndefinedLane(RuleContext &C) {
                               "has written them",
                               New.Register);
       C.offer(
-          New, "add 'undef'", {{Edit::AddFlag, Where, "undef"}},
+          New, "add 'undef'", {edits::addFlag(Where, Edit::Undef)},
           Doubt{{C.Fx.siteOf(First), "only other lanes are written here, so "
                                      "a def of these may have been lost"},
                 Doubt::NeverWritten});
@@ -36,7 +36,7 @@ static void checkUndefinedLane(RuleContext &C) {
     New.Notes = {{Earlier, "they are defined here"},
                  {C.Fx.siteOf(Read), "read here"}};
     bool OnEveryPath = Earlier.Block == Where.Block && Earlier < Where;
-    C.offer(New, "remove 'undef'", {{Edit::RemoveFlag, Where, "undef"}},
+    C.offer(New, "remove 'undef'", {edits::removeFlag(Where, Edit::Undef)},
             OnEveryPath ? std::nullopt
                         : std::optional(Doubt{
                               {Where, "they may be written on some paths to "

@@ -52,8 +52,7 @@ bb.2:
     .Check = checkMissingLiveIn};
 
 static void offerRemoval(RuleContext &C, Finding &Found) {
-  C.offer(Found, "remove it from the list",
-          {{Edit::ReplaceLiveIn, Found.Where, ""}});
+  C.offer(Found, "remove it from the list", {edits::removeLiveIn(Found.Where)});
 }
 
 /// To LLVM one live def in a bundle is enough, even the header's.
@@ -106,7 +105,7 @@ static void offerUnlisting(RuleContext &C, Finding &Found, BlockIndex First,
       continue;
     for (auto [Index, LiveIn] : enumerate(C.Fx.basicBlock(Block).liveins()))
       if (LiveIn.PhysReg == Reg)
-        Edits.push_back({Edit::ReplaceLiveIn, C.Fx.siteOf(Block, Index), ""});
+        Edits.push_back(edits::removeLiveIn(C.Fx.siteOf(Block, Index)));
     if (Edits.size() != Before &&
         C.Facts.histories().before(Unit, C.Fx.bottom(Block)).empty())
       copy_if(C.Fx.block(Block).Succs, std::back_inserter(Work),
@@ -135,12 +134,12 @@ static void checkInvalidLiveIn(RuleContext &C) {
       std::optional<BlockIndex> Pred = failingPred(C, Block, Reg);
       if (!Pred && !forbidsLiveIn(C.Fx, Block, Reg))
         continue;
-      UnitList Own = C.Regs.of(Register(Reg));
-      bool IsNeeded = any_of(Own, [&](UnitIndex Unit) {
+      UnitList RegUnits = C.Regs.of(Register(Reg));
+      bool IsNeeded = any_of(RegUnits, [&](UnitIndex Unit) {
         return C.Facts.liveness().liveIn(Block).contains(Unit);
       });
-      if (Pred && (IsNeeded ? Missed.contains(Own.front().number())
-                            : Unlisted.contains({Block, Own.front()})))
+      if (Pred && (IsNeeded ? Missed.contains(RegUnits.front().number())
+                            : Unlisted.contains({Block, RegUnits.front()})))
         continue;
 
       Site Where = C.Fx.siteOf(Block, Index);
@@ -194,9 +193,9 @@ static void checkStaleLiveIn(RuleContext &C) {
       return C.Facts.liveness().liveIn(Block).contains(Unit);
     };
     for (auto [Index, LiveIn] : enumerate(C.Fx.basicBlock(Block).liveins())) {
-      UnitList Own = C.Regs.of(LiveIn);
+      UnitList RegUnits = C.Regs.of(LiveIn);
       Site Where = C.Fx.siteOf(Block, Index);
-      if (none_of(Own, IsLost) || any_of(Own, IsNeeded) ||
+      if (none_of(RegUnits, IsLost) || any_of(RegUnits, IsNeeded) ||
           C.isAlreadyCovered(Where))
         continue;
       Finding &New = C.report(Where, LiveIn.PhysReg);

@@ -147,7 +147,7 @@ register at a return.)",
 static void checkPartlyClobbered(RuleContext &C) {
   for (const Fault &Each : C.faults(Fault::PartlyClobbered)) {
     Finding &New = reportClobber(C, Each);
-    if (C.Options.Cautious || Each.NeedsEveryPart)
+    if (C.Options.MovesNeedAllLanes || Each.NeedsEveryPart)
       New.Level = Severity::Error;
     New.Message += " as part of " + C.Regs.name(C.Fx[Each.Reads.front()].Reg);
   }

@@ -34,9 +34,9 @@ struct Instruction {
   SmallVector<Operand> Operands; ///< The result first.
 };
 
-class Lowerer {
+class PseudoExpander {
 public:
-  Lowerer(const MachineInstr &MI, const Units &Regs)
+  PseudoExpander(const MachineInstr &MI, const Units &Regs)
       : MI(MI), Regs(Regs), TRI(Regs.registerInfo()),
         Index(partsOf(MI).front().Index),
         Result(Operand::from(MI.getOperand(0))),
@@ -256,7 +256,7 @@ SmallVector<PseudoPart, 2> partsOf(const MachineInstr &MI) {
 Expected<std::vector<std::string>>
 lowerSubRegisterPseudo(const MachineInstr &MI, const Units &Regs,
                        const CopyExpander &ExpandCopy) {
-  return Lowerer(MI, Regs).lower(ExpandCopy);
+  return PseudoExpander(MI, Regs).lower(ExpandCopy);
 }
 
 } // namespace mirfix

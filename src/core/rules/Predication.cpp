@@ -93,9 +93,9 @@ static void checkPredicatedDef(RuleContext &C) {
         {C.Fx.siteOf(C.Fx[*Old]), "the old value is defined here"});
     if (Reader->Instr != Site::None)
       New.Notes.push_back({*Reader, "read here"});
-    std::string Use = "implicit " + New.Register;
-    C.offer(New, formatted("add '{}'", Use),
-            {{Edit::AddOperand, C.Fx.siteOf(E.Instr), Use}});
+    Edit Use = edits::addImplicit(C.Fx.siteOf(E.Instr), C.Regs, E.Reg,
+                                  /*IsDef=*/false);
+    C.offer(New, formatted("add '{}'", Use.Text), {Use});
     if (C.Fx[*Old].Dead) {
       C.clearFlag(C.Fx[*Old], New.Fix);
       New.Fix.Summary += "; remove 'dead'";

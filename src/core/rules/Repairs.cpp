@@ -10,7 +10,7 @@ namespace mirfix {
 
 void RuleContext::clearFlag(const Event &Flag, Repair &Fix) const {
   if (!Flag.Dead) {
-    Fix.Edits.push_back({Edit::RemoveFlag, Fx.siteOf(Flag), "killed"});
+    Fix.Edits.push_back(edits::removeFlag(Fx.siteOf(Flag), Edit::Killed));
     return;
   }
   InstrIndex Head = Fx.headOf(Flag.Instr);
@@ -18,7 +18,7 @@ void RuleContext::clearFlag(const Event &Flag, Repair &Fix) const {
     for (const MachineOperand &MO : Fx.instr(Instr).all_defs())
       if (MO.isDead() && Regs.contains(MO.getReg(), Flag.Unit))
         Fix.Edits.push_back(
-            {Edit::RemoveFlag, Fx.siteOf(Instr, MO.getOperandNo()), "dead"});
+            edits::removeFlag(Fx.siteOf(Instr, MO.getOperandNo()), Edit::Dead));
     if (Head == Flag.Instr || !Fx.instr(Head).isBundle())
       break;
   }
@@ -40,13 +40,13 @@ void RuleContext::listLiveIns(BlockIndex Block, UnitList Missing,
     }
     if (Wider.LaneMask == LiveIn.LaneMask)
       continue;
-    std::string Text = Regs.name(LiveIn.PhysReg);
-    if (Regs.of(Wider) != Regs.of(Register(LiveIn.PhysReg)))
-      Text += formatted(":0x{:016X}", Wider.LaneMask.getAsInteger());
-    Fix.Edits.push_back({Edit::ReplaceLiveIn, Fx.siteOf(Block, Index), Text});
+    bool IsWhole = Regs.of(Wider) == Regs.of(Register(LiveIn.PhysReg));
+    Fix.Edits.push_back(edits::replaceLiveIn(
+        Fx.siteOf(Block, Index), Regs, LiveIn.PhysReg,
+        IsWhole ? Edit::AllLanes : Wider.LaneMask.getAsInteger()));
   }
   for (Register Reg : Regs.cover(Missing, Within))
-    Fix.Edits.push_back({Edit::AddLiveIn, Fx.siteOf(Block), Regs.name(Reg)});
+    Fix.Edits.push_back(edits::addLiveIn(Fx.siteOf(Block), Regs, Reg));
 }
 
 Site RuleContext::placeFor(Point Gap, ArrayRef<UnitIndex> Missing) const {
@@ -132,9 +132,9 @@ void RuleContext::offerRepair(Finding &Offered, const Fault &Cause) {
     sort(Missing);
     Missing.erase(llvm::unique(Missing), Missing.end());
     for (Register Reg : Regs.cover(Missing, Within)) {
-      std::string Text = Regs.nameWithClass(Reg) + " = IMPLICIT_DEF";
-      Fix.Edits.push_back({Edit::InsertInstr, Where, Text});
-      BlocksByText[Text].push_back(blockName(BlockIndex(Where.Block)));
+      Fix.Edits.push_back(edits::insertImplicitDef(Where, Regs, Reg));
+      BlocksByText[Fix.Edits.back().Text].push_back(
+          blockName(BlockIndex(Where.Block)));
     }
   }
   for (const auto &[Text, Blocks] : BlocksByText)

@@ -7,8 +7,8 @@ using namespace llvm;
 
 namespace mirfix {
 
-constexpr size_t MostReadsShown = 3;
-constexpr size_t MostBlocksShown = 8;
+constexpr size_t MaxReadsShown = 3;
+constexpr size_t MaxBlocksShown = 8;
 
 RuleContext::RuleContext(Analyses &Facts, const RuleOptions &Options,
                          const Comparison *AcrossPass,
@@ -16,9 +16,10 @@ RuleContext::RuleContext(Analyses &Facts, const RuleOptions &Options,
     : Facts(Facts), Fx(Facts.effects()), Regs(Facts.units()), Options(Options),
       AcrossPass(AcrossPass), LostForCallers(std::move(Lost)),
       HiddenEdges(findHiddenEdges(Fx)),
-      Faults(findFaults(
-          Facts, {Options.Pedantic, Options.AssumeUndef, Options.Cautious,
-                  AcrossPass ? &AcrossPass->before().Wide : nullptr})) {
+      Faults(findFaults(Facts,
+                        {Options.Pedantic, Options.AssumeUndef,
+                         Options.MovesNeedAllLanes,
+                         AcrossPass ? &AcrossPass->before().Wide : nullptr})) {
   OmittedDefs = takeOmittedDefs(Facts, Faults);
   for (const LostForCaller &Each : LostForCallers)
     for (InstrIndex Return : Each.Returns)
@@ -38,9 +39,9 @@ RuleContext::worstVerdict(const Fault &Cause) const {
   if (AcrossPass)
     for (EventIndex Read : Cause.Reads)
       for (UnitIndex Unit : Cause.Units)
-        if (auto Own = AcrossPass->verdictOn(Fx[Read].Instr, Unit);
-            Own && (!Worst || Rank(*Own) > Rank(Worst->second)))
-          Worst = {Fx.siteOf(Fx[Read]), *Own};
+        if (auto OnUnit = AcrossPass->verdictOn(Fx[Read].Instr, Unit);
+            OnUnit && (!Worst || Rank(*OnUnit) > Rank(Worst->second)))
+          Worst = {Fx.siteOf(Fx[Read]), *OnUnit};
   return Worst;
 }
 
@@ -65,9 +66,9 @@ std::optional<Doubt> RuleContext::otherReading(const Fault &Cause) const {
         {Fx.siteOf(AcrossPass->after().Graph[Worst->second.Gained].Instr),
          "the pass added this def, and the read may have meant the value from "
          "before it"}};
-  std::optional<Doubt> Own = findOtherReading(Facts, Cause);
-  if (Own && Own->Is == Doubt::SecondReading)
-    return Own;
+  std::optional<Doubt> Local = findOtherReading(Facts, Cause);
+  if (Local && Local->Kind == Doubt::SecondReading)
+    return Local;
   if (Worst && Worst->second.Is == Verdict::Unknown)
     return Doubt{{Worst->first,
                   "whether this read got another value before the pass cannot "
@@ -76,7 +77,7 @@ std::optional<Doubt> RuleContext::otherReading(const Fault &Cause) const {
     return Doubt{{Fx.siteOf(Fx[Cause.Reads.front()]),
                   "whether this read got another value before the pass cannot "
                   "be told: that dump lacks the function"}};
-  return Own;
+  return Local;
 }
 
 void RuleContext::leaveUnconfirmed(Finding &Found, const std::string &Reason) {
@@ -156,14 +157,13 @@ Finding &RuleContext::report(Site Where, const Fault &Cause) {
     Site Read = Fx.siteOf(Fx[Use]);
     bool IsFirst = New.Reads.empty();
     New.Reads.push_back(Read);
-    if (Read == Where || New.Reads.size() > MostReadsShown)
+    if (Read == Where || New.Reads.size() > MaxReadsShown)
       continue;
     std::string Text = Fx[Use].Role == Event::CalleeSaved
                            ? "handed back to the caller here"
                        : IsFirst ? "read here"
                                  : "and here";
-    if (IsFirst && Cause.Path.size() > 1 &&
-        Cause.Path.size() <= MostBlocksShown)
+    if (IsFirst && Cause.Path.size() > 1 && Cause.Path.size() <= MaxBlocksShown)
       Text +=
           ", by way of " +
           join(map_range(Cause.Path,

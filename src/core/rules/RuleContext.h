@@ -8,6 +8,7 @@
 #include "diagnose/OmittedDefs.h"
 #include "effects/Step.h"
 #include "mirfix/Check.h"
+#include "rules/Edits.h"
 #include "rules/Grading.h"
 #include "rules/PhysicalCopy.h"
 #include "rules/Rule.h"
@@ -22,7 +23,7 @@ namespace mirfix {
 struct RuleOptions : CheckOptions {
   bool LowerVirtual = false;
   /// A part of a read that may have lost its value is an error.
-  bool Cautious = false;
+  bool MovesNeedAllLanes = false;
   /// A dump from before the pass was given, and lacks the function.
   bool LacksEarlierDump = false;
   CopyExpander ExpandCopy = nullptr;

@@ -119,11 +119,10 @@ Repair lower(RuleContext &C, InstrIndex Instr,
   Fix.Summary = Fix.Edits.empty()
                     ? formatted("lower it to '{}'", join(*Lines, "' and '"))
                     : "lower it, once its flags are right";
-  Fix.Edits.push_back(
-      {Edit::ReplaceInstr, C.Fx.siteOf(Instr), join(*Lines, "\n")});
+  Fix.Edits.push_back(edits::replaceInstr(C.Fx.siteOf(Instr), *Lines));
   if (compat::HasSSAKey && MI.isInsertSubreg() &&
       MI.getOperand(0).getReg().isVirtual())
-    Fix.Edits.push_back({Edit::SetProperty, {}, "isSSA: false"});
+    Fix.Edits.push_back(edits::setProperty(Edit::IsSSA, false));
   return Fix;
 }
 

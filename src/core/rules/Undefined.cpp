@@ -38,8 +38,8 @@ static void checkMissingImplicitDef(RuleContext &C) {
       New.Units.push_back(C.Fx[Read].Unit.number());
     }
     New.Notes.push_back({New.Reads.front(), "read here"});
-    std::string Def = "implicit-def " + New.Register;
-    C.offer(New, formatted("add '{}'", Def), {{Edit::AddOperand, Where, Def}});
+    Edit Def = edits::addImplicit(Where, C.Regs, Reg, /*IsDef=*/true);
+    C.offer(New, formatted("add '{}'", Def.Text), {Def});
   }
 }
 

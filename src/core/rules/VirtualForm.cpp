@@ -52,8 +52,8 @@ static void checkPhi(RuleContext &C, InstrIndex Phi) {
       New.Fix.Summary = "the input may be meant for an edge that lacks one";
     else
       C.offer(New, "remove the input",
-              {{Edit::RemoveOperand, C.Fx.siteOf(Phi, Operand - 1), ""},
-               {Edit::RemoveOperand, Where, ""}});
+              {edits::removeOperand(C.Fx.siteOf(Phi, Operand - 1)),
+               edits::removeOperand(Where)});
   }
 }
 
@@ -131,25 +131,25 @@ static void checkFlags(RuleContext &C, InstrIndex Instr,
                        const MachineOperand &MO) {
   const MachineRegisterInfo &MRI = C.Fx.function().getRegInfo();
   Register Reg = MO.getReg();
-  auto Report = [&](const char *Flag, StringRef Place, bool ChangesNoRead) {
+  auto Report = [&](Edit::FlagKind Flag, StringRef Place, bool ChangesNoRead) {
     Site Where = C.Fx.siteOf(Instr, MO.getOperandNo());
     Finding &New = C.report(Where, Reg);
-    New.Message =
-        formatted("'{}' is not allowed on {} {}", Flag, Place, New.Register);
+    New.Message = formatted("'{}' is not allowed on {} {}",
+                            edits::spelling(Flag), Place, New.Register);
     if (ChangesNoRead)
-      C.offer(New, formatted("remove '{}'", Flag),
-              {{Edit::RemoveFlag, Where, Flag}});
+      C.offer(New, formatted("remove '{}'", edits::spelling(Flag)),
+              {edits::removeFlag(Where, Flag)});
     else
       New.Fix.Summary = "without the flag it would read a value, and whether "
                         "that was meant cannot be told";
   };
   if (MO.isUndef() && MO.isDef() && !MO.getSubReg())
-    Report("undef", "a def of the whole of", /*ChangesNoRead=*/true);
+    Report(Edit::Undef, "a def of the whole of", /*ChangesNoRead=*/true);
   else if (MO.isUndef() && !MRI.getRegClassOrNull(Reg) &&
            MRI.getType(Reg).isValid())
-    Report("undef", "the generic register", /*ChangesNoRead=*/false);
+    Report(Edit::Undef, "the generic register", /*ChangesNoRead=*/false);
   if (MO.isInternalRead() && MO.getParent()->isPHI())
-    Report("internal", "the PHI operand", MO.isDef() || MO.isUndef());
+    Report(Edit::Internal, "the PHI operand", MO.isDef() || MO.isUndef());
 }
 
 static void checkMisplacedFlag(RuleContext &C) {

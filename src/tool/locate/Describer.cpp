@@ -90,7 +90,7 @@ Diagnostic Describer::describe(const Finding &Found,
   Result.Key = Identity::of(Found);
   if (Site Anchor = anchorOf(Found); Anchor.Instr != Site::None)
     Result.Operands = operandsAt(Anchor.Instr);
-  for (Site Read : ArrayRef(Found.Reads).take_front(MostReads))
+  for (Site Read : ArrayRef(Found.Reads).take_front(MaxReads))
     if (Read.Instr != Site::None)
       Result.Reads.push_back(instructionText(Map.instruction(Read.Instr).Opcode,
                                              operandsAt(Read.Instr)));

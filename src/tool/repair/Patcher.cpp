@@ -1,5 +1,6 @@
 #include "repair/Patcher.h"
 
+#include "rules/Edits.h"
 #include "source/Lines.h"
 #include "syntax/BareNames.h"
 
@@ -66,14 +67,14 @@ private:
   }
 
   void insertLineAfter(StringRef Piece, const std::string &Line) {
-    StringRef Own = lineAround(Document, Piece.end() - 1);
-    insert(Own.end(), Own.ends_with("\n") ? Line + LineEnd : LineEnd + Line);
+    StringRef Host = lineAround(Document, Piece.end() - 1);
+    insert(Host.end(), Host.ends_with("\n") ? Line + LineEnd : LineEnd + Line);
   }
 
   void insertLineBefore(StringRef Piece, const std::string &Line) {
-    StringRef Own = lineAround(Document, Piece.begin());
-    if (skipTrivia(Own).begin() == Piece.begin())
-      insert(Own.begin(), indentOf(Piece) + Line + LineEnd);
+    StringRef Host = lineAround(Document, Piece.begin());
+    if (skipTrivia(Host).begin() == Piece.begin())
+      insert(Host.begin(), indentOf(Piece) + Line + LineEnd);
     else
       insert(Piece.begin(), Line + LineEnd + indentOf(Piece));
   }
@@ -120,7 +121,7 @@ private:
         size_t Index = Each->Where.Operand - First;
         if (Each->Action == Edit::AddLiveIn || Index >= List.Entries.size())
           continue;
-        if (Each->Text.empty())
+        if (!Each->Reg)
           Removed.insert(Index);
         else
           replace(List.Entries[Index], Each->Text);
@@ -161,7 +162,8 @@ private:
   }
 
   /// The flag's place in the operand, or where it belongs.
-  static StringRef findFlag(StringRef Operand, StringRef Word) {
+  static StringRef findFlag(StringRef Operand, Edit::FlagKind Kind) {
+    StringRef Word = edits::spelling(Kind);
     OperandFlag Wanted = operandFlag(Word);
     StringRef Place;
     for (StringRef Rest = Operand;;) {
@@ -218,16 +220,15 @@ private:
   /// Each new instruction gets the old one's flags and debug location.
   void replaceInstruction(const Edit &Change) {
     Statement Old = Map.instruction(Change.Where.Instr);
-    SmallVector<StringRef> Lines;
-    StringRef(Change.Text).split(Lines, '\n');
+
     std::string Text;
-    for (StringRef Line : Lines) {
+    for (StringRef Line : Change.Instrs) {
       Statement New;
       StatementScanner(Map.function(), Line).next(New);
       Text += between(Line.begin(), New.Flags.begin()).str() + Old.Flags.str() +
               between(New.Flags.begin(), Line.end()).str();
       bool HasOperands = New.Items.size() > New.NumDefs;
-      if (Line.begin() != Lines.back().begin()) {
+      if (Line.begin() != Change.Instrs.back().data()) {
         if (!Old.DebugLocation.empty())
           Text += (HasOperands ? ", " : " ") + Old.DebugLocation.str();
         Text += LineEnd + indentOf(Old.Text);
@@ -240,14 +241,16 @@ private:
     replace(Old.Text, Text);
   }
 
-  void setProperty(StringRef Setting) {
-    auto [Key, Value] = Setting.split(": ");
-    const HeaderEntry *Name = Map.function().find("name");
-    if (const HeaderEntry *Entry = Map.function().find(Key)) {
+  void setProperty(const Edit &Change) {
+    const FunctionText &Function = Map.function();
+    StringRef Value = llvm::toStringRef(Change.Value);
+    if (const HeaderEntry *Entry =
+            Function.find(edits::spelling(Change.Property))) {
       if (Entry->Value != Value)
         replace(Entry->Value, Value.str());
-    } else if (Value != "false") {
-      insertLineAfter(Map.function().Name, indentOf(Name->Key) + Setting.str());
+    } else if (Change.Value) {
+      insertLineAfter(Function.Name,
+                      indentOf(Function.find("name")->Key) + Change.Text);
     }
   }
 
@@ -256,7 +259,7 @@ private:
     switch (Change.Action) {
     case Edit::AddFlag:
     case Edit::RemoveFlag: {
-      StringRef Flag = findFlag(Map.range(Where), Change.Text);
+      StringRef Flag = findFlag(Map.range(Where), Change.Flag);
       if (Flag.empty() == (Change.Action == Edit::AddFlag))
         replace(Flag,
                 Flag.empty() ? spaceBefore(Flag) + Change.Text + " " : "");
@@ -276,7 +279,7 @@ private:
         replaceInstruction(Change);
       return;
     case Edit::SetProperty:
-      return setProperty(Change.Text);
+      return setProperty(Change);
     case Edit::RemoveOperand:
     case Edit::AddLiveIn:
     case Edit::ReplaceLiveIn:

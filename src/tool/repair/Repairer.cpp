@@ -12,10 +12,10 @@ namespace mirfix {
 namespace {
 
 /// A repair can uncover or postpone another, but not for long.
-constexpr unsigned MostRounds = 16;
+constexpr unsigned MaxRounds = 16;
 
 /// Each costs a run of the verifier over the whole function.
-constexpr size_t MostRepairsTriedAlone = 64;
+constexpr size_t MaxRepairsTriedAlone = 64;
 
 std::string describeComplaint(StringRef Complaint) {
   return formatted("LLVM's verifier then says '{}'", Complaint);
@@ -58,7 +58,7 @@ public:
     for (const Finding &Found : check()) {
       FindingKey Key{Identity::of(Found), Places.locate(Found.Where).Line};
       if (outcomeOf(Found, Key) != Outcome::Repaired ||
-          Keys.size() == MostRepairsTriedAlone)
+          Keys.size() == MaxRepairsTriedAlone)
         continue;
       PatchedText Alone(Text.text());
       Alone.apply(patchesFor(Places.map(), Found.Fix.Edits));
@@ -102,7 +102,7 @@ private:
 
   std::vector<Finding> check() {
     RuleOptions Rules{Options.Rules, Options.LowerVirtual,
-                      /*Cautious=*/Request.Applies && Options.SafeOnly,
+                      /*MovesNeedAllLanes=*/Request.Applies && Options.SafeOnly,
                       Request.LacksEarlier};
     if (Options.ExpandCopies)
       Rules.ExpandCopy = [&](const PhysicalCopy &Copy) {
@@ -168,7 +168,7 @@ private:
   }
 
   std::string repeat() {
-    for (unsigned Round = 0; Round != MostRounds; ++Round) {
+    for (unsigned Round = 0; Round != MaxRounds; ++Round) {
       std::vector<Finding> Findings = check();
       if (Findings.empty())
         return {};

@@ -221,7 +221,7 @@ void BaselineFilter::match(const Likeness &How,
         (How.Instruction == Likeness::Whole || !isStillThere(*Entry)))
       Offered[How.keyOf(*Entry)].push_back(Entry);
   // An edit may put another read before the one that is listed.
-  for (size_t Index = 0; Index != (How.Register ? MostReads : 1); ++Index)
+  for (size_t Index = 0; Index != (How.Register ? MaxReads : 1); ++Index)
     for (const Diagnostic *&Found : Open) {
       if (!Found || Offered.empty() || (Index && Index >= Found->Reads.size()))
         continue;

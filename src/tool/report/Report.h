@@ -85,7 +85,7 @@ struct Culprit {
 };
 
 /// A baseline compares no more of an instruction, and no more reads, than this.
-constexpr size_t LongestOperands = 1024, MostReads = 8;
+constexpr size_t LongestOperands = 1024, MaxReads = 8;
 
 /// An instruction as a baseline has it.
 inline std::string instructionText(std::string_view Opcode,
