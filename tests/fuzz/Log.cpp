@@ -1,10 +1,10 @@
 #include "Fuzz.h"
 
-#include "log/LogLines.h"
+#include "log/Log.h"
 
 void mirfix::test::fuzz(StringRef Input) {
   Source File("fuzz.log", Input);
-  if (isLog(File.text())) {
+  if (classifyInput(File.text()).Kind == InputKind::Log) {
     Source Plain(File.path(),
                  plainLog(File.text()).value_or(File.text().str()));
     scanEverything(Plain, scanLog(Plain.text()));

@@ -1,8 +1,7 @@
 #include "blame/Accusation.h"
 #include "blame/Reproduce.h"
-#include "source/Forms.h"
+#include "source/InputKind.h"
 #include "support/Format.h"
-#include "system/Archive.h"
 #include "system/Output.h"
 #include "system/Workers.h"
 
@@ -100,23 +99,22 @@ FileReport blame(StringRef Path, const BlameOptions &Options) {
     if (std::error_code Code = sys::fs::create_directories(Options.DumpFolder))
       return Fail(formatted("cannot make the folder {}: {}", Options.DumpFolder,
                             Code.message()));
-  if (Input->text().trim().empty())
-    return Fail("the file is empty");
-  if (std::optional<TextProblem> Form = unsupportedForm(Input->text())) {
-    Report.Problems.push_back(Input->locate(*Form));
+  auto [Kind, Problem] = classifyInput(Input->text());
+  if (Kind == InputKind::Empty)
+    return Fail(Problem->Message);
+  if (Problem) {
+    Report.Problems.push_back(Input->locate(*Problem));
     return Report;
   }
-  bool IsLog = isLog(Input->text());
-  if (!IsLog && !scanDocuments(Input->text()).Problem)
+  if (Kind == InputKind::MIR)
     return Fail("this is MIR, the state after one pass; run 'mirfix check' on "
                 "it, or give 'blame' the IR");
-  if (!IsLog)
+  if (Kind != InputKind::Log)
     return blameCompile(*Input, Options);
 
-  WorkerResult Result =
-      runWorker([&] { return packed(blameLog(std::move(*Input), Options)); },
-                Options.Seconds);
-  return Result.Failure.empty() ? unpacked<FileReport>(Result.Value)
+  auto Result = runWorker([&] { return blameLog(std::move(*Input), Options); },
+                          Options.Seconds);
+  return Result.Failure.empty() ? Result.Value
                                 : Fail("mirfix " + Result.Failure);
 }
 

@@ -138,7 +138,11 @@ FileReport Session::check(ClangJob Job, StringRef Path, StringRef Dumps) const {
     errs() << Run.Printed;
 
   std::optional<std::string> Bytes = contentsOf(Scratch + "/report");
-  FileReport Report = Bytes ? unpacked<FileReport>(*Bytes) : FileReport();
+  FileReport Report;
+  if (Bytes)
+    if (Error Damaged = unpacked<FileReport>(*Bytes).moveInto(Report))
+      return failedReport(Path, "cannot read the plugin's report: " +
+                                    toString(std::move(Damaged)));
   for (auto *Remarks : {&Report.Problems, &Report.Notes})
     for (Remark &Each : *Remarks)
       if (Each.Where.Path == Report.Path)

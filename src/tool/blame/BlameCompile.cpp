@@ -8,7 +8,6 @@
 #include "check/Monitor.h"
 #include "llc/LlcOptions.h"
 #include "source/Lines.h"
-#include "system/Archive.h"
 #include "system/Progress.h"
 #include "system/Workers.h"
 
@@ -90,7 +89,7 @@ Survey survey(const Source &IR, const BlameOptions &Options) {
       return;
     Result.Hits.push_back({Point.MF.getName().str(), Point.After,
                            boundsOf(Point.Passes, Point.After).Name});
-    checkpoint(packed(Result));
+    checkpoint(Result);
   });
   if (!Functions)
     Result.Report.Problems.push_back(problemOf(Functions.takeError(), IR));
@@ -170,7 +169,7 @@ void explain(const PipelinePoint &Point, ArrayRef<Finding> New,
           Report.Notes.push_back(
               {IR.locate(StringRef()),
                "the lines above are in dumps that --save-dumps DIR writes"});
-        returnEarly(packed(Report));
+        returnEarly(Report);
       }).takeError());
   report_fatal_error("the second compile differs from the first");
 }
@@ -199,7 +198,7 @@ FileReport blameCompile(const Source &IR, const BlameOptions &Given) {
     return setLLVMOptions(
         ArrayRef(Options.LLVMOptions).drop_front(Given.LLVMOptions.size()));
   };
-  WorkerResult First = runWorker(
+  auto First = runWorker(
       [&] {
         Survey Result;
         if (Error Refused = SetOptions())
@@ -208,10 +207,10 @@ FileReport blameCompile(const Source &IR, const BlameOptions &Given) {
                "in the RUN line: " + toString(std::move(Refused))});
         else
           Result = survey(IR, Options);
-        return packed(Result);
+        return Result;
       },
       Options.Seconds);
-  Survey Found = First.Value.empty() ? Survey() : unpacked<Survey>(First.Value);
+  Survey &Found = First.Value;
   FileReport &Report = Found.Report;
   Report.Path = IR.path();
   auto Fail = [&](std::string Message) {
@@ -230,14 +229,14 @@ FileReport blameCompile(const Source &IR, const BlameOptions &Given) {
   if (Found.Hits.empty())
     return Report;
 
-  WorkerResult Second = runWorker(
-      [&]() -> std::string {
+  auto Second = runWorker(
+      [&]() -> FileReport {
         cantFail(SetOptions());
         explainAll(IR, Options, Found);
       },
       Options.Seconds);
   if (Second.Failure.empty())
-    return unpacked<FileReport>(Second.Value);
+    return Second.Value;
   Fail(formatted("the pass '{}' breaks '{}', but the run that explains it {}",
                  Found.Hits[0].Pass, Found.Hits[0].Function, Second.Failure));
   return Report;

@@ -87,9 +87,10 @@ private:
 
   std::string describe(const FunctionDocument &Dump) const {
     const Banner &Head = Dump.Place.Head;
-    if (Head.Is == Banner::None)
+    if (Head.Type == Banner::None)
       return formatted("at line {}", Log.Text.locate(Dump.Text).Line);
-    return formatted("{} '{}'", Head.Is == Banner::Before ? "before" : "after",
+    return formatted("{} '{}'",
+                     Head.Type == Banner::Before ? "before" : "after",
                      nameOfRun(Head.Pass, Dump.Place.EarlierRunsOfHead));
   }
 

@@ -3,8 +3,8 @@
 #include "blame/BlameCommand.h"
 #include "blame/Reproduce.h"
 #include "repair/Batch.h"
+#include "source/InputKind.h"
 #include "support/Format.h"
-#include "system/Archive.h"
 #include "system/Output.h"
 #include "system/Paths.h"
 #include "system/Progress.h"
@@ -38,25 +38,14 @@ struct Plan {
 
 Plan planFiles(ArrayRef<std::string> Paths) {
   Plan Result;
-  StringSet<> Seen;
-  auto Add = [&](const std::string &Path) {
-    if (Seen.insert(sys::path::remove_leading_dotslash(Path)).second)
-      Result.Tasks.push_back({Path});
-  };
-  for (const std::string &Path : Paths) {
-    if (isSourceFile(Path))
-      Result.fail(Path, "a source file needs its compile command; add -p "
-                        "BUILD, or run 'mirfix blame -- clang ...'");
-    else if (Path == "-" || !sys::fs::is_directory(Path))
-      Add(Path);
-    else if (auto Files = filesBelow(Path, {".ll", ".bc"}))
-      for (const std::string &Each : *Files)
-        if (auto Special = reportIfSpecial(Each))
-          Result.Failures.push_back(std::move(*Special));
-        else
-          Add(Each);
+  for (const InputPath &File : expandPaths(Paths, {".ll", ".bc"})) {
+    if (isSourceFile(File.Path))
+      Result.fail(File.Path, "a source file needs its compile command; add -p "
+                             "BUILD, or run 'mirfix blame -- clang ...'");
+    else if (File.Problem.empty())
+      Result.Tasks.push_back({File.Path});
     else
-      Result.fail(Path, toString(Files.takeError()));
+      Result.Failures.push_back(reportLeftOut(File));
   }
   return Result;
 }
@@ -135,11 +124,6 @@ Reports perform(const Task &Work, const Project &Inputs, StringRef Plugin,
 
 } // namespace
 
-bool isSourceFile(StringRef Path) {
-  return is_contained({".c", ".cc", ".cpp", ".cxx"},
-                      sys::path::extension(Path));
-}
-
 std::vector<CompileCommand> commandsOf(const Project &Inputs,
                                        std::vector<Remark> &Problems) {
   Plan Work = planProject(Inputs);
@@ -172,11 +156,11 @@ Reports blameProject(const Project &Inputs, StringRef Plugin,
         Own.ShowProgress = false;
         if (!Own.DumpFolder.empty() && Inputs.Command.empty())
           Own.DumpFolder = Folders[Index];
-        return packed(perform(Tasks[Index], Inputs, Plugin, Own));
+        return perform(Tasks[Index], Inputs, Plugin, Own);
       },
-      [&](size_t Index, const WorkerResult &Ended) {
+      [&](size_t Index, WorkerResult<Reports> Ended) {
         Results[Index] = Ended.Failure.empty()
-                             ? unpacked<Reports>(Ended.Value)
+                             ? std::move(Ended.Value)
                              : Reports{failedReport(Tasks[Index].Path,
                                                     "mirfix " + Ended.Failure)};
         Meter.show(++Done, Tasks.size(), "files");

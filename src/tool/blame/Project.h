@@ -17,9 +17,6 @@ struct Project {
   bool runsCompiler() const { return !Database.empty() || !Command.empty(); }
 };
 
-/// C or C++, which needs a compile command.
-bool isSourceFile(StringRef Path);
-
 /// Of a project that runs a compiler.
 std::vector<CompileCommand> commandsOf(const Project &Inputs,
                                        std::vector<Remark> &Problems);

@@ -8,7 +8,6 @@
 #include "report/Reports.h"
 #include "source/Lines.h"
 #include "support/Format.h"
-#include "system/Archive.h"
 #include "system/Output.h"
 #include "system/Paths.h"
 #include "system/Programs.h"
@@ -314,17 +313,11 @@ Expected<ExitCode> runRepair(Invocation &Asked) {
 }
 
 Expected<ExitCode> runLive(const Invocation &Asked) {
-  WorkerResult Ended = runWorker(
-      [&] {
-        return packed(
-            findLiveSets(Asked.Input, Asked.Files.Target, Asked.Sets));
-      },
+  auto [Sets, Crash] = runWorker(
+      [&] { return findLiveSets(Asked.Input, Asked.Files.Target, Asked.Sets); },
       Asked.Limits.Seconds);
-  LiveReport Sets =
-      Ended.Failure.empty()
-          ? unpacked<LiveReport>(Ended.Value)
-          : LiveReport{failedReport(Asked.Input, "mirfix " + Ended.Failure),
-                       {}};
+  if (!Crash.empty())
+    Sets.File = failedReport(Asked.Input, "mirfix " + Crash);
   printProblems(Asked, Sets.File);
   auto Write = Asked.Format == "json"  ? writeLiveJson
                : Asked.Format == "dot" ? writeLiveDot

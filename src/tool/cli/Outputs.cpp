@@ -1,6 +1,7 @@
 #include "cli/Outputs.h"
 
 #include "source/Documents.h"
+#include "source/InputKind.h"
 #include "source/Lines.h"
 #include "support/Format.h"
 #include "system/Output.h"
@@ -34,12 +35,14 @@ StringRef kindOf(StringRef Path) {
     return Baseline;
   if (Text.starts_with("; RUN: llc ") && Text.contains("\n; After "))
     return TestOnIR;
-  if (isLog(Text))
+  InputKind Kind = classifyInput(Text).Kind;
+  if (Kind == InputKind::Log)
     return Log;
   auto HasLine = [&](StringRef Pattern) {
     return llvm::Regex(Pattern, llvm::Regex::Newline).match(Text);
   };
-  if (!scanDocuments(Text).Problem && HasLine("^ *body *: *[|]"))
+  if (Kind == InputKind::MIR && !scanDocuments(Text).Problem &&
+      HasLine("^ *body *: *[|]"))
     return MIR;
   bool IsCode = Text.contains('\0') || Text[0] == '{' || Text[0] == '[' ||
                 HasLine("^(define |declare |target |#include)");
@@ -64,14 +67,10 @@ std::vector<std::string> inputsOf(const Invocation &Asked) {
   const Project &Blamed = Asked.Blamed;
   std::vector<std::string> Inputs{Asked.Files.Before, Asked.Baseline,
                                   Asked.FileList, Blamed.Database};
-  auto Add = [&](ArrayRef<std::string> Paths, ArrayRef<StringRef> Extensions) {
-    for (const std::string &Path : Paths)
-      llvm::append_range(Inputs,
-                         expectedToOptional(filesBelow(Path, Extensions))
-                             .value_or(std::vector{Path}));
-  };
-  Add(Asked.Paths, {".mir"});
-  Add(Blamed.Paths, {".ll", ".bc"});
+  for (const InputPath &File : expandPaths(Asked.Paths, {".mir"}))
+    Inputs.push_back(File.Path);
+  for (const InputPath &File : expandPaths(Blamed.Paths, {".ll", ".bc"}))
+    Inputs.push_back(File.Path);
   // A database in a pipe can be read only once.
   std::vector<Remark> Ignored;
   if (!Blamed.Command.empty() || fs::is_directory(Blamed.Database) ||
@@ -130,11 +129,10 @@ Error Guard::checkRepair() {
 /// Which dumps will be saved is not known yet, so this takes all that may be.
 Error Guard::checkDumps() {
   llvm::Regex Name(R"(^[-_[:alnum:]]*\.[-_[:alnum:]]+\.(before|after)\.)");
-  auto Files = filesBelow(Asked.DumpFolder, {".mir", ".log"});
-  for (StringRef Path : expectedToOptional(std::move(Files))
-                            .value_or(std::vector<std::string>()))
-    if (Name.match(llvm::sys::path::filename(Path)))
-      if (Error Refusal = check(Path, Path.ends_with(".mir") ? MIR : Log))
+  for (const InputPath &File : expandPaths(Asked.DumpFolder, {".mir", ".log"}))
+    if (File.IsInFolder && Name.match(llvm::sys::path::filename(File.Path)))
+      if (Error Refusal =
+              check(File.Path, File.Path.ends_with(".mir") ? MIR : Log))
         return Refusal;
   return Error::success();
 }
@@ -142,14 +140,14 @@ Error Guard::checkDumps() {
 } // namespace
 
 Error checkOutputs(const Invocation &Asked) {
-  Guard Own{Asked};
+  Guard Outputs{Asked};
   if (Asked.Command == Invocation::Repair)
-    return Own.checkRepair();
+    return Outputs.checkRepair();
   if (Asked.Command == Invocation::Reduce)
-    return Own.check(Asked.Output, {MIR, TestOnIR});
-  if (Error Refusal = Own.check(Asked.NewBaseline, Baseline))
+    return Outputs.check(Asked.Output, {MIR, TestOnIR});
+  if (Error Refusal = Outputs.check(Asked.NewBaseline, Baseline))
     return Refusal;
-  return Own.checkDumps();
+  return Outputs.checkDumps();
 }
 
 } // namespace mirfix

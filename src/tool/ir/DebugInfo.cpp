@@ -1,7 +1,6 @@
 #include "ir/DebugInfo.h"
 
-#include "source/Lines.h"
-#include "source/Source.h"
+#include "ir/Scanner.h"
 #include "syntax/Escapes.h"
 #include "system/Paths.h"
 
@@ -12,24 +11,14 @@
 using namespace llvm;
 
 namespace mirfix {
-namespace {
 
-/// As "!3" for "scope" in "!DILocation(line: 1, scope: !3)".
-StringRef fieldOf(StringRef Node, StringRef Key) {
-  for (StringRef Rest = Node.split('(').second; !Rest.empty();) {
-    auto [Name, Value] = Rest.split(':');
-    Value = Value.ltrim();
-    // LLVM writes a quote inside a string as \22.
-    size_t End = Value.find_first_of(
-        ",)", Value.starts_with("\"") ? Value.find('"', 1) : 0);
-    if (Name.trim() == Key)
-      return Value.take_front(End).trim();
-    Rest = Value.substr(End).substr(1);
-  }
+/// As "!3" for "scope:" in "!DILocation(line: 1, scope: !3)".
+static StringRef fieldOf(StringRef Node, StringRef Label) {
+  while (!Node.empty())
+    if (StringRef Token = takeToken(Node); Token.consume_front(Label))
+      return Token.empty() ? takeToken(Node) : Token;
   return {};
 }
-
-} // namespace
 
 const DebugInfo::CodeFile &DebugInfo::open(StringRef Folder,
                                            StringRef File) const {
@@ -37,15 +26,16 @@ const DebugInfo::CodeFile &DebugInfo::open(StringRef Folder,
   sys::path::append(Path, File);
   sys::path::remove_dots(Path);
   auto [Known, IsNew] = Opened.try_emplace(Path.str().str());
-  CodeFile &Own = Known->second;
+  CodeFile &Entry = Known->second;
   if (!IsNew)
-    return Own;
+    return Entry;
   // Annotations need a path from the repository's root, where CI runs.
-  Own.Path = sys::fs::current_path(Here) ? Known->first : shortPath(Path, Here);
+  Entry.Path =
+      sys::fs::current_path(Here) ? Known->first : shortPath(Path, Here);
   if (sys::fs::is_regular_file(Path))
     if (auto Code = expectedToOptional(Source::read(Path)))
-      Own.Text = std::make_shared<Source>(std::move(*Code));
-  return Own;
+      Entry.Text = std::make_shared<Source>(std::move(*Code));
+  return Entry;
 }
 
 Location DebugInfo::placeIn(StringRef Folder, StringRef File, StringRef Line,
@@ -56,29 +46,28 @@ Location DebugInfo::placeIn(StringRef Folder, StringRef File, StringRef Line,
   if (!to_integer(Column, Place.Column, 10) || !Place.Column)
     Place.Column = 1;
   const auto &[Path, Text] = open(Folder, File);
-  if (StringRef Own = Text ? Text->line(Place.Line) : "";
-      Place.Column <= Own.size())
-    Place = Text->locate(Own.substr(Place.Column - 1, 0));
+  if (StringRef Row = Text ? Text->line(Place.Line) : "";
+      Place.Column <= Row.size())
+    Place = Text->locate(Row.substr(Place.Column - 1, 0));
   Place.Path = Path;
   return Place;
 }
 
 DebugInfo::DebugInfo(StringRef Text) {
   while (!Text.empty())
-    if (StringRef Line = takeLine(Text).ltrim(); Line.starts_with("!")) {
-      auto [Name, Node] = Line.split('=');
-      Nodes[Name.rtrim()] = Node;
-    }
+    if (StringRef Line = takeLine(Text).ltrim(); Line.starts_with("!"))
+      if (StringRef Name = takeToken(Line); isNext(Line, '='))
+        Nodes[Name] = Line;
 }
 
 Location DebugInfo::locate(StringRef Operand) const {
   StringRef Name = Operand.drop_until([](char C) { return C == '!'; });
   StringRef Node = Name.contains('(') ? Name : Nodes.lookup(Name);
-  StringRef Scope = Nodes.lookup(fieldOf(Node, "scope"));
-  StringRef File = Nodes.lookup(fieldOf(Scope, "file"));
-  return placeIn(unescaped(fieldOf(File, "directory").trim('"')),
-                 unescaped(fieldOf(File, "filename").trim('"')),
-                 fieldOf(Node, "line"), fieldOf(Node, "column"));
+  StringRef Scope = Nodes.lookup(fieldOf(Node, "scope:"));
+  StringRef File = Nodes.lookup(fieldOf(Scope, "file:"));
+  return placeIn(unescaped(fieldOf(File, "directory:").trim('"')),
+                 unescaped(fieldOf(File, "filename:").trim('"')),
+                 fieldOf(Node, "line:"), fieldOf(Node, "column:"));
 }
 
 Location DebugInfo::locateByComment(StringRef Line) const {

@@ -2,17 +2,13 @@
 
 #pragma once
 
-#include "report/Report.h"
-#include "support/LLVM.h"
+#include "source/Source.h"
 
 #include "llvm/ADT/StringMap.h"
 
 #include <map>
-#include <memory>
 
 namespace mirfix {
-
-class Source;
 
 class DebugInfo {
 public:

@@ -1,78 +1,10 @@
-// LLLexer would serve, but it is too slow for megabytes of bodies and metadata,
-// and it stops at the keywords of other releases.
-
 #include "ir/IRProjection.h"
-
-#include "source/Lines.h"
-#include "syntax/BareNames.h"
+#include "ir/Scanner.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 namespace mirfix {
 namespace {
-
-/// A '#' before anything but a number starts a comment of YAML.
-StringRef skipIRComments(StringRef Text) {
-  for (;;) {
-    while (!Text.empty() && (isBlank(Text[0]) || Text[0] == '\n'))
-      Text = Text.drop_front();
-    if (Text.starts_with(";") ||
-        (Text.starts_with("#") && !(Text.size() > 1 && llvm::isDigit(Text[1]))))
-      Text = Text.substr(Text.find('\n'));
-    else if (Text.consume_front("/*"))
-      Text = Text.substr(Text.find("*/")).substr(2);
-    else
-      return Text;
-  }
-}
-
-bool hasSigil(StringRef Token) {
-  return !Token.empty() &&
-         (Token[0] == '%' || Token[0] == '@' || Token[0] == '!' ||
-          Token[0] == '$' || Token[0] == '^');
-}
-
-constexpr auto IsTokenChar = [](char C) {
-  return isIdentifierChar(C) || C == '\\' || C == ':';
-};
-
-/// Removes a word, a label, a name, a string or one other character.
-StringRef takeToken(StringRef &Text) {
-  Text = skipIRComments(Text);
-  StringRef Rest = Text.substr(hasSigil(Text));
-  if (Rest.consume_front("\""))
-    Rest = Rest.substr(Rest.find('"')).substr(1);
-  else
-    Rest = between(llvm::find_if_not(Rest, IsTokenChar), Rest.end());
-  StringRef Token =
-      Text.take_front(std::max<size_t>(Text.size() - Rest.size(), 1));
-  Text = Text.substr(Token.size());
-  return Token;
-}
-
-bool isNext(StringRef Text, char C) {
-  return skipIRComments(Text).starts_with(C);
-}
-
-bool startsEntity(StringRef Token, StringRef After) {
-  if (hasSigil(Token))
-    return isNext(After, '=');
-  if (Token == "target")
-    return !isNext(After, '(');
-  return Token == "define" || Token == "declare" || Token == "attributes" ||
-         Token == "module" || Token == "source_filename" ||
-         Token.starts_with("uselistorder");
-}
-
-/// Removes a top-level entity, however it is spread over lines. A function's
-/// body falls into pieces, each of which starts with an instruction's result.
-StringRef takeEntity(StringRef &Text) {
-  StringRef Entity = takeToken(Text);
-  for (StringRef Rest = Text, Token;
-       !(Token = takeToken(Rest)).empty() && !startsEntity(Token, Rest);)
-    Text = Rest;
-  return between(Entity.begin(), Text.begin());
-}
 
 bool isTypeDefinition(StringRef Text) {
   return takeToken(Text).starts_with("%") && takeToken(Text) == "=" &&
@@ -103,17 +35,6 @@ bool isWorthReading(StringRef Line, StringRef Onward) {
          Line.starts_with("/*");
 }
 
-/// Removes a token, or all of a group in brackets.
-StringRef takeGroup(StringRef &Text) {
-  const char *Begin = skipIRComments(Text).begin();
-  int Depth = 0;
-  do {
-    StringRef Token = takeToken(Text);
-    Depth += (Token == "(" || Token == "{") - (Token == ")" || Token == "}");
-  } while (Depth > 0 && !Text.empty());
-  return between(Begin, Text.begin());
-}
-
 /// Removes what follows the name of an attachment: `!7`, `!{}` or `!DIFile()`.
 void skipMetadataNode(StringRef &Text) {
   if (takeToken(Text).find_first_of("0123456789") != 1)
@@ -139,13 +60,6 @@ std::string selfContained(StringRef Text) {
       Kept += between(Begin, Text.begin());
   }
   return Kept;
-}
-
-bool isIntrinsic(StringRef Declaration) {
-  while (!Declaration.empty())
-    if (StringRef Name = takeToken(Declaration); Name.consume_front("@"))
-      return Name.ltrim('"').starts_with("llvm.");
-  return false;
 }
 
 class Projector {
@@ -177,7 +91,8 @@ private:
     StringRef Rest = Entity, First = takeToken(Rest);
     if (First == "define") {
       keep(Entity, selfContained(Entity) + " { unreachable }");
-    } else if (First == "declare" && !isIntrinsic(Rest)) {
+    } else if (First == "declare" &&
+               !takeGlobalName(Rest).ltrim("@\"").starts_with("llvm.")) {
       keep(Entity, selfContained(Entity));
     } else if (First == "attributes" || isTypeDefinition(Entity)) {
       keep(Entity, Entity);

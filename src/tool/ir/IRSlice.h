@@ -3,18 +3,9 @@
 
 #pragma once
 
-#include "support/LLVM.h"
+#include "ir/Scanner.h"
 
 namespace mirfix {
-
-/// A function, or any other line at the top level.
-struct IREntity {
-  StringRef Name;   ///< As others refer to it: "@f", "!3", "#0". May be empty.
-  StringRef Text;   ///< Whole lines.
-  StringRef Header; ///< Of a function with a body: up to its brace.
-};
-
-std::vector<IREntity> entitiesOf(StringRef IR);
 
 /// Keeps \p Functions (each with its '@'), and what they or \p Code refer to.
 /// Other functions lose their body, and the debug info of all else goes.

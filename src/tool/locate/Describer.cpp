@@ -1,5 +1,7 @@
 #include "locate/Describer.h"
 
+#include "ir/DebugInfo.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -53,9 +55,10 @@ Location Describer::sourceOf(const Finding &Found) const {
     StringRef Operand = Map.instruction(Where.Instr).DebugLocation;
     if (Operand.empty())
       continue;
-    Location Place = File.debugInfo().locate(Operand);
+    Location Place = File.index<DebugInfo>().locate(Operand);
     if (Place.Path.empty())
-      Place = File.debugInfo().locateByComment(File.line(locate(Where).Line));
+      Place = File.index<DebugInfo>().locateByComment(
+          File.line(locate(Where).Line));
     if (Place.Line)
       return Place;
   }

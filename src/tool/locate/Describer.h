@@ -3,6 +3,7 @@
 #pragma once
 
 #include "repair/Patcher.h"
+#include "report/Report.h"
 
 namespace mirfix {
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "source/Documents.h"
+#include "mirfix/model/Finding.h"
 #include "syntax/Statements.h"
 
 #include <map>

@@ -6,9 +6,7 @@
 //   *** IR Dump After MachineCSEPass on f omitted because no change ***
 //   # After If Converter
 
-#include "log/Banner.h"
-
-#include "log/LogLines.h"
+#include "log/Log.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -17,7 +15,7 @@ namespace mirfix {
 std::optional<Banner> scanBanner(StringRef Line) {
   Banner Result;
   if (Line.consume_front(VerifierBannerStart)) {
-    Result.Is = Banner::Verified;
+    Result.Type = Banner::Verified;
     Result.Pass = Line.rtrim(':');
     return Result;
   }
@@ -27,15 +25,15 @@ std::optional<Banner> scanBanner(StringRef Line) {
     return std::nullopt;
   Line = Line.substr(0, Line.rfind(" ***"));
   if (Line.consume_front("Before "))
-    Result.Is = Banner::Before;
+    Result.Type = Banner::Before;
   else if (!Line.consume_front("After "))
     return std::nullopt;
   else if (Line.consume_back(" omitted because no change"))
-    Result.Is = Banner::Unchanged;
+    Result.Type = Banner::Unchanged;
   else if (Line.consume_back(" filtered out"))
-    Result.Is = Banner::Filtered;
+    Result.Type = Banner::Filtered;
   else
-    Result.Is = Banner::After;
+    Result.Type = Banner::After;
 
   // A title may have an "on" of its own.
   size_t Close = Line.find(") on ");
@@ -43,8 +41,8 @@ std::optional<Banner> scanBanner(StringRef Line) {
   if (!IsLegacy && On != StringRef::npos) {
     Result.Function = Line.substr(On + 4);
     Line = Line.take_front(On);
-    if (Result.Is == Banner::After && !IsComment)
-      Result.Is = Banner::Changed;
+    if (Result.Type == Banner::After && !IsComment)
+      Result.Type = Banner::Changed;
   }
 
   if (Line.consume_back(")")) {

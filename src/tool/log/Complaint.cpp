@@ -1,7 +1,5 @@
 #include "log/Complaint.h"
 
-#include "log/LogLines.h"
-#include "source/Lines.h"
 #include "syntax/Statements.h"
 
 namespace mirfix {
@@ -12,18 +10,6 @@ static std::string firstRegister(StringRef Text) {
   StringRef Name = takeName(Rest);
   return Name.empty() || Name == "bb" ? ""
                                       : Text.take_front(Name.size() + 1).str();
-}
-
-bool Complaint::isAboutLiveness() const {
-  for (StringRef Words : {"undef", "kill", "live", "without a def", "dominate",
-                          "PHI", "successor", "register defs"})
-    if (Message.contains_insensitive(Words))
-      return true;
-  return false;
-}
-
-bool Complaint::provesUnreserved() const {
-  return Message == "Using an undefined physical register";
 }
 
 std::optional<Complaint> scanComplaint(StringRef Line, StringRef Rest) {
@@ -51,6 +37,15 @@ std::optional<Complaint> scanComplaint(StringRef Line, StringRef Rest) {
   else if (Line.contains(" not found to be live out"))
     Said.Register = "$" + Line.split(' ').first.lower();
   return Said;
+}
+
+std::vector<Complaint> complaintsIn(StringRef Printed) {
+  std::vector<Complaint> All;
+  while (!(Printed = Printed.substr(Printed.find(ComplaintStart))).empty()) {
+    StringRef Line = takeLine(Printed);
+    All.push_back(*scanComplaint(Line, Printed));
+  }
+  return All;
 }
 
 } // namespace mirfix

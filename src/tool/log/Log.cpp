@@ -1,28 +1,17 @@
 // The dumps that -print-after-all, its kin and -verify-machineinstrs print,
 // amid other text.
 
+#include "log/Log.h"
 #include "llc/Shell.h"
-#include "log/LogLines.h"
+#include "log/Complaint.h"
 #include "log/PassOrder.h"
-#include "source/Documents.h"
-#include "source/Lines.h"
-#include "support/Format.h"
+#include "syntax/FunctionText.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace mirfix {
 namespace {
-
-/// A block's lists count too, so that a damaged label hides no block.
-bool startsBody(StringRef Line) {
-  Line = skipBlanks(Line.drop_while(llvm::isDigit));
-  Line.consume_front("B");
-  Line = skipBlanks(Line);
-  return Line.starts_with("bb.") || Line.starts_with("liveins:") ||
-         Line.starts_with("successors:");
-}
 
 class LogScanner {
 public:
@@ -60,8 +49,7 @@ private:
   void readOtherText(StringRef Line) {
     if (std::optional<Banner> Head = scanBanner(Line)) {
       Entries.push_back({*Head, std::nullopt});
-      AwaitsDump =
-          Head->Is != Banner::Unchanged && Head->Is != Banner::Filtered;
+      AwaitsDump = !Head->hasNoDump();
     } else if (Line.starts_with("target triple") && !Result.IR.data()) {
       Result.IR = Line;
     }
@@ -134,48 +122,8 @@ private:
 
 } // namespace
 
-bool isLog(StringRef Text) {
-  bool SawText = false, SawDump = false;
-  std::string Storage;
-  for (StringRef Rest = withoutBOM(Text);
-       !Rest.empty() && !(SawText && SawDump);) {
-    StringRef Line = withoutColours(takeLine(Rest), Storage);
-    if (Line.starts_with(DumpStart))
-      return true;
-    // With a margin, it may be a CHECK line among the comments of a .mir file.
-    if ((Line.starts_with("name:") || Line.starts_with("--- |")) && !SawText)
-      return false;
-    SawDump |= Line.contains('#') && Line.contains(DumpStart);
-    SawText |= !Line.trim().empty() && Line[0] != '#' && Line.rtrim() != "---";
-  }
-  return SawDump;
-}
-
-Documents scanLog(StringRef Text) { return LogScanner().scan(Text); }
-
-FunctionText scanLogFunction(StringRef Dump) {
-  FunctionText Result;
-  Result.IsLog = true;
-  StringRef Rest = Dump;
-  StringRef Title = skipBlanks(takeLine(Rest)).substr(DumpStart.size());
-  Result.Name = Title.substr(0, Title.rfind(':'));
-  Result.Properties = Title.substr(Result.Name.size() + 1);
-  const char *AfterTitle = Rest.begin();
-  for (Result.Body = Rest; !Rest.empty(); Result.Body = Rest) {
-    StringRef Line = skipBlanks(takeLine(Rest));
-    if (startsBody(Line))
-      break;
-    if (Line.consume_front("Function Live Ins:"))
-      Result.Arguments = Line;
-  }
-  Result.Preamble = between(AfterTitle, Result.Body.begin());
-  if (Result.Body.empty() && Result.Preamble.contains("bb."))
-    Result.Problem = {
-        Result.Name,
-        formatted("no block of '{}' can be read; its lines must have the same "
-                  "kind of margin as this one",
-                  Result.Name)};
-  return Result;
+Documents scanLog(StringRef Text) {
+  return LogScanner().scan(withoutBOM(Text));
 }
 
 } // namespace mirfix

@@ -1,5 +1,7 @@
-#include "log/LogLines.h"
+// What terminals, test runners and -print-changed=diff add to a log's lines.
 
+#include "log/Complaint.h"
+#include "log/Log.h"
 #include "source/Lines.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -8,22 +10,6 @@
 
 namespace mirfix {
 namespace {
-
-constexpr char Escape = '\x1b';
-
-/// Skips the escape sequences at the front, in the forms of ECMA-48.
-StringRef skipEscapes(StringRef Text) {
-  while (Text.consume_front({&Escape, 1})) {
-    if (Text.consume_front("]")) { // A link or a title, up to BEL or "ESC \".
-      Text = Text.drop_until([](char C) { return C == '\a' || C == Escape; });
-      Text.consume_front("\a");
-      continue;
-    }
-    char FirstFinal = Text.consume_front("[") ? '@' : '0';
-    Text = Text.drop_while([&](char C) { return C < FirstFinal; }).substr(1);
-  }
-  return Text;
-}
 
 /// Where the byte is that has \p Index once the colours are gone.
 size_t offsetAmidColours(StringRef Line, size_t Index) {
@@ -88,7 +74,7 @@ private:
 /// Takes the lines of a log in order, and finds LLVM's own part of each.
 class LineCutter {
 public:
-  StringRef ownPart(StringRef Line) {
+  StringRef llvmPart(StringRef Line) {
     if (Line.contains('#')) {
       if (size_t At = Line.find(DumpStart); At != StringRef::npos)
         return enter(Dump, Line, At);
@@ -140,18 +126,6 @@ private:
 
 } // namespace
 
-StringRef withoutColours(StringRef Line, std::string &Storage) {
-  if (!Line.contains(Escape))
-    return Line;
-  Storage.clear();
-  while (!(Line = skipEscapes(Line)).empty()) {
-    StringRef Text = Line.substr(0, Line.find(Escape));
-    Storage += Text;
-    Line = Line.substr(Text.size());
-  }
-  return Storage;
-}
-
 std::optional<std::string> plainLog(StringRef Log) {
   std::optional<std::string> Plain;
   LineCutter Cutter;
@@ -159,14 +133,15 @@ std::optional<std::string> plainLog(StringRef Log) {
   for (StringRef Rest = withoutBOM(Log); !Rest.empty();) {
     StringRef Line = takeLine(Rest);
     StringRef Shown = withoutColours(Line, Storage);
-    StringRef Own = skipBlanks(Cutter.ownPart(Shown));
-    if (Own.size() == skipBlanks(Line).size())
+    StringRef Kept = skipBlanks(Cutter.llvmPart(Shown));
+    if (Kept.size() == skipBlanks(Line).size())
       continue;
     if (!Plain)
       Plain = Log.str();
     char *Begin = Plain->data() + (Line.begin() - Log.begin());
     std::fill_n(Begin, Line.size(), ' ');
-    llvm::copy(Own, Begin + offsetAmidColours(Line, Shown.size() - Own.size()));
+    llvm::copy(Kept,
+               Begin + offsetAmidColours(Line, Shown.size() - Kept.size()));
   }
   return Plain;
 }

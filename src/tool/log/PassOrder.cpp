@@ -1,4 +1,5 @@
 #include "log/PassOrder.h"
+#include "syntax/FunctionText.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
@@ -21,22 +22,21 @@ public:
   explicit DumpPlacer(ArrayRef<LogEntry> Entries) {
     llvm::StringSet<> Before, After;
     for (const LogEntry &Each : Entries) {
-      if (Each.Head.Is == Banner::Before)
+      if (Each.Head.Type == Banner::Before)
         Before.insert(Each.Head.Pass);
-      else if (Each.Head.Is == Banner::After)
+      else if (Each.Head.Type == Banner::After)
         After.insert(Each.Head.Pass);
-      ListsUnchanged |=
-          Each.Head.Is == Banner::Unchanged || Each.Head.Is == Banner::Filtered;
+      ListsUnchanged |= Each.Head.hasNoDump();
     }
     BeforeAll = Before.size() >= MorePassesThanListed;
     AfterAll = After.size() >= MorePassesThanListed;
   }
 
   void takeBanner(const Banner &Head) {
-    if (Head.Is == Banner::Unchanged || Head.Is == Banner::Filtered) {
-      Trail &Own = Trails[Head.Function];
-      ++Own.Runs[Head.Pass];
-      Own.HasGap |= Head.Is == Banner::Filtered;
+    if (Head.hasNoDump()) {
+      History &Past = Histories[Head.Function];
+      ++Past.Runs[Head.Pass];
+      Past.HasGap |= Head.Type == Banner::Filtered;
     } else if (Head.Pass == "machine-outliner") {
       // A module pass prints the IR, and no function.
       ShowsOutliner = true;
@@ -45,13 +45,13 @@ public:
 
   void takeDump(const Banner &Head, FunctionDocument &Dump) {
     FunctionText Text = scanLogFunction(Dump.Text);
-    Trail &Own = Trails[Text.Name];
+    History &Past = Histories[Text.Name];
     DumpPlace &Place = Dump.Place;
     Place.Head = Head;
     Banner Maker = Head;
-    if (Head.Is == Banner::Before) {
-      bool Follows = Own.Last && Own.Last->Place.Head.Is == Banner::Before;
-      Maker = Follows && BeforeAll ? Own.Last->Place.Head : Banner();
+    if (Head.Type == Banner::Before) {
+      bool Follows = Past.Last && Past.Last->Place.Head.Type == Banner::Before;
+      Maker = Follows && BeforeAll ? Past.Last->Place.Head : Banner();
     }
 
     // GlobalISel leaves nothing to the selector that follows it.
@@ -59,32 +59,32 @@ public:
                        !Text.Properties.contains("Selected");
     bool IsAllocated = Text.Properties.contains("NoVRegs");
     bool IsInSSA = Text.Properties.contains("IsSSA");
-    if (IsSelection || (Own.IsAllocated && !IsAllocated)) {
-      Own = {};
-      Own.FromSelection = IsSelection;
-      Own.IsForeign = IsSelection && !IsInSSA;
+    if (IsSelection || (Past.IsAllocated && !IsAllocated)) {
+      Past = {};
+      Past.FromSelection = IsSelection;
+      Past.IsForeign = IsSelection && !IsInSSA;
     }
     // No single pass leads from SSA form to allocated registers.
-    Own.HasGap |= Own.IsInSSA && !Own.IsAllocated && IsAllocated && !IsInSSA;
+    Past.HasGap |= Past.IsInSSA && !Past.IsAllocated && IsAllocated && !IsInSSA;
 
-    Place.IsFirst = !Own.Last;
-    Place.IsNext = IsSelection || isNext(Own, Maker);
-    if (hasJustBeenOutlined(Own, Dump)) {
+    Place.IsFirst = !Past.Last;
+    Place.IsNext = IsSelection || isNext(Past, Maker);
+    if (hasJustBeenOutlined(Past, Dump)) {
       Place.IsNext &= ShowsOutliner;
       Place.IsOutlined = Place.IsNext;
     }
-    countRun(Own, Maker, Place);
+    countRun(Past, Maker, Place);
     Dump.Pass = Maker.Pass;
 
-    Own.Last = &Dump;
-    Own.HasGap = false;
-    Own.IsAllocated = IsAllocated;
-    Own.IsInSSA = IsInSSA;
+    Past.Last = &Dump;
+    Past.HasGap = false;
+    Past.IsAllocated = IsAllocated;
+    Past.IsInSSA = IsInSSA;
   }
 
 private:
   /// One function on its way through one compile.
-  struct Trail {
+  struct History {
     const FunctionDocument *Last = nullptr;
     llvm::StringMap<unsigned> Runs;
     bool FromSelection = false;
@@ -94,42 +94,44 @@ private:
     bool IsAllocated = false, IsInSSA = false;
   };
 
-  bool isNext(const Trail &Own, const Banner &Maker) const {
-    if (!Own.Last || Maker.Is == Banner::None)
+  bool isNext(const History &Past, const Banner &Maker) const {
+    if (!Past.Last || Maker.Type == Banner::None)
       return false;
-    const Banner &Last = Own.Last->Place.Head;
-    if (Last.Is == Banner::Before && Last.Pass == Maker.Pass)
+    const Banner &Last = Past.Last->Place.Head;
+    if (Last.Type == Banner::Before && Last.Pass == Maker.Pass)
       return true;
-    if (Own.HasGap)
+    if (Past.HasGap)
       return false;
-    if (Maker.Is == Banner::Changed)
-      return ListsUnchanged || Own.FromSelection;
-    return AfterAll || Own.IsForeign;
+    if (Maker.Type == Banner::Changed)
+      return ListsUnchanged || Past.FromSelection;
+    return AfterAll || Past.IsForeign;
   }
 
-  static bool hasJustBeenOutlined(const Trail &Own,
+  static bool hasJustBeenOutlined(const History &Past,
                                   const FunctionDocument &Dump) {
-    return Own.IsAllocated && Dump.Text.contains("OUTLINED_FUNCTION") &&
-           !Own.Last->Text.contains("OUTLINED_FUNCTION");
+    return Past.IsAllocated && Dump.Text.contains("OUTLINED_FUNCTION") &&
+           !Past.Last->Text.contains("OUTLINED_FUNCTION");
   }
 
-  void countRun(Trail &Own, const Banner &Maker, DumpPlace &Place) const {
+  void countRun(History &Past, const Banner &Maker, DumpPlace &Place) const {
     const Banner &Head = Place.Head;
     // Between its two dumps, a pass runs once.
-    bool IsCounted = Own.Last && Own.Last->Place.Head.Is == Banner::Before &&
-                     Own.Last->Place.Head.Pass == Maker.Pass;
-    if (!IsCounted && Maker.Is != Banner::Verified)
-      ++Own.Runs[Maker.Pass];
-    Place.EarlierRuns = std::max(Own.Runs.lookup(Maker.Pass), 1U) - 1;
-    Place.EarlierRunsOfHead =
-        Head.Is == Banner::Before ? Own.Runs[Head.Pass]++ : Place.EarlierRuns;
-    Place.IsFromIR = Own.FromSelection && Maker.IsArgument;
-    Place.MayLackRuns = Maker.Is == Banner::Changed && !ListsUnchanged;
+    bool IsCounted = Past.Last &&
+                     Past.Last->Place.Head.Type == Banner::Before &&
+                     Past.Last->Place.Head.Pass == Maker.Pass;
+    if (!IsCounted && Maker.Type != Banner::Verified)
+      ++Past.Runs[Maker.Pass];
+    Place.EarlierRuns = std::max(Past.Runs.lookup(Maker.Pass), 1U) - 1;
+    Place.EarlierRunsOfHead = Head.Type == Banner::Before
+                                  ? Past.Runs[Head.Pass]++
+                                  : Place.EarlierRuns;
+    Place.IsFromIR = Past.FromSelection && Maker.IsArgument;
+    Place.MayLackRuns = Maker.Type == Banner::Changed && !ListsUnchanged;
   }
 
   bool BeforeAll = false, AfterAll = false, ListsUnchanged = false;
   bool ShowsOutliner = false;
-  llvm::StringMap<Trail> Trails;
+  llvm::StringMap<History> Histories;
 };
 
 } // namespace

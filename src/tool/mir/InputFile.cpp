@@ -1,6 +1,6 @@
 #include "mir/InputFile.h"
 
-#include "log/LogLines.h"
+#include "log/Log.h"
 #include "support/Format.h"
 #include "system/Workers.h"
 
@@ -18,12 +18,16 @@ std::unique_ptr<InputFile> InputFile::open(Expected<Source> Text,
     return nullptr;
   }
   std::optional<Source> Saved;
-  if (isLog(Text->text()))
+  bool IsLog = classifyInput(Text->text()).Kind == InputKind::Log;
+  if (IsLog)
     if (std::optional<std::string> Plain = plainLog(Text->text()))
       Saved = std::exchange(*Text, Source(Text->path(), *Plain));
   std::unique_ptr<InputFile> File(
       new InputFile{std::move(*Text), std::move(Saved), {}, {}, {}});
-  File->Docs = scanDocuments(File->Text.text());
+  // scanDocuments also says what is wrong with a binary file.
+  StringRef Plain = File->Text.text();
+  File->Docs =
+      IsLog && !Plain.contains('\0') ? scanLog(Plain) : scanDocuments(Plain);
   TextProblem Problem = File->Docs.Problem.value_or(TextProblem());
   if (!File->Docs.Problem)
     File->Functions = Loader::create(File->Docs, Flags, Problem);

@@ -9,7 +9,8 @@
 
 #include "effects/Provenance.h"
 #include "llc/Targets.h"
-#include "source/Documents.h"
+#include "report/Report.h"
+#include "syntax/FunctionText.h"
 
 namespace llvm {
 class MachineFunction;

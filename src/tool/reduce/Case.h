@@ -4,7 +4,6 @@
 #pragma once
 
 #include "reduce/Search.h"
-#include "source/Documents.h"
 #include "syntax/Statements.h"
 
 namespace mirfix {

@@ -84,9 +84,9 @@ private:
     }
     runWorkers(
         Batch.size(), {Limits.Jobs, 0},
-        [&](size_t Index) { return Holds(Batch[Index].Text) ? "yes" : ""; },
-        [&](size_t Index, const WorkerResult &Ended) {
-          Batch[Index].Holds = Ended.Value == "yes";
+        [&](size_t Index) { return Holds(Batch[Index].Text); },
+        [&](size_t Index, const WorkerResult<bool> &Ended) {
+          Batch[Index].Holds = Ended.Value;
           if (!Batch[Index].Holds)
             Refused.insert(xxh3_64bits(Batch[Index].Text));
         });

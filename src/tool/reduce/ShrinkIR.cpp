@@ -6,9 +6,9 @@
 #include "ir/IRSlice.h"
 #include "reduce/Case.h"
 #include "source/Lines.h"
-#include "system/Isolated.h"
 #include "system/Output.h"
 #include "system/Programs.h"
+#include "system/Workers.h"
 
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Module.h"
@@ -51,14 +51,14 @@ Error watchCompile(StringRef IR, IRGoal Goal) {
     }
     if (!std::ranges::count(New, Goal.Wanted.Key.Rule, &Finding::Rule) ||
         (HadErrors && !Goal.AllowsEarlierErrors))
-      returnEarly({});
+      returnEarly(std::vector<IRGoal>());
 
     Goal.AllowsEarlierErrors = HadErrors;
     if (Read->Target.Triple.empty())
       Goal.Options.insert(Goal.Options.begin(),
                           "-mtriple=" +
                               Point.MF.getTarget().getTargetTriple().str());
-    returnEarly(packed(Goal));
+    returnEarly(std::vector{Goal});
   };
   return runPipeline(IR, "", Read->Target,
                      Read->OptLevel ? Read->OptLevel : '2', Observe)
@@ -94,14 +94,14 @@ Expected<std::vector<std::string>> formsOf(StringRef IR, StringRef Name) {
 } // namespace
 
 bool locateFault(StringRef IR, IRGoal &Goal) {
-  WorkerResult Ended = runWorker(
+  auto Ended = runWorker(
       [&] {
         consumeError(watchCompile(IR, Goal));
-        return std::string();
+        return std::vector<IRGoal>();
       },
       Goal.Seconds);
   if (!Ended.Value.empty())
-    Goal = unpacked<IRGoal>(Ended.Value);
+    Goal = Ended.Value[0];
   return !Ended.Value.empty();
 }
 
@@ -160,7 +160,8 @@ bool probe(StringRef GoalPath, StringRef CandidatePath) {
   dieWith(getppid());
   auto Goal = expectedToOptional(Source::read(GoalPath));
   auto IR = expectedToOptional(Source::read(CandidatePath));
-  return Goal && IR && showsFault(IR->text(), unpacked<IRGoal>(Goal->text()));
+  auto Read = expectedToOptional(unpacked<IRGoal>(Goal ? Goal->text() : ""));
+  return Read && IR && showsFault(IR->text(), *Read);
 }
 
 } // namespace mirfix

@@ -5,9 +5,9 @@
 #include "mir/InputFile.h"
 #include "repair/FileJob.h"
 #include "report/Reports.h"
-#include "source/Forms.h"
+#include "source/InputKind.h"
 #include "source/Lines.h"
-#include "system/Isolated.h"
+#include "system/Workers.h"
 
 using namespace llvm;
 
@@ -16,7 +16,7 @@ namespace {
 
 Start refusal(StringRef Path, std::string Message) {
   Start Result;
-  Result.Problems.push_back({{Path.str(), 0, 0, 0, {}}, std::move(Message)});
+  Result.Problems.push_back({{Path.str()}, std::move(Message)});
   return Result;
 }
 
@@ -93,15 +93,13 @@ Start fromFile(StringRef Path, const ReduceRequest &Request) {
   Expected<Source> Text = Source::read(Path);
   if (!Text)
     return refusal(Path, toString(Text.takeError()));
-  if (std::optional<TextProblem> Form = unsupportedForm(Text->text())) {
-    Start Refused;
-    Refused.Problems.push_back(Text->locate(*Form));
-    return Refused;
-  }
-  if (isLog(Text->text()))
+  auto [Kind, Problem] = classifyInput(Text->text());
+  if (Kind == InputKind::Unsupported)
+    return {{}, {}, {}, {Text->locate(*Problem)}};
+  if (Kind == InputKind::Log)
     return refusal(Path, "a log cannot be reduced; give the IR, or the compile "
                          "command that printed it");
-  bool IsMIR = Path.ends_with(".mir") || !scanDocuments(Text->text()).Problem;
+  bool IsMIR = Path.ends_with(".mir") || Kind == InputKind::MIR;
   return IsMIR ? fromMIR(*Text, Request) : fromIR(*Text, Request);
 }
 

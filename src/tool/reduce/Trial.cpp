@@ -1,11 +1,12 @@
 #include "reduce/Trial.h"
 
 #include "blame/Reproduce.h"
+#include "log/Complaint.h"
 #include "reduce/Case.h"
 #include "repair/FileJob.h"
-#include "system/Isolated.h"
 #include "system/Output.h"
 #include "system/Programs.h"
+#include "system/Workers.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -93,11 +94,10 @@ public:
       return Seen;
     // mirfix reads more than llc does, and a bug report is for llc.
     ProgramResult Run = llc({"-run-pass=none"}, ".after");
-    size_t Own = Seen->Traits.size();
-    for (StringRef Rest = Run.Printed;
-         !(Rest = Rest.split("*** Bad machine code: ").second).empty();)
-      Seen->Traits.push_back(Rest.split(" ***").first.str());
-    if (Run.Status && Seen->Traits.size() == Own)
+    std::vector<Complaint> Complaints = complaintsIn(Run.Printed);
+    for (const Complaint &Said : Complaints)
+      Seen->Traits.push_back(Said.Message.str());
+    if (Run.Status && Complaints.empty())
       Seen->Traits.emplace_back("llc cannot read it");
     return Seen;
   }

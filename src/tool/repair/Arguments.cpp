@@ -2,7 +2,6 @@
 
 #include "dataflow/Analyses.h"
 #include "llc/CodeGen.h"
-#include "system/Archive.h"
 #include "system/Workers.h"
 
 #include "llvm/CodeGen/MachineModuleInfo.h"
@@ -58,9 +57,7 @@ RegisterNumbers registersFor(const MachineFunction &MF, FunctionType *Type) {
     return Found;
   }
   // A back end aborts on a type that its convention lacks.
-  WorkerResult Ended =
-      runWorker([&] { return packed(selectArguments(MF, Type)); });
-  return Ended.Failure.empty() ? unpacked<RegisterNumbers>(Ended.Value) : Found;
+  return runWorker([&] { return selectArguments(MF, Type); }).Value;
 }
 
 /// The units for which a read finds no def, on some path or on all.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "repair/FileJob.h"
+#include "system/Paths.h"
 #include "system/Workers.h"
 
 namespace mirfix {
@@ -16,7 +17,7 @@ std::vector<FileResult> processPaths(ArrayRef<std::string> Paths,
 
 FileReport failedReport(StringRef Path, std::string Message);
 
-/// For a pipe, a socket or a device in a folder, which could block.
-std::optional<FileReport> reportIfSpecial(StringRef Path);
+/// A note for a special file, and otherwise a problem.
+FileReport reportLeftOut(const InputPath &File);
 
 } // namespace mirfix

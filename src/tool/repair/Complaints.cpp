@@ -10,6 +10,14 @@ using namespace llvm;
 namespace mirfix {
 namespace {
 
+bool isAboutLiveness(StringRef Message) {
+  for (StringRef Words : {"undef", "kill", "live", "without a def", "dominate",
+                          "PHI", "successor", "register defs"})
+    if (Message.contains_insensitive(Words))
+      return true;
+  return false;
+}
+
 /// The errors that mirfix finds in one dump.
 class Errors {
 public:
@@ -25,7 +33,8 @@ public:
   }
 
   bool cover(const Complaint &Said) const {
-    return Said.isAboutLiveness() && any_of(Found, [&](const Finding &Each) {
+    return isAboutLiveness(Said.Message) &&
+           any_of(Found, [&](const Finding &Each) {
              return (!Said.Block || reaches(Each, *Said.Block)) &&
                     (Said.Register.empty() || names(Each, Said.Register));
            });
@@ -44,10 +53,10 @@ private:
     const TargetRegisterInfo &TRI =
         *Loaded.MF->getSubtarget().getRegisterInfo();
     Register Reg = Functions.physicalRegister(Name);
-    return any_of(split(Error.Register, ", "), [&](StringRef Own) {
-      Register Other = Functions.physicalRegister(Own);
+    return any_of(split(Error.Register, ", "), [&](StringRef Each) {
+      Register Other = Functions.physicalRegister(Each);
       return Reg && Other ? TRI.regsOverlap(Reg, Other)
-                          : Own.split('.').first == Name;
+                          : Each.split('.').first == Name;
     });
   }
 
@@ -86,9 +95,9 @@ void quoteComplaints(InputFile &Log, const CheckOptions &Rules,
   for (const FunctionDocument &Dump : Log.Docs.Functions) {
     if (Dump.Complaints.empty())
       continue;
-    Errors Own(*Log.Functions, Dump, Rules);
+    Errors Found(*Log.Functions, Dump, Rules);
     for (const Complaint &Said : Dump.Complaints)
-      if (!Own.cover(Said))
+      if (!Found.cover(Said))
         Report.Findings.push_back(quote(Log.Text, Said));
   }
 }

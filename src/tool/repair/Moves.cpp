@@ -1,7 +1,6 @@
 #include "repair/Moves.h"
 
 #include "support/Compat.h"
-#include "system/Archive.h"
 #include "system/Workers.h"
 
 #include "llvm/CodeGen/MachineInstrBuilder.h"
@@ -14,7 +13,7 @@ namespace mirfix {
 std::vector<std::string> expandCopy(MachineFunction &MF,
                                     const PhysicalCopy &Copy) {
   // A target that has no such move aborts.
-  WorkerResult Answer = runWorker([&] {
+  auto Answer = runWorker([&] {
     const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
     MachineBasicBlock *Scratch = MF.CreateMachineBasicBlock();
     MF.push_back(Scratch);
@@ -40,11 +39,9 @@ std::vector<std::string> expandCopy(MachineFunction &MF,
       MI.print(Line, /*IsStandalone=*/false, /*SkipOpers=*/false,
                /*SkipDebugLoc=*/true, /*AddNewLine=*/false, &TII);
     }
-    return packed(Lines);
+    return Lines;
   });
-  return Answer.Failure.empty()
-             ? unpacked<std::vector<std::string>>(Answer.Value)
-             : std::vector<std::string>();
+  return Answer.Value;
 }
 
 } // namespace mirfix

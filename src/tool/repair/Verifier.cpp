@@ -1,8 +1,8 @@
 #include "repair/Verifier.h"
 
+#include "log/Complaint.h"
 #include "support/Compat.h"
 #include "support/Format.h"
-#include "system/Archive.h"
 #include "system/Workers.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -18,17 +18,17 @@ using namespace llvm;
 
 namespace mirfix {
 
-constexpr size_t MostBlocksTimesRegisters = 1'000'000;
+constexpr size_t MaxBlocksTimesRegisters = 1'000'000;
 
 /// LLVM's parser hangs on some names that its printer writes.
-constexpr unsigned LeastSeconds = 5, LeastBytesPerSecond = 100'000;
+constexpr unsigned MinSeconds = 5, MinBytesPerSecond = 100'000;
 
 /// A worker is too dear for one function, and repeats its answers after each.
-constexpr size_t MostPerWorker = 256;
+constexpr size_t MaxPerWorker = 256;
 
 bool isTooLargeToVerify(const MachineFunction &MF) {
   return size_t(MF.size()) * MF.getRegInfo().getNumVirtRegs() >
-         MostBlocksTimesRegisters;
+         MaxBlocksTimesRegisters;
 }
 
 bool canVerify(const MachineFunction &MF) {
@@ -45,9 +45,8 @@ static StringMap<unsigned> countComplaints(Loader &Functions, StringRef Text) {
   StringMap<unsigned> Counts;
   LoadedFunction Loaded = Functions.load({Text, /*Closed=*/true, {}, {}});
   std::string Output = Loaded.MF ? compat::verifierOutput(*Loaded.MF) : "";
-  for (StringRef Rest = Output;
-       !(Rest = Rest.split("*** Bad machine code: ").second).empty();)
-    ++Counts[Rest.split(" ***").first];
+  for (const Complaint &Said : complaintsIn(Output))
+    ++Counts[Said.Message];
   return Counts;
 }
 
@@ -69,17 +68,16 @@ std::vector<std::string> newComplaints(Loader &Functions,
   while (All.size() != Rewrites.size()) {
     setActivity("running LLVM's verifier on the repairs");
     // It crashes on some malformed code that is no concern of liveness.
-    WorkerResult Ended = runWorker([&] {
-      std::string Answers;
+    auto Ended = runWorker([&] {
+      std::vector<std::string> Answers;
       for (const Rewrite &Each :
-           Rewrites.drop_front(All.size()).take_front(MostPerWorker)) {
+           Rewrites.drop_front(All.size()).take_front(MaxPerWorker)) {
         checkpoint(Answers);
-        Answers += packed(newComplaint(Functions, Each));
+        Answers.push_back(newComplaint(Functions, Each));
       }
       return Answers;
     });
-    for (StringRef Answers = Ended.Value; !Answers.empty();)
-      unpack(Answers, All.emplace_back());
+    append_range(All, Ended.Value);
     // The next worker starts after the function that ended this one.
     if (!Ended.Failure.empty() && All.size() != Rewrites.size())
       All.emplace_back();
@@ -94,11 +92,12 @@ static std::string parseAsLlc(StringRef Text, const TargetSpec &Target) {
   Context.setDiagnosticHandlerCallBack(
       [](const DiagnosticInfo *Said, void *Into) {
         auto &First = *static_cast<std::string *>(Into);
-        if (const auto *Own = dyn_cast<DiagnosticInfoMIRParser>(Said);
-            Own && Said->getSeverity() == DS_Error && First.empty())
+        if (const auto *Parsing = dyn_cast<DiagnosticInfoMIRParser>(Said);
+            Parsing && Said->getSeverity() == DS_Error && First.empty())
           First = formatted(
-              "{}, in '{}'", Own->getDiagnostic().getMessage(),
-              Own->getDiagnostic().getLineContents().trim().take_front(120));
+              "{}, in '{}'", Parsing->getDiagnostic().getMessage(),
+              Parsing->getDiagnostic().getLineContents().trim().take_front(
+                  120));
       },
       &Complaint);
   std::unique_ptr<TargetMachine> TM = cantFail(createTargetMachine(Target));
@@ -123,23 +122,19 @@ LlcAnswer readAsLlc(StringRef Text, const TargetSpec &Target) {
                                                        std::fclose);
   if (!Log)
     return {{}, {}, "could not start without a temporary file"};
-  WorkerResult Ended = runWorker(
+  auto Ended = runWorker(
       [&] {
         dup2(fileno(Log.get()), STDERR_FILENO);
         return parseAsLlc(Text, Target);
       },
-      LeastSeconds + Text.size() / LeastBytesPerSecond);
+      MinSeconds + Text.size() / MinBytesPerSecond);
   if (Ended.Failure.empty())
     return {Ended.Value, {}, {}};
   auto Printed = MemoryBuffer::getOpenFile(fileno(Log.get()), "", -1);
-  StringRef Said =
-      Printed ? (*Printed)->getBuffer().split("*** Bad machine code: ").second
-              : "";
+  auto Said = complaintsIn(Printed ? (*Printed)->getBuffer() : "");
   if (Said.empty())
     return {{}, {}, Ended.Failure};
-  return {Said.split(" ***").first.str(),
-          Said.split("- function:").second.split('\n').first.trim().str(),
-          {}};
+  return {Said[0].Message.str(), Said[0].Function.str(), {}};
 }
 
 } // namespace mirfix

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "check/Identity.h"
+#include "source/Location.h"
 
 #include <algorithm>
 #include <tuple>
@@ -10,34 +11,6 @@
 namespace mirfix {
 
 // fields() lists what crosses from a worker process; see system/Archive.h.
-
-/// Of a long line, a report shows at most this much on either side of a column.
-constexpr size_t ShownBefore = 240, ShownAfter = 360;
-
-struct Location {
-  std::string Path;
-  unsigned Line = 0;   ///< From 1. Zero: the file as a whole.
-  unsigned Column = 0; ///< From 1, in bytes.
-  unsigned Length = 0;
-  std::string SourceLine; ///< Of a very long one, a window around the column.
-  unsigned CutBefore = 0, CutAfter = 0; ///< The bytes that the window lacks.
-  /// The bytes that only continue a UTF-8 character, in the whole line before
-  /// the column and within the length.
-  unsigned ExtraBefore = 0, ExtraWithin = 0;
-
-  auto fields() {
-    return std::tie(Path, Line, Column, Length, SourceLine, CutBefore, CutAfter,
-                    ExtraBefore, ExtraWithin);
-  }
-};
-
-struct Remark {
-  Location Where;
-  std::string Message;
-  bool IsWarning = false; ///< For a note of a file that must not be missed.
-
-  auto fields() { return std::tie(Where, Message, IsWarning); }
-};
 
 struct Replacement {
   Location Begin;

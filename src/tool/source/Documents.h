@@ -1,17 +1,47 @@
-// Finds the functions in a .mir file or in a compiler's log.
+// The functions of a .mir file or of a compiler's log, as pieces of its text.
 
 #pragma once
 
-#include "llc/RunLines.h"
-#include "log/Banner.h"
-#include "log/Complaint.h"
+#include "source/RunLines.h"
 #include "source/Source.h"
-
-#include <map>
 
 namespace mirfix {
 
-/// Where a dump of a log stands among the passes; see PassOrder.h.
+/// The line by which a pass manager says what it prints, or does not print.
+struct Banner {
+  enum Kind {
+    None,
+    Before,
+    After,
+    Changed,   ///< After a pass, from -print-changed.
+    Unchanged, ///< The pass ran and left the function as it was.
+    Filtered,  ///< The pass ran, and what it did is not shown.
+    Verified,  ///< The verifier's, which has only the pass's title.
+  };
+
+  Kind Type = None;
+  StringRef Pass;
+  StringRef Function;      ///< If it names one.
+  bool IsArgument = false; ///< llc's -stop-after takes this name of the pass.
+
+  bool hasNoDump() const { return Type == Unchanged || Type == Filtered; }
+};
+
+/// What LLVM's verifier writes after "*** Bad machine code".
+struct Complaint {
+  StringRef Message;
+  StringRef Function;
+  std::optional<unsigned> Block;
+  StringRef Instruction;
+  std::string Register; ///< Such as "$r0" or "%5", if it names one.
+
+  /// The verifier says such things only of a register that is not reserved.
+  bool provesUnreserved() const {
+    return Message == "Using an undefined physical register";
+  }
+};
+
+/// Where a dump of a log stands among the passes; see log/PassOrder.h.
 struct DumpPlace {
   Banner Head;
   unsigned EarlierRuns = 0;       ///< Of the pass that made it.
@@ -49,42 +79,7 @@ struct Documents {
   std::optional<TextProblem> Problem;     ///< Why it is neither MIR nor a log.
 };
 
+/// Reads MIR, or says what else the text is. For a log, see log/Log.h.
 Documents scanDocuments(StringRef Text);
-
-/// Whether the text holds `# Machine code for function` dumps and is no MIR.
-bool isLog(StringRef Text);
-/// \p Text has been through plainLog.
-Documents scanLog(StringRef Text);
-
-/// A top-level key of a function's YAML document.
-struct HeaderEntry {
-  StringRef Key;
-  StringRef Value; ///< Its first line, without a comment.
-  StringRef Text;  ///< All its lines.
-};
-
-struct FunctionText {
-  SmallVector<HeaderEntry, 40> Header;
-  StringRef Name; ///< As written.
-  StringRef Body; ///< Null if there is none.
-  std::optional<TextProblem> Problem;
-  /// By id, the names of stack objects that are no identifiers.
-  std::map<unsigned, std::string> OddStackNames;
-
-  // Only in logs.
-  bool IsLog = false;
-  StringRef Properties;
-  StringRef Arguments;
-  StringRef Preamble; ///< The lines between the title and the body.
-
-  const HeaderEntry *find(StringRef Key) const;
-};
-
-FunctionText scanMirFunction(StringRef Document);
-FunctionText scanLogFunction(StringRef Dump);
-
-inline FunctionText scanFunction(StringRef Text, bool IsLog) {
-  return IsLog ? scanLogFunction(Text) : scanMirFunction(Text);
-}
 
 } // namespace mirfix

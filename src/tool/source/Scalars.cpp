@@ -1,12 +1,25 @@
 #include "source/Scalars.h"
 
-#include "source/Lines.h"
-
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLParser.h"
 
 namespace mirfix {
+
+bool isYAMLFiller(StringRef Line) {
+  StringRef Content = skipBlanks(Line);
+  return Content.empty() || Content[0] == '#' || Line.starts_with("%YAML") ||
+         Line.starts_with("%TAG");
+}
+
+StringRef keyOf(StringRef Line) {
+  bool IsQuoted = Line.starts_with("'") || Line.starts_with("\"");
+  StringRef Key = Line.substr(IsQuoted).take_while(
+      [](char C) { return llvm::isAlnum(C) || C == '_' || C == '-'; });
+  StringRef After = Line.substr(Key.size() + (IsQuoted ? 2 : 0));
+  return isMarker(skipBlanks(After), ":") ? Key : "";
+}
 
 StringRef scalarAt(StringRef Line) {
   Line = skipBlanks(Line);

@@ -109,7 +109,7 @@ unsigned Source::continuationsIn(StringRef Range) const {
 
 Location Source::locate(StringRef Range) const {
   if (!Range.data())
-    return {Path, 0, 0, 0, {}};
+    return {Path};
   ArrayRef<uint32_t> Starts = lineStarts();
   size_t Offset =
       std::max<size_t>(Range.begin() - text().begin(), Starts.front());

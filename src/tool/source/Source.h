@@ -2,9 +2,12 @@
 
 #pragma once
 
-#include "ir/DebugInfo.h"
+#include "source/Location.h"
+#include "support/LLVM.h"
 
 #include "llvm/Support/MemoryBuffer.h"
+
+#include <any>
 
 namespace mirfix {
 
@@ -34,8 +37,10 @@ public:
   /// From 1, and without its line end. Empty if there is none.
   StringRef line(unsigned Number) const;
 
-  const DebugInfo &debugInfo() const {
-    return Metadata ? *Metadata : Metadata.emplace(text());
+  /// An index of the text, made on first use and kept with it.
+  template <typename T> const T &index() const {
+    const T *Known = std::any_cast<T>(&Index);
+    return Known ? *Known : Index.emplace<T>(text());
   }
 
 private:
@@ -49,7 +54,7 @@ private:
   std::unique_ptr<llvm::MemoryBuffer> Buffer;
   mutable std::vector<uint32_t> LineStarts;
   mutable std::optional<std::vector<uint32_t>> Continuations;
-  mutable std::optional<DebugInfo> Metadata;
+  mutable std::any Index;
 };
 
 } // namespace mirfix

@@ -21,7 +21,7 @@ bool endsNameInLog(StringRef Rest) {
 }
 
 /// \p Rest follows "%stack.". Returns what follows the name.
-StringRef skipStackName(StringRef Rest, const FunctionText &Function) {
+StringRef skipStackName(StringRef Rest, const NameSyntax &Function) {
   unsigned Id = 0;
   if (Rest.consumeInteger(10, Id) || !Rest.consume_front("."))
     return Rest;
@@ -79,7 +79,7 @@ std::map<unsigned, std::string> oddStackNames(StringRef Stack) {
   return Names;
 }
 
-size_t opaqueLength(StringRef Text, const FunctionText &Function) {
+size_t opaqueLength(StringRef Text, const NameSyntax &Function) {
   if (Text.starts_with("\"")) {
     size_t Close = Text.find('"', 1);
     return Close == StringRef::npos || Text.take_front(Close).contains('\n')

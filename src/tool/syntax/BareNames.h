@@ -3,11 +3,20 @@
 
 #pragma once
 
-#include "source/Documents.h"
+#include "source/Lines.h"
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <map>
+
 namespace mirfix {
+
+/// What tells where the bare names of one function end.
+struct NameSyntax {
+  bool IsLog = false;
+  /// By id, the names of stack objects that are no identifiers.
+  std::map<unsigned, std::string> OddStackNames;
+};
 
 /// As in MIR's lexer.
 inline bool isIdentifierChar(char C) {
@@ -25,7 +34,7 @@ std::map<unsigned, std::string> oddStackNames(StringRef Stack);
 /// The length of the string, comment, stack object or symbol at the front of
 /// \p Text, in which punctuation means nothing. Zero if there is none, or it is
 /// never closed.
-size_t opaqueLength(StringRef Text, const FunctionText &Function);
+size_t opaqueLength(StringRef Text, const NameSyntax &Function);
 
 /// The colon that ends a label whose name may be anything, or npos.
 size_t findLabelEnd(StringRef Line);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "source/Documents.h"
+#include "syntax/FunctionText.h"
 
 #include "llvm/Support/TypeSize.h"
 

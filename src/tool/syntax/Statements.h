@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "source/Documents.h"
+#include "syntax/FunctionText.h"
 
 namespace mirfix {
 

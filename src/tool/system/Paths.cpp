@@ -3,6 +3,8 @@
 #include "support/Format.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Path.h"
 
 #include <filesystem>
 
@@ -35,8 +37,8 @@ std::string shortPath(StringRef Path, StringRef Folder) {
   return Path.str();
 }
 
-Expected<std::vector<std::string>> filesBelow(StringRef Folder,
-                                              ArrayRef<StringRef> Extensions) {
+static Expected<std::vector<std::string>>
+filesBelow(StringRef Folder, ArrayRef<StringRef> Extensions) {
   std::vector<std::string> Files;
   std::error_code Code, Ignored;
   for (fs::recursive_directory_iterator Entry(Folder.str(), Code), End;
@@ -51,6 +53,41 @@ Expected<std::vector<std::string>> filesBelow(StringRef Folder,
                    llvm::join(Extensions, " or "));
   llvm::sort(Files);
   return Files;
+}
+
+std::vector<InputPath> expandPaths(ArrayRef<std::string> Paths,
+                                   ArrayRef<StringRef> Extensions,
+                                   bool ResolveLinks) {
+  auto KeyOf = [&](StringRef Path) {
+    return ResolveLinks && Path != "-"
+               ? resolvedPath(Path, ".")
+               : llvm::sys::path::remove_leading_dotslash(Path).str();
+  };
+  llvm::StringSet<> Named, Seen;
+  for (const std::string &Path : Paths)
+    Named.insert(KeyOf(Path));
+
+  std::vector<InputPath> Result;
+  std::error_code Ignored;
+  auto Add = [&](const std::string &Path) {
+    std::string Key = KeyOf(Path);
+    if (!Seen.insert(Key).second)
+      return;
+    if (!Named.contains(Key) && fs::is_other(Path, Ignored))
+      Result.push_back(
+          {Path, true, "left out: it is not a regular file", true});
+    else
+      Result.push_back({Path, !Named.contains(Key)});
+  };
+  for (const std::string &Path : Paths) {
+    if (Path == "-" || !fs::is_directory(Path, Ignored))
+      Add(Path);
+    else if (auto Files = filesBelow(Path, Extensions))
+      llvm::for_each(*Files, Add);
+    else
+      Result.push_back({Path, false, toString(Files.takeError())});
+  }
+  return Result;
 }
 
 } // namespace mirfix

@@ -16,8 +16,18 @@ bool isWithin(StringRef Path, StringRef Folder);
 /// Relative if \p Path is below \p Folder. Both are resolved.
 std::string shortPath(StringRef Path, StringRef Folder);
 
-/// Every file below the folder with one of the extensions, in order of names.
-Expected<std::vector<std::string>> filesBelow(StringRef Folder,
-                                              ArrayRef<StringRef> Extensions);
+struct InputPath {
+  std::string Path;
+  bool IsInFolder = false;  ///< It was found in a folder, and not also named.
+  std::string Problem = {}; ///< Why it is left out, if it is.
+  bool IsSpecial = false; ///< Left out as a pipe or device, which could block.
+};
+
+/// Replaces each folder by the files below it that have one of the extensions,
+/// in order of names, and drops repeats. Unless \p ResolveLinks, only the same
+/// name counts as a repeat.
+std::vector<InputPath> expandPaths(ArrayRef<std::string> Paths,
+                                   ArrayRef<StringRef> Extensions,
+                                   bool ResolveLinks = false);
 
 } // namespace mirfix

@@ -1,7 +1,6 @@
 #include "system/Workers.h"
 
 #include "support/Format.h"
-#include "system/Archive.h"
 #include "system/Programs.h"
 #include "system/Signals.h"
 
@@ -23,7 +22,7 @@ using Clock = std::chrono::steady_clock;
 using IndexedTask = llvm::function_ref<std::string(size_t)>;
 
 /// Shared with the parent, so that it survives the worker's death.
-struct LastWords {
+struct SharedStatus {
   char Activity[1024];
   char FatalError[1024];
 };
@@ -34,8 +33,8 @@ struct Envelope {
   size_t IsResult; ///< Otherwise it is a checkpoint.
 };
 
-LastWords *OwnWords = nullptr;
-int OwnSocket = -1;
+SharedStatus *ThisStatus = nullptr;
+int ParentSocket = -1;
 
 template <size_t N> void store(char (&Field)[N], StringRef Text) {
   Text = Text.take_front(N - 1);
@@ -43,19 +42,14 @@ template <size_t N> void store(char (&Field)[N], StringRef Text) {
 }
 
 void onFatalError(void *, const char *Reason, bool) {
-  store(OwnWords->FatalError, StringRef(Reason).trim());
+  store(ThisStatus->FatalError, StringRef(Reason).trim());
   _exit(1);
 }
 
-void sendToParent(StringRef Value, bool IsResult) {
-  llvm::raw_fd_ostream(OwnSocket, /*shouldClose=*/false)
-      << packed(Envelope{Value.size(), IsResult}) << Value;
-}
-
 /// Does the tasks that the parent names, until that kills it.
-[[noreturn]] void serve(IndexedTask Task, LastWords *Words, int Socket) {
-  close(std::exchange(OwnSocket, Socket));
-  OwnWords = Words;
+[[noreturn]] void serve(IndexedTask Task, SharedStatus *Shared, int Socket) {
+  close(std::exchange(ParentSocket, Socket));
+  ThisStatus = Shared;
   HeldSignals::release();
   llvm::remove_fatal_error_handler();
   llvm::install_fatal_error_handler(onFatalError);
@@ -64,7 +58,7 @@ void sendToParent(StringRef Value, bool IsResult) {
     std::signal(Signal, SIG_DFL);
   for (size_t Index; read(Socket, &Index, sizeof(Index)) > 0;) {
     setActivity("");
-    sendToParent(Task(Index), /*IsResult=*/true);
+    detail::sendToParent(Task(Index), /*IsResult=*/true);
   }
   _exit(1);
 }
@@ -77,16 +71,16 @@ public:
   ~Worker() {
     stop();
     close(Socket);
-    if (Words != MAP_FAILED)
-      munmap(Words, sizeof(LastWords));
+    if (Shared != MAP_FAILED)
+      munmap(Shared, sizeof(SharedStatus));
   }
 
   std::error_code start(IndexedTask Task) {
-    Words = static_cast<LastWords *>(mmap(nullptr, sizeof(LastWords),
-                                          PROT_READ | PROT_WRITE,
-                                          MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+    Shared = static_cast<SharedStatus *>(
+        mmap(nullptr, sizeof(SharedStatus), PROT_READ | PROT_WRITE,
+             MAP_SHARED | MAP_ANONYMOUS, -1, 0));
     int Ends[2], Parent = getpid();
-    if (Words == MAP_FAILED ||
+    if (Shared == MAP_FAILED ||
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends))
       return llvm::errnoAsErrorCode();
     Socket = Ends[0];
@@ -95,7 +89,7 @@ public:
     if (Process == 0) {
       dieWith(Parent);
       close(Socket);
-      serve(Task, Words, Ends[1]);
+      serve(Task, Shared, Ends[1]);
     }
     close(Ends[1]);
     return Process < 0 ? Code : std::error_code();
@@ -109,12 +103,13 @@ public:
   }
 
   /// Gives the result once the task is over.
-  std::optional<WorkerResult> advance(bool IsReadable, unsigned Seconds) {
+  std::optional<WorkerResult<std::string>> advance(bool IsReadable,
+                                                   unsigned Seconds) {
     char Chunk[65536];
     ssize_t Size = IsReadable ? read(Socket, Chunk, sizeof(Chunk)) : 0;
     Received.append(Chunk, std::max<ssize_t>(Size, 0));
     if (takeValues())
-      return WorkerResult{std::exchange(Last, {}), {}};
+      return WorkerResult<std::string>{std::exchange(Last, {}), {}};
     if (IsReadable && Size <= 0)
       return failed(describeDeath(stop()));
     if (Seconds && Clock::now() - Since > std::chrono::seconds(Seconds))
@@ -129,13 +124,12 @@ public:
 private:
   /// Returns whether the result has come.
   bool takeValues() {
-    while (Received.size() >= sizeof(Envelope)) {
-      auto [Size, IsResult] = unpacked<Envelope>(Received);
-      if (Received.size() < sizeof(Envelope) + Size)
-        break;
-      Last = Received.substr(sizeof(Envelope), Size);
-      Received.erase(0, sizeof(Envelope) + Size);
-      if (IsResult)
+    Envelope Head{};
+    for (StringRef Rest = Received;
+         unpack(Rest, Head) && Head.Size <= Rest.size(); Rest = Received) {
+      Last = Rest.take_front(Head.Size);
+      Received.erase(0, sizeof(Head) + Head.Size);
+      if (Head.IsResult)
         return true;
     }
     return false;
@@ -152,30 +146,31 @@ private:
   }
 
   std::string describeDeath(int Status) const {
-    if (Words->FatalError[0])
-      return formatted("stopped with LLVM's error '{}'", Words->FatalError);
+    if (Shared->FatalError[0])
+      return formatted("stopped with LLVM's error '{}'", Shared->FatalError);
     return WIFSIGNALED(Status)
                ? formatted("crashed ({})", strsignal(WTERMSIG(Status)))
                : "stopped";
   }
 
-  WorkerResult failed(std::string How) {
+  WorkerResult<std::string> failed(std::string How) {
     stop();
-    if (Words->Activity[0])
-      How += formatted(" while {}", Words->Activity);
+    if (Shared->Activity[0])
+      How += formatted(" while {}", Shared->Activity);
     return {std::move(Last), std::move(How)};
   }
 
   pid_t Process = -1;
-  LastWords *Words = static_cast<LastWords *>(MAP_FAILED);
+  SharedStatus *Shared = static_cast<SharedStatus *>(MAP_FAILED);
   Clock::time_point Since;
   std::string Received, Last;
 };
 
 } // namespace
 
-void runWorkers(size_t Count, WorkerLimits Limits, IndexedTask Task,
-                llvm::function_ref<void(size_t, WorkerResult)> Done) {
+void detail::runWorkers(
+    size_t Count, WorkerLimits Limits, IndexedTask Task,
+    llvm::function_ref<void(size_t, WorkerResult<StringRef>)> Done) {
   std::list<Worker> Running;
   for (size_t Next = 0;
        (Next < Count || !Running.empty()) && !HeldSignals::isOneWaiting();) {
@@ -199,44 +194,33 @@ void runWorkers(size_t Count, WorkerLimits Limits, IndexedTask Task,
 
     auto Each = Running.begin();
     for (const pollfd &Socket : Sockets) {
-      auto Own = Each++;
-      auto Result = Own->advance(Socket.revents, Limits.Seconds);
+      auto Current = Each++;
+      auto Result = Current->advance(Socket.revents, Limits.Seconds);
       if (!Result)
         continue;
-      size_t Index = Own->Index;
+      size_t Index = Current->Index;
       if (Next < Count && Result->Failure.empty() &&
-          Own->NumTasks < Limits.TasksPerWorker)
-        Own->assign(Next++);
+          Current->NumTasks < Limits.TasksPerWorker)
+        Current->assign(Next++);
       else
-        Running.erase(Own);
-      Done(Index, std::move(*Result));
+        Running.erase(Current);
+      Done(Index, {Result->Value, Result->Failure});
     }
   }
 }
 
-WorkerResult runWorker(llvm::function_ref<std::string()> Task,
-                       unsigned Seconds) {
-  WorkerResult Only{{}, "was interrupted"};
-  runWorkers(
-      1, {1, Seconds}, [&](size_t) { return Task(); },
-      [&](size_t, WorkerResult Result) { Only = std::move(Result); });
-  return Only;
-}
-
 void setActivity(const llvm::Twine &Activity) {
   llvm::SmallString<128> Buffer;
-  if (OwnWords)
-    store(OwnWords->Activity, Activity.toStringRef(Buffer));
+  if (ThisStatus)
+    store(ThisStatus->Activity, Activity.toStringRef(Buffer));
 }
 
-void checkpoint(StringRef Value) {
-  if (OwnWords)
-    sendToParent(Value, /*IsResult=*/false);
-}
-
-void returnEarly(StringRef Value) {
-  sendToParent(Value, /*IsResult=*/true);
-  _exit(0);
+void detail::sendToParent(StringRef Packed, bool IsResult) {
+  Envelope Head{Packed.size(), IsResult};
+  if (ThisStatus)
+    llvm::raw_fd_ostream(ParentSocket, /*shouldClose=*/false)
+            .write(reinterpret_cast<const char *>(&Head), sizeof(Head))
+        << Packed;
 }
 
 } // namespace mirfix

@@ -1,11 +1,11 @@
-#include "llc/RunLines.h"
+#include "source/RunLines.h"
 
 #include "source/Lines.h"
 
 namespace mirfix {
 
 /// For one line. Definitions may name each other without end.
-constexpr unsigned MostExpansions = 64;
+constexpr unsigned MaxExpansions = 64;
 
 void RunLineScanner::expand(StringRef Text, unsigned &Budget,
                             std::string &Into) const {
@@ -46,7 +46,7 @@ void RunLineScanner::scan(StringRef Line) {
   }
   Continued = Line.consume_back("\\") ? Into : nullptr;
   // As in lit, a definition is expanded where it is used.
-  unsigned Budget = Runs ? MostExpansions : 0;
+  unsigned Budget = Runs ? MaxExpansions : 0;
   std::string Expanded;
   expand(Line, Budget, Expanded);
   *Into += Expanded;

@@ -1,10 +1,11 @@
-#include "source/Forms.h"
+#include "source/InputKind.h"
 
-#include "source/Documents.h"
 #include "source/Lines.h"
+#include "source/Scalars.h"
 #include "support/Format.h"
 
 #include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Support/Path.h"
 
 namespace mirfix {
 namespace {
@@ -77,12 +78,31 @@ std::optional<TextProblem> wrappedText(StringRef Text) {
   return std::nullopt;
 }
 
-} // namespace
+bool isLog(StringRef Text) {
+  bool SawText = false, SawDump = false;
+  std::string Storage;
+  for (StringRef Rest = Text; !Rest.empty() && !(SawText && SawDump);) {
+    StringRef Line = withoutColours(takeLine(Rest), Storage);
+    if (Line.starts_with(DumpStart))
+      return true;
+    // With a margin, it may be a CHECK line among the comments of a .mir file.
+    if ((Line.starts_with("name:") || Line.starts_with("--- |")) && !SawText)
+      return false;
+    SawDump |= Line.contains('#') && Line.contains(DumpStart);
+    SawText |= !Line.trim().empty() && Line[0] != '#' && Line.rtrim() != "---";
+  }
+  return SawDump;
+}
+
+bool startsAsYAML(StringRef Text) {
+  while (!Text.empty())
+    if (StringRef Line = takeLine(Text); !isYAMLFiller(Line))
+      return isMarker(Line, "---") || !keyOf(skipBlanks(Line)).empty() ||
+             skipBlanks(Line).starts_with("|");
+  return false;
+}
 
 std::optional<TextProblem> unsupportedForm(StringRef Text) {
-  if (llvm::identify_magic(Text) == llvm::file_magic::bitcode)
-    return std::nullopt;
-  Text = withoutBOM(Text);
   for (const Signature &Each : Signatures)
     if (Text.ltrim("\r\n").substr(Each.Offset).starts_with(Each.Bytes))
       return inForm(Each.Form, Each.Advice);
@@ -98,6 +118,26 @@ std::optional<TextProblem> unsupportedForm(StringRef Text) {
       Text.starts_with("diff ") ||
       (Text.starts_with("--- ") && Text.split('\n').second.starts_with("+++ "));
   return Wrapped && (IsAllDiff || !isLog(Text)) ? Wrapped : std::nullopt;
+}
+
+} // namespace
+
+Classification classifyInput(StringRef Text) {
+  if (llvm::identify_magic(Text) == llvm::file_magic::bitcode)
+    return {InputKind::Bitcode};
+  Text = withoutBOM(Text);
+  if (std::optional<TextProblem> Form = unsupportedForm(Text))
+    return {InputKind::Unsupported, Form};
+  if (Text.ltrim().empty())
+    return {InputKind::Empty, {{Text.take_front(0), "the file is empty"}}};
+  if (isLog(Text))
+    return {InputKind::Log};
+  return {startsAsYAML(Text) ? InputKind::MIR : InputKind::IR};
+}
+
+bool isSourceFile(StringRef Path) {
+  return llvm::is_contained({".c", ".cc", ".cpp", ".cxx"},
+                            llvm::sys::path::extension(Path));
 }
 
 } // namespace mirfix

@@ -1,0 +1,33 @@
+// Tells what an input holds, by its bytes.
+
+#pragma once
+
+#include "source/Source.h"
+
+namespace mirfix {
+
+enum class InputKind {
+  MIR, ///< It starts as a YAML document does, and may still be damaged.
+  Log, ///< It has `# Machine code for function` dumps.
+  IR,  ///< Any other text: only LLVM's parser can tell more.
+  Bitcode,
+  Empty,
+  Unsupported, ///< Such as gzip, UTF-16 or Markdown.
+};
+
+struct Classification {
+  InputKind Kind;
+  /// If it is empty or unsupported: says so, and what to do about it.
+  std::optional<TextProblem> Problem = {};
+};
+
+Classification classifyInput(StringRef Text);
+
+/// C and C++ are known by the name, since only their compiler reads them.
+bool isSourceFile(StringRef Path);
+
+// The words by which a dump in a log is known, whatever precedes them.
+constexpr llvm::StringLiteral DumpStart = "# Machine code for function ";
+constexpr llvm::StringLiteral DumpEnd = "# End machine code for function ";
+
+} // namespace mirfix
