@@ -31,6 +31,15 @@ constexpr const char *ReduceFooter = R"(Examples:
 
 Exit status: 0 the test is written, 2 it is not.)";
 
+constexpr StringRef TargetFlags[] = {"--mtriple",
+                                     "--march",
+                                     "--mcpu",
+                                     "--mattr",
+                                     "--relocation-model",
+                                     "--frame-pointer",
+                                     "--target-abi",
+                                     "--enable-subreg-liveness"};
+
 struct CommandsFirst : CLI::Formatter {
   std::string make_usage(const CLI::App *App, std::string Name) const override {
     return Formatter::make_usage(App, std::move(Name)) +
@@ -53,40 +62,38 @@ std::vector<std::string> takeCompileCommand(std::vector<std::string> &Words) {
   return Command;
 }
 
-/// llc writes its long options with one dash.
-void respell(std::string &Word) {
-  StringRef Name = StringRef(Word).split('=').first;
-  for (StringRef Known : {"-mtriple", "-march", "-mcpu", "-mattr", "-mllvm",
-                          "-relocation-model", "-frame-pointer", "-target-abi",
-                          "-enable-subreg-liveness", "-help", "-version"})
-    if (Name == Known)
-      return (void)Word.insert(0, "-");
-  if (StringRef(Word).starts_with("-O="))
-    Word.erase(2, 1);
-}
-
-/// A value that begins with a dash must not be taken for an option.
+/// llc writes its long options with one dash. A value that begins with a dash
+/// must not be taken for an option.
 std::vector<std::string> normalized(std::vector<std::string> Words) {
+  constexpr StringRef TakeDashes[] = {"--mllvm", "--mattr", "--llvm-option"};
+  constexpr StringRef Others[] = {"--mllvm", "--help", "--version"};
   std::vector<std::string> Result;
   for (std::string &Word : Words) {
-    if (!Result.empty() &&
-        (Result.back() == "--mllvm" || Result.back() == "--mattr" ||
-         Result.back() == "--llvm-option")) {
+    if (!Result.empty() && llvm::is_contained(TakeDashes, Result.back())) {
       Result.back() += "=" + Word;
       continue;
     }
-    respell(Word);
+    std::string Long = "-" + Word.substr(0, Word.find('='));
+    if (llvm::is_contained(TargetFlags, Long) ||
+        llvm::is_contained(Others, Long))
+      Word.insert(0, "-");
+    else if (Word.starts_with("-O="))
+      Word.erase(2, 1);
     Result.push_back(std::move(Word));
   }
   return Result;
 }
 
+CLI::Option *addPath(CLI::App &App, const char *Name, const char *Kind,
+                     std::string &Into, const char *Help) {
+  return App.add_option(Name, Into, Help)->type_name(Kind);
+}
+
 void addTargetOptions(CLI::App &App, Invocation &Asked) {
   TargetSpec &Target = Asked.Files.Target;
+  const char *Group = "Target, as in llc";
   auto Add = [&](const char *Name, std::string &Into, const char *Help) {
-    return App.add_option(Name, Into, Help)
-        ->group("Target, as in llc")
-        ->take_last();
+    return App.add_option(Name, Into, Help)->group(Group)->take_last();
   };
   Add("--mtriple", Target.Triple,
       "Default: from the RUN line, then from the IR");
@@ -104,11 +111,11 @@ void addTargetOptions(CLI::App &App, Invocation &Asked) {
          "--enable-subreg-liveness",
          [&Target](int64_t Count) { Target.SubRegLiveness = Count > 0; },
          "Add =false to turn it off")
-      ->group("Target, as in llc");
+      ->group(Group);
   App.add_option("--llvm-option,--mllvm", Asked.LLVMOptions,
                  "Any other option of LLVM; may be repeated")
       ->allow_extra_args(false)
-      ->group("Target, as in llc");
+      ->group(Group);
 }
 
 void addCommonOptions(CLI::App &App, Invocation &Asked,
@@ -152,9 +159,8 @@ void addRuleOptions(CLI::App &App, Invocation &Asked,
 void addRepairOptions(CLI::App &App, Invocation &Asked) {
   FileOptions &Files = Asked.Files;
   addRuleOptions(App, Asked);
-  App.add_option("--before", Files.Before,
-                 "The dump from before the pass, as evidence")
-      ->type_name("FILE");
+  addPath(App, "--before", "FILE", Files.Before,
+          "The dump from before the pass, as evidence");
   auto *SafeOnly =
       App.add_flag("--safe-only", Files.SafeOnly, "Make no 'assumed' repair");
   App.add_flag("--assume-stale", Files.AssumeStale,
@@ -171,19 +177,16 @@ void addRepairOptions(CLI::App &App, Invocation &Asked) {
 }
 
 void addBaselineOptions(CLI::App &App, Invocation &Asked) {
-  auto *Read = App.add_option("--baseline", Asked.Baseline,
-                              "Hide the findings it lists");
-  Read->type_name("FILE");
-  App.add_option("--write-baseline", Asked.NewBaseline,
-                 "Record all findings as known")
-      ->type_name("FILE")
+  auto *Read = addPath(App, "--baseline", "FILE", Asked.Baseline,
+                       "Hide the findings it lists");
+  addPath(App, "--write-baseline", "FILE", Asked.NewBaseline,
+          "Record all findings as known")
       ->excludes(Read);
 }
 
 void addCompileOptions(CLI::App &App, Invocation &Asked) {
-  App.add_option("-p", Asked.Blamed.Database,
-                 "Run the commands of BUILD/compile_commands.json")
-      ->type_name("BUILD");
+  addPath(App, "-p", "BUILD", Asked.Blamed.Database,
+          "Run the commands of BUILD/compile_commands.json");
   App.add_option("-O", Asked.OptLevel,
                  "The optimisation level (default: the RUN line's, or 2)")
       ->check(CLI::IsMember({"0", "1", "2", "3"}));
@@ -245,10 +248,8 @@ void describeCommands(CLI::App &App, Invocation &Asked) {
       Command("check", "Report, and change nothing", Invocation::Check);
   Check.add_option("paths", Asked.Paths,
                    "Files, logs, folders, or - for standard input");
-  Check
-      .add_option("--files-from", Asked.FileList,
-                  "A list of paths, one on each line")
-      ->type_name("FILE");
+  addPath(Check, "--files-from", "FILE", Asked.FileList,
+          "A list of paths, one on each line");
   addRepairOptions(Check, Asked);
   addBaselineOptions(Check, Asked);
 
@@ -269,10 +270,8 @@ void describeCommands(CLI::App &App, Invocation &Asked) {
                    "IR, bitcode, -print-after-all logs, or folders of IR. With "
                    "-p: the sources to check (default: all)");
   addCompileOptions(Blame, Asked);
-  Blame
-      .add_option("--save-dumps", Asked.DumpFolder,
-                  "Write the function from before and after each guilty pass")
-      ->type_name("DIR");
+  addPath(Blame, "--save-dumps", "DIR", Asked.DumpFolder,
+          "Write the function from before and after each guilty pass");
   Blame.add_flag(
       "--reads-by-pass", Asked.ListsPasses,
       "List how many reads each pass left the same, changed and unknown");
@@ -288,55 +287,50 @@ void describeCommands(CLI::App &App, Invocation &Asked) {
       .add_option("name", Asked.Input, "The rule to explain");
 }
 
+void refuseIf(bool IsWrong, const llvm::Twine &Complaint) {
+  if (IsWrong)
+    throw CLI::ValidationError(Complaint.str());
+}
+
 void checkBlameUsage(const CLI::App &Blame, const Project &Inputs) {
   bool HasFiles = !Inputs.Paths.empty() || !Inputs.Database.empty();
-  if (HasFiles == !Inputs.Command.empty())
-    throw CLI::ValidationError(std::string(Blame.get_name() == "blame"
-                                               ? "give either files, folders"
-                                               : "give either a file") +
-                               " or -p BUILD, or a compile command after --");
-  if (!Inputs.runsCompiler())
-    return;
-  for (const char *Name :
-       {"-O", "--mtriple", "--march", "--mcpu", "--mattr", "--relocation-model",
-        "--frame-pointer", "--target-abi", "--enable-subreg-liveness"})
-    if (Blame.count(Name))
-      throw CLI::ValidationError(
-          std::string(Name) +
-          " is for IR; a compile command has its own options");
+  StringRef Files = Blame.get_name() == "blame" ? "files, folders" : "a file";
+  refuseIf(HasFiles == !Inputs.Command.empty(),
+           "give either " + Files +
+               " or -p BUILD, or a compile command after --");
+  SmallVector<StringRef> ForIR{"-O"};
+  llvm::append_range(ForIR, TargetFlags);
+  for (StringRef Name : ForIR)
+    refuseIf(Inputs.runsCompiler() && Blame.count(Name.str()),
+             Name + " is for IR; a compile command has its own options");
 }
 
 void checkRepairUsage(const Invocation &Asked) {
-  if (Asked.Paths.empty())
-    throw CLI::ValidationError("give a .mir file to repair, or a command");
-  if (Asked.InPlace && llvm::is_contained(Asked.Paths, "-"))
-    throw CLI::ValidationError("-i needs a file, not standard input");
-  const std::string &First = Asked.Paths[0];
+  refuseIf(Asked.Paths.empty(), "give a .mir file to repair, or a command");
+  refuseIf(Asked.InPlace && llvm::is_contained(Asked.Paths, "-"),
+           "-i needs a file, not standard input");
+  StringRef First = Asked.Paths[0];
   bool HasMore = Asked.Paths.size() > 1;
-  if (HasMore && !StringRef(First).contains('.') && First != "-" &&
-      !llvm::sys::fs::exists(First))
-    throw CLI::ValidationError("'" + First + "' is no command");
-  if (!Asked.InPlace && !Asked.Diff &&
-      (HasMore || (First != "-" && llvm::sys::fs::is_directory(First))))
-    throw CLI::ValidationError(
-        "a folder or several files need -i, --diff or 'mirfix check'");
+  refuseIf(HasMore && !First.contains('.') && First != "-" &&
+               !llvm::sys::fs::exists(First),
+           "'" + First + "' is no command");
+  refuseIf(
+      !Asked.InPlace && !Asked.Diff &&
+          (HasMore || (First != "-" && llvm::sys::fs::is_directory(First))),
+      "a folder or several files need -i, --diff or 'mirfix check'");
 }
 
 void checkUsage(const CLI::App &App, const Invocation &Asked) {
+  if (Asked.Command == Invocation::Repair)
+    return checkRepairUsage(Asked);
   if (Asked.Command == Invocation::Blame || Asked.Command == Invocation::Reduce)
     checkBlameUsage(*App.get_subcommands()[0], Asked.Blamed);
-  if (Asked.Command != Invocation::Repair)
-    for (const char *Name : {"input", "-o", "-i", "--diff"})
-      if (App.count(Name))
-        throw CLI::ValidationError(
-            "the command must come first, and only a repair "
-            "takes -o, -i or --diff");
-  if (Asked.Command == Invocation::Repair)
-    checkRepairUsage(Asked);
-  if (Asked.Command == Invocation::Check && Asked.Paths.empty() &&
-      Asked.FileList.empty())
-    throw CLI::ValidationError(
-        "give files or folders to check, or - for standard input");
+  for (const char *Name : {"input", "-o", "-i", "--diff"})
+    refuseIf(App.count(Name), "the command must come first, and only a repair "
+                              "takes -o, -i or --diff");
+  refuseIf(Asked.Command == Invocation::Check && Asked.Paths.empty() &&
+               Asked.FileList.empty(),
+           "give files or folders to check, or - for standard input");
 }
 
 } // namespace

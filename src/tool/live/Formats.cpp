@@ -1,13 +1,11 @@
 // The three forms of `mirfix live`.
 
-#include "live/LiveSets.h"
+#include "live/Live.h"
 #include "report/Json.h"
 #include "report/Reports.h"
 #include "support/Format.h"
 
 #include "llvm/ADT/StringExtras.h"
-
-using llvm::json::OStream;
 
 namespace mirfix {
 namespace {
@@ -48,26 +46,26 @@ std::vector<Row> rowsOf(const LiveBlock &Block) {
 }
 
 std::string dotText(StringRef Text) {
-  constexpr size_t LongestRow = 1000;
+  constexpr size_t MaxRowLength = 1000;
   std::string Result;
-  for (char C : printable(Text.take_front(LongestRow))) {
+  for (char C : printable(Text.take_front(MaxRowLength))) {
     if (C == '"' || C == '\\')
       Result += '\\';
     Result += C == '&' ? "&amp;" : std::string(1, C);
   }
-  return Text.size() > LongestRow ? Result + "..." : Result;
+  return Text.size() > MaxRowLength ? Result + "..." : Result;
 }
 
 /// Graphviz refuses a string of 16 kB, so a long block loses its middle.
 std::string labelOf(const LiveBlock &Block) {
-  constexpr size_t MostOfEachEnd = 7500;
+  constexpr size_t MaxPerEnd = 7500;
   std::vector<Row> Rows = rowsOf(Block);
   std::string Head, Tail;
   auto First = Rows.begin(), Last = Rows.end();
   auto Line = [](const Row &Each) { return dotText(Each.Text) + "\\l"; };
-  while (First != Last && Head.size() + Line(*First).size() <= MostOfEachEnd)
+  while (First != Last && Head.size() + Line(*First).size() <= MaxPerEnd)
     Head += Line(*First++);
-  while (First != Last && Tail.size() + Line(Last[-1]).size() <= MostOfEachEnd)
+  while (First != Last && Tail.size() + Line(Last[-1]).size() <= MaxPerEnd)
     Tail.insert(0, Line(*--Last));
   if (First != Last)
     Head += formatted("... {} left out; --format=text has all\\l",
@@ -75,29 +73,32 @@ std::string labelOf(const LiveBlock &Block) {
   return Head + Tail;
 }
 
-void writeBlock(OStream &Out, const LiveBlock &Block) {
+void writeBlock(JsonWriter &Out, const LiveBlock &Block) {
   Out.attribute("block", Block.Id);
   Out.attribute("line", Block.Line);
   Out.attribute("successors", llvm::json::Array(Block.Successors));
-  writeTexts(Out, "declared", Block.Declared);
-  writeTexts(Out, "live_in", Block.LiveIn);
-  writeTexts(Out, "live_out", Block.LiveOut);
-  writeTexts(Out, "missing", Block.Missing);
-  writeTexts(Out, "unneeded", Block.Unneeded);
-  writeTexts(Out, "findings", Block.Findings);
-  Out.attributeArray("instructions", [&] {
-    for (const LiveStep &Step : Block.Steps)
-      Out.object([&] {
-        Out.attribute("line", Step.Line);
-        Out.attribute("text", validText(Step.Text));
-        writeTexts(Out, "live_before", Step.LiveBefore);
-        writeTexts(Out, "live_after", Step.LiveAfter);
-        writeTexts(Out, "events", Step.Events);
-      });
+  Out.texts("declared", Block.Declared);
+  Out.texts("live_in", Block.LiveIn);
+  Out.texts("live_out", Block.LiveOut);
+  Out.texts("missing", Block.Missing);
+  Out.texts("unneeded", Block.Unneeded);
+  Out.texts("findings", Block.Findings);
+  Out.objects("instructions", Block.Steps, [](auto &Out, const LiveStep &Step) {
+    Out.attribute("line", Step.Line);
+    Out.text("text", Step.Text);
+    Out.texts("live_before", Step.LiveBefore);
+    Out.texts("live_after", Step.LiveAfter);
+    Out.texts("events", Step.Events);
   });
 }
 
-} // namespace
+void writeFunction(JsonWriter &Out, const LiveFunction &Function) {
+  Out.text("name", Function.Name);
+  Out.attribute("line", Function.Line);
+  if (!Function.Pass.empty())
+    Out.text("pass", Function.Pass);
+  Out.objects("blocks", Function.Blocks, writeBlock);
+}
 
 void writeLiveText(raw_ostream &Out, const LiveReport &Sets) {
   for (const LiveFunction &Function : Sets.Functions) {
@@ -119,28 +120,6 @@ void writeLiveText(raw_ostream &Out, const LiveReport &Sets) {
   }
   for (const Remark &Note : Sets.File.Notes)
     Out << "note: " << Note.Message << '\n';
-}
-
-void writeLiveJson(raw_ostream &Stream, const LiveReport &Sets) {
-  OStream Out(Stream, 2);
-  Out.object([&] {
-    Out.attribute("version", 1);
-    writeFileStatus(Out, Sets.File);
-    Out.attributeArray("functions", [&] {
-      for (const LiveFunction &Function : Sets.Functions)
-        Out.object([&] {
-          Out.attribute("name", validText(Function.Name));
-          Out.attribute("line", Function.Line);
-          if (!Function.Pass.empty())
-            Out.attribute("pass", validText(Function.Pass));
-          Out.attributeArray("blocks", [&] {
-            for (const LiveBlock &Block : Function.Blocks)
-              Out.object([&] { writeBlock(Out, Block); });
-          });
-        });
-    });
-  });
-  Stream << '\n';
 }
 
 void writeLiveDot(raw_ostream &Out, const LiveReport &Sets) {
@@ -168,6 +147,19 @@ void writeLiveDot(raw_ostream &Out, const LiveReport &Sets) {
     Out << "  }\n";
   }
   Out << "}\n";
+}
+
+} // namespace
+
+void writeLiveSets(raw_ostream &Stream, const LiveReport &Sets,
+                   StringRef Format) {
+  if (Format != "json")
+    return Format == "dot" ? writeLiveDot(Stream, Sets)
+                           : writeLiveText(Stream, Sets);
+  JsonWriter Out(Stream);
+  Out.attribute("version", 1);
+  writeFileStatus(Out, Sets.File);
+  Out.objects("functions", Sets.Functions, writeFunction);
 }
 
 } // namespace mirfix

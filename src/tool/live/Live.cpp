@@ -3,6 +3,7 @@
 #include "check/Checker.h"
 #include "locate/Describer.h"
 #include "mir/InputFile.h"
+#include "repair/Batch.h"
 
 #include "llvm/ADT/Sequence.h"
 
@@ -137,12 +138,12 @@ private:
       if (!Fx.isListed(Index, Unit))
         Missing.insert(Unit);
     for (auto [Entry, LiveIn] : enumerate(Fx.basicBlock(Index).liveins_dbg())) {
-      UnitList Own = Regs.of(LiveIn);
+      UnitList Listed = Regs.of(LiveIn);
       if (!Followed ||
-          any_of(Own, [&](UnitIndex Unit) { return isShown(Unit); }))
+          any_of(Listed, [&](UnitIndex Unit) { return isShown(Unit); }))
         Result.Declared.push_back(
             Places.map().range(Fx.siteOf(Index, Entry)).str());
-      for (UnitIndex Unit : Own)
+      for (UnitIndex Unit : Listed)
         if (!In.contains(Unit))
           Unneeded.insert(Unit);
     }
@@ -182,9 +183,7 @@ private:
   std::map<UnitList, Names> Spelled;
 };
 
-} // namespace
-
-LiveReport findLiveSets(StringRef Path, const TargetSpec &Target,
+LiveReport readLiveSets(StringRef Path, const TargetSpec &Target,
                         const LiveOptions &Options) {
   LiveReport Result;
   FileReport &Report = Result.File;
@@ -224,6 +223,17 @@ LiveReport findLiveSets(StringRef Path, const TargetSpec &Target,
   if (Result.Functions.empty() && Report.Problems.empty())
     Report.Problems.push_back({File->Text.locate(StringRef()), Absent});
   return Result;
+}
+
+} // namespace
+
+LiveReport findLiveSets(StringRef Path, const TargetSpec &Target,
+                        const LiveOptions &Options, unsigned Seconds) {
+  auto [Sets, Crash] =
+      runWorker([&] { return readLiveSets(Path, Target, Options); }, Seconds);
+  if (!Crash.empty())
+    Sets.File = failedReport(Path, "mirfix " + Crash);
+  return std::move(Sets);
 }
 
 } // namespace mirfix

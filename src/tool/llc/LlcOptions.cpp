@@ -243,9 +243,9 @@ Words llcWordsOfClang(const Words &Command) {
   StringRef Previous;
   for (StringRef Word : Command) {
     StringRef Option = std::exchange(Previous, Word);
-    for (auto [Own, ForLlc] : Renamed)
-      if (Own == (ForLlc.ends_with("=") ? Option : Word))
-        Result.push_back((ForLlc + (Own == Word ? "" : Word)).str());
+    for (auto [ForClang, ForLlc] : Renamed)
+      if (ForClang == (ForLlc.ends_with("=") ? Option : Word))
+        Result.push_back((ForLlc + (ForClang == Word ? "" : Word)).str());
     if (Option == "-mllvm" || Word.starts_with("-exception-model="))
       Result.push_back(Word.str());
     else if (Word.consume_front("-O"))

@@ -2,11 +2,23 @@
 
 #pragma once
 
-#include "llc/Targets.h"
+#include "support/LLVM.h"
 
+#include <optional>
 #include <vector>
 
 namespace mirfix {
+
+/// llc's options that bear on liveness. An empty one was not given.
+struct TargetSpec {
+  std::string Triple, Arch, CPU, Features;
+  std::string RelocationModel, FramePointer, ABI;
+  std::optional<bool> SubRegLiveness;
+
+  bool namesTarget() const { return !Triple.empty() || !Arch.empty(); }
+  /// As llc's arguments.
+  std::vector<std::string> arguments() const;
+};
 
 /// What a command line says about the code to generate.
 struct LlcOptions {

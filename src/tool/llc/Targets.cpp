@@ -1,6 +1,5 @@
 #include "llc/Targets.h"
 
-#include "llc/LlcOptions.h"
 #include "mirfix/targets/Blackfin.h"
 #include "support/Compat.h"
 #include "support/Format.h"
@@ -43,8 +42,8 @@ void initializeBackEnd(const Target &Wanted) {
 #include "llvm/Config/Targets.def"
   };
   for (bool AnyName : {false, true})
-    for (auto [Own, InitializeTarget, InitializeMC] : BackEnds)
-      if (!Wanted.hasTargetMachine() && (AnyName || Own == Name)) {
+    for (auto [BackEndName, InitializeTarget, InitializeMC] : BackEnds)
+      if (!Wanted.hasTargetMachine() && (AnyName || BackEndName == Name)) {
         InitializeTarget();
         InitializeMC();
       }

@@ -2,10 +2,9 @@
 
 #pragma once
 
-#include "support/LLVM.h"
+#include "llc/LlcOptions.h"
 
 #include <memory>
-#include <optional>
 
 namespace llvm {
 class Function;
@@ -13,17 +12,6 @@ class TargetMachine;
 } // namespace llvm
 
 namespace mirfix {
-
-/// llc's options that bear on liveness. An empty one was not given.
-struct TargetSpec {
-  std::string Triple, Arch, CPU, Features;
-  std::string RelocationModel, FramePointer, ABI;
-  std::optional<bool> SubRegLiveness;
-
-  bool namesTarget() const { return !Triple.empty() || !Arch.empty(); }
-  /// As llc's arguments.
-  std::vector<std::string> arguments() const;
-};
 
 /// The flags, then the first RUN line that names a target, then the IR.
 TargetSpec chooseTarget(const TargetSpec &Flags, ArrayRef<std::string> RunLines,

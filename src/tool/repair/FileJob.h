@@ -2,30 +2,15 @@
 
 #pragma once
 
-#include "llc/Targets.h"
-#include "repair/RepairOptions.h"
+#include "repair/Options.h"
+#include "report/Report.h"
 #include "source/Source.h"
 
 namespace mirfix {
 
-struct FileOptions : RepairOptions {
-  enum Product { Nothing, RepairedText, ChangedText, Diff };
-
-  TargetSpec Target;
-
-  Product Makes = Nothing;
-
-  bool InferLiveness = false;
-  bool VerifiesOutput = false; ///< Read the result as llc does.
-  bool SparesFailingTests =
-      false;          ///< From a repair, since they need their fault.
-  std::string Before; ///< The path of the dump from before the pass.
-};
-
 struct FileResult {
   FileReport Report;
-  std::string
-      Output; ///< The text. Only RepairedText gives one that is unchanged.
+  std::string Output; ///< If changed, or if RepairedText is asked for.
   std::string Diff;
   bool Changed = false;
 

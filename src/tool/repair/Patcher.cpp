@@ -147,21 +147,13 @@ private:
                                   Added);
   }
 
-  /// Its place in the order in which LLVM writes flags.
-  static size_t rankOf(OperandFlag Flag) {
-    using enum OperandFlag;
-    constexpr OperandFlag Order[] = {
-        Implicit, ImplicitDef, Def,          Internal,  Dead,
-        Killed,   Undef,       EarlyClobber, Renamable, DebugUse};
-    return llvm::find(Order, Flag) - Order;
-  }
-
   /// MIR needs no blank before a virtual register, as in "COPY%0".
   static std::string spaceBefore(StringRef Place) {
     return isIdentifierChar(Place.begin()[-1]) ? " " : "";
   }
 
-  /// The flag's place in the operand, or where it belongs.
+  /// The flag's place in the operand, or where it belongs. OperandFlag is in
+  /// the order in which LLVM writes flags.
   static StringRef findFlag(StringRef Operand, Edit::FlagKind Kind) {
     StringRef Word = edits::spelling(Kind);
     OperandFlag Wanted = operandFlag(Word);
@@ -173,7 +165,7 @@ private:
         return between(
             Begin,
             skipBlanks(between(Begin + Word.size(), Operand.end())).begin());
-      if (rankOf(Flag) > rankOf(Wanted) && !Place.data())
+      if (Flag > Wanted && !Place.data())
         Place = between(Begin, Begin);
       if (Flag == OperandFlag::NoFlag)
         return Place;

@@ -1,10 +1,16 @@
 #include "repair/Repairer.h"
 
 #include "check/Checker.h"
-#include "repair/Arguments.h"
-#include "repair/Moves.h"
+#include "locate/Describer.h"
+#include "repair/TargetQueries.h"
+#include "repair/Verifier.h"
 #include "rules/Inference.h"
 #include "support/Format.h"
+#include "values/Snapshot.h"
+
+#include "llvm/Target/TargetMachine.h"
+
+#include <set>
 
 using namespace llvm;
 
@@ -17,15 +23,47 @@ constexpr unsigned MaxRounds = 16;
 /// Each costs a run of the verifier over the whole function.
 constexpr size_t MaxRepairsTriedAlone = 64;
 
+/// A function as it was before the pass.
+struct EarlierFunction {
+  Snapshot Code;
+  Describer Places;
+};
+
+/// Tells a finding again in a later round: what it is, and its line.
+using FindingKey = std::pair<Identity, unsigned>;
+
+/// The repairs not to make, and why they do not hold.
+using BarredRepairs = std::map<FindingKey, std::string>;
+
+/// The repairs of a function, before it is known whether they hold.
+struct RepairAttempt {
+  const FunctionDocument *Document = nullptr;
+  std::string Name;
+  StringRef NameText;
+  std::vector<Diagnostic> Findings;
+  std::vector<std::string> Unchecked;
+  ReadCounts Reads;
+  bool Infers = false;
+  std::vector<Patch> Patches; ///< Of whole lines of the file.
+  std::optional<Rewrite> ToVerify;
+  std::string Failure; ///< Why they do not hold.
+};
+
 std::string describeComplaint(StringRef Complaint) {
   return formatted("LLVM's verifier then says '{}'", Complaint);
 }
 
 class Repairer {
 public:
-  Repairer(const RepairRequest &Request, LoadedFunction Loaded)
-      : Request(Request), File(Request.File), Options(Request.Options),
-        Text(Request.Document.Text), Loaded(std::move(Loaded)) {}
+  Repairer(InputFile &File, const FileOptions &Options,
+           const FunctionDocument &Document, LoadedFunction Loaded,
+           const EarlierFunction *Earlier, BarredRepairs Barred = {})
+      : File(File), Options(Options), Earlier(Earlier),
+        Barred(std::move(Barred)),
+        Applies(Options.repairs() && !File.Docs.IsLog), Text(Document.Text),
+        Loaded(std::move(Loaded)) {
+    Attempt.Document = &Document;
+  }
 
   RepairAttempt run() {
     // Reloading points NameText into the patched text.
@@ -42,14 +80,15 @@ public:
     if (Unrepaired && canVerify(*Loaded.MF))
       Attempt.ToVerify = {std::move(*Unrepaired), Text.text().str()};
     size_t Offset = Text.original().begin() - File.Text.text().begin();
-    if (Request.Applies)
+    if (Applies)
       for (Patch &Each : changedLines(Text))
         Attempt.Patches.push_back(
             {Offset + Each.Begin, Offset + Each.End, std::move(Each.Text)});
     return std::move(Attempt);
   }
 
-  std::map<FindingKey, std::string> tryEachAlone() {
+  /// For an attempt that has failed: the repairs that fail even alone.
+  BarredRepairs tryEachAlone() {
     if (!infer().empty())
       return {};
     Describer Places(File.Text, Text, Loaded.Name, File.Docs.IsLog);
@@ -65,7 +104,7 @@ public:
       Keys.push_back(Key);
       Rewrites.push_back({Text.text().str(), Alone.text().str()});
     }
-    std::map<FindingKey, std::string> Failing;
+    BarredRepairs Failing;
     for (auto [Key, Complaint] :
          zip(Keys, newComplaints(*File.Functions, Rewrites)))
       if (!Complaint.empty())
@@ -102,8 +141,8 @@ private:
 
   std::vector<Finding> check() {
     RuleOptions Rules{Options.Rules, Options.LowerVirtual,
-                      /*MovesNeedAllLanes=*/Request.Applies && Options.SafeOnly,
-                      Request.LacksEarlier};
+                      /*MovesNeedAllLanes=*/Applies && Options.SafeOnly,
+                      /*LacksEarlier=*/!Options.Before.empty() && !Earlier};
     if (Options.ExpandCopies)
       Rules.ExpandCopy = [&](const PhysicalCopy &Copy) {
         auto [Known, IsNew] = Moves.try_emplace(Copy);
@@ -112,8 +151,8 @@ private:
       };
     Loaded.Origin.Inferred = Arguments.value_or(Provenance::Arguments());
     Analyses Facts(*Loaded.MF, Loaded.Origin);
-    CheckResult Result = Checker(Rules).run(
-        Facts, Request.Earlier ? &Request.Earlier->Code : nullptr);
+    CheckResult Result =
+        Checker(Rules).run(Facts, Earlier ? &Earlier->Code : nullptr);
     // Finding the arguments takes a compile, so it waits for a need.
     if (!Arguments && any_of(Result.Findings, [](const Finding &Each) {
           return Each.Rule.ends_with("-def") && Each.Register.starts_with('$');
@@ -132,10 +171,10 @@ private:
   /// Which repairs are made. Another repair may remove the evidence against
   /// one, so what was once left stays left.
   Outcome outcomeOf(const Finding &Found, const FindingKey &Key) {
-    if (!Request.Applies || Found.Level != Severity::Error ||
+    if (!Applies || Found.Level != Severity::Error ||
         Found.Fix.Trust == Grade::None)
       return Outcome::Reported;
-    if (Request.Barred.contains(Key))
+    if (Barred.contains(Key))
       return Outcome::Undone;
     if (Options.SafeOnly && Found.Fix.Trust == Grade::Assumed)
       Left.emplace(Key, Outcome::Withheld);
@@ -151,12 +190,12 @@ private:
     std::optional<std::vector<Edit>> Edits;
     std::vector<std::pair<FindingKey, bool>> Round;
     for (const Finding &Found : Findings) {
-      Diagnostic New = Places.describe(
-          Found, Request.Earlier ? &Request.Earlier->Places : nullptr);
+      Diagnostic New =
+          Places.describe(Found, Earlier ? &Earlier->Places : nullptr);
       FindingKey Key{Identity::of(Found), New.Where.Line};
       New.Result = outcomeOf(Found, Key);
       if (New.Result == Outcome::Undone)
-        New.RepairSummary += "; " + Request.Barred.at(Key);
+        New.RepairSummary += "; " + Barred.at(Key);
       if (New.Result == Outcome::Repaired)
         append_range(Edits ? *Edits : Edits.emplace(), Found.Fix.Edits);
       if (!Recorded.contains(
@@ -185,9 +224,11 @@ private:
     return "they keep calling for more repairs";
   }
 
-  const RepairRequest &Request;
   InputFile &File;
-  const RepairOptions &Options;
+  const FileOptions &Options;
+  const EarlierFunction *Earlier;
+  BarredRepairs Barred;
+  bool Applies; ///< Otherwise it only checks.
   PatchedText Text;
   LoadedFunction Loaded;
   RepairAttempt Attempt;
@@ -199,18 +240,50 @@ private:
   bool Changed = false, Counted = false;
 };
 
-} // namespace
+/// The dump from before the pass, if one was given.
+class EarlierDump {
+public:
+  explicit EarlierDump(InputFile *File) : File(File) {
+    // A log has many dumps of a function; the last is the nearest.
+    if (File)
+      for (const FunctionDocument &Document : File->Docs.Functions)
+        ByName[File->Functions->nameOf(Document)] = &Document;
+  }
 
-RepairAttempt checkAndRepair(const RepairRequest &Request,
-                             LoadedFunction Loaded) {
-  return Repairer(Request, std::move(Loaded)).run();
-}
+  std::unique_ptr<EarlierFunction> load(const LoadedFunction &Later,
+                                        FileReport &Report) {
+    if (!File)
+      return nullptr;
+    const FunctionDocument *Document = ByName.lookup(Later.Name);
+    if (!Document) {
+      Report.Unchecked.push_back(
+          {File->Text.locate(StringRef()),
+           formatted("there is no function '{}' here, so whether its reads got "
+                     "other values cannot be told",
+                     Later.Name)});
+      return nullptr;
+    }
+    LoadedFunction Loaded = File->Functions->load(*Document);
+    if (Loaded.MF && &Loaded.MF->getTarget().getTarget() !=
+                         &Later.MF->getTarget().getTarget())
+      Loaded.Problems.push_back(
+          {Loaded.NameText, "this dump is for another target"});
+    for (const TextProblem &Each : Loaded.Problems)
+      Report.Problems.push_back(File->Text.locate(Each));
+    if (!Loaded.Problems.empty())
+      return nullptr;
+    Analyses Facts(*Loaded.MF, Loaded.Origin);
+    return std::unique_ptr<EarlierFunction>(new EarlierFunction{
+        Snapshot(Facts.effects(), Facts.declared()),
+        {File->Text, *Document, Loaded.Name, File->Docs.IsLog}});
+  }
 
-std::map<FindingKey, std::string>
-findFailingRepairs(const RepairRequest &Request, LoadedFunction Loaded) {
-  return Repairer(Request, std::move(Loaded)).tryEachAlone();
-}
+private:
+  InputFile *File;
+  StringMap<const FunctionDocument *> ByName;
+};
 
+/// Asks LLVM's verifier about each attempt, and sets its failure.
 void verifyRepairs(Loader &Functions, MutableArrayRef<RepairAttempt> Attempts) {
   std::vector<RepairAttempt *> Asked;
   std::vector<Rewrite> Rewrites;
@@ -222,6 +295,73 @@ void verifyRepairs(Loader &Functions, MutableArrayRef<RepairAttempt> Attempts) {
   for (auto [Each, Complaint] : zip(Asked, newComplaints(Functions, Rewrites)))
     if (!Complaint.empty())
       Each->Failure = describeComplaint(Complaint);
+}
+
+void retryWithoutFailingRepairs(RepairAttempt &Failed, InputFile &File,
+                                EarlierDump &Before,
+                                const FileOptions &Options) {
+  const FunctionDocument &Document = *Failed.Document;
+  LoadedFunction Loaded = File.Functions->load(Document);
+  FileReport Repeats;
+  auto Earlier = Before.load(Loaded, Repeats);
+  BarredRepairs Barred =
+      Repairer(File, Options, Document, std::move(Loaded), Earlier.get())
+          .tryEachAlone();
+  if (Barred.empty())
+    return;
+  Failed = Repairer(File, Options, Document, File.Functions->load(Document),
+                    Earlier.get(), std::move(Barred))
+               .run();
+  verifyRepairs(*File.Functions, Failed);
+}
+
+void addToReport(RepairAttempt &Done, const InputFile &File, bool Applies,
+                 FileReport &Report) {
+  auto Where = [&] { return File.Text.locate(Done.NameText); };
+  if (!Done.Failure.empty()) {
+    for_each(Done.Findings, std::mem_fn(&Diagnostic::undoRepair));
+    (Done.Infers ? Report.Problems : Report.Notes)
+        .push_back({Where(),
+                    formatted("'{}' is left as it was, because its repairs do "
+                              "not hold: {}",
+                              Done.Name, Done.Failure)});
+  } else if (Done.Infers && Applies) {
+    Report.Notes.push_back(
+        {Where(),
+         formatted("wrote the live-in lists of '{}' and turned tracking on",
+                   Done.Name)});
+  }
+  if (!Done.Unchecked.empty())
+    Report.addUnchecked(Where(), Done.Name, Done.Unchecked);
+  addReads(Report.Reads, {"", Done.Reads});
+  move(Done.Findings, std::back_inserter(Report.Findings));
+}
+
+} // namespace
+
+FileRepairs repairFunctions(InputFile &File, InputFile *BeforeFile,
+                            const FileOptions &Options, FileReport &Report) {
+  FileRepairs Result;
+  EarlierDump Before(BeforeFile);
+  std::vector<RepairAttempt> Attempts;
+  bool Infers = Options.InferLiveness && !File.Docs.IsLog;
+  for (const FunctionDocument &Document : File.Docs.Functions)
+    if (auto Loaded = File.load(Document, Report, Infers)) {
+      Result.IsTooLargeForLlc |= isTooLargeToVerify(*Loaded->MF);
+      auto Earlier = Before.load(*Loaded, Report);
+      Attempts.push_back(
+          Repairer(File, Options, Document, std::move(*Loaded), Earlier.get())
+              .run());
+    }
+  verifyRepairs(*File.Functions, Attempts);
+  for (RepairAttempt &Each : Attempts) {
+    if (!Each.Failure.empty())
+      retryWithoutFailingRepairs(Each, File, Before, Options);
+    addToReport(Each, File, Options.repairs() && !File.Docs.IsLog, Report);
+    if (Each.Failure.empty())
+      move(Each.Patches, std::back_inserter(Result.Patches));
+  }
+  return Result;
 }
 
 } // namespace mirfix

@@ -14,7 +14,7 @@ namespace mirfix {
 namespace {
 
 constexpr int64_t FormatVersion = 3;
-constexpr size_t DeepestNesting = 64;
+constexpr size_t MaxNesting = 64;
 
 /// An entry as it is stored.
 using Row = std::array<std::string, 7>;
@@ -66,16 +66,16 @@ BaselineEntry entryFor(const std::string &Path, const Diagnostic &Found,
 }
 
 Expected<BaselineEntry> readEntry(const json::Value &Element, int64_t Version) {
-  const json::Object *Own = Element.getAsObject();
-  if (!Own)
+  const json::Object *Object = Element.getAsObject();
+  if (!Object)
     return failure("is no object");
   Row Stored;
   for (auto [Key, Field] : zip(Keys, Stored)) {
     if ((Version == 1 && Key == "pass") || (Version < 3 && Key == "read"))
       continue;
-    if (std::optional<StringRef> Value = Own->getString(Key))
+    if (std::optional<StringRef> Value = Object->getString(Key))
       Field = *Value;
-    else if (Version == 1 || Key == "rule" || Own->get(Key))
+    else if (Version == 1 || Key == "rule" || Object->get(Key))
       return failure("has no text for '{}'", StringRef(Key));
   }
   BaselineEntry Entry = entryOf(Stored);
@@ -84,13 +84,13 @@ Expected<BaselineEntry> readEntry(const json::Value &Element, int64_t Version) {
   if (Version == 1)
     return Entry;
   // A misspelt key must not widen the entry to a whole pass.
-  for (const auto &Member : *Own)
+  for (const auto &Member : *Object)
     if (!is_contained(Keys, StringRef(Member.first)))
       return failure("has the unknown key '{}'", Member.first.str());
-  if (Entry.Pass.empty() ? Entry.Path.empty() || !Own->get("function")
+  if (Entry.Pass.empty() ? Entry.Path.empty() || !Object->get("function")
                          : (Entry.Path.empty() && !Entry.Function.empty()))
     return failure("needs 'path' and 'function', or 'pass' without 'function'");
-  if (!Entry.Pass.empty() && (Version == 2 || !Own->get("function")) &&
+  if (!Entry.Pass.empty() && (Version == 2 || !Object->get("function")) &&
       !(Entry.Key.Register + Entry.Key.Opcode + Entry.Read).empty())
     return failure("is for a whole 'pass', so it takes no 'register', "
                    "'instruction' or 'read'");
@@ -101,14 +101,14 @@ Expected<BaselineEntry> readEntry(const json::Value &Element, int64_t Version) {
 bool isNestedTooDeeply(StringRef Text) {
   size_t Depth = 0;
   bool InString = false;
-  for (size_t At = 0; At < Text.size() && Depth <= DeepestNesting; ++At) {
+  for (size_t At = 0; At < Text.size() && Depth <= MaxNesting; ++At) {
     char C = Text[At];
     At += InString && C == '\\';
     InString ^= C == '"';
     if (!InString)
       Depth += (C == '[' || C == '{') - (Depth && (C == ']' || C == '}'));
   }
-  return Depth > DeepestNesting;
+  return Depth > MaxNesting;
 }
 
 } // namespace
@@ -124,28 +124,21 @@ std::string writeBaseline(const Report &Findings, StringRef BaselinePath) {
 
   std::string Text;
   raw_string_ostream Stream(Text);
-  json::OStream Out(Stream, 2);
-  Out.object([&] {
+  {
+    JsonWriter Out(Stream);
     Out.attribute("version", FormatVersion);
-    Out.attributeArray("entries", [&] {
-      for (const BaselineEntry &Entry : Entries)
-        Out.object([&] {
-          Row Stored = rowOf(Entry);
-          for (auto [Key, Field] : zip(Keys, Stored))
-            if (!Field.empty() || Key == "function" || Key == "rule")
-              Out.attribute(Key, Field);
-        });
-    });
-  });
-  return Text + "\n";
+    Out.objects("entries", Entries, writeBaselineEntry,
+                /*WithEmptyKeys=*/false);
+  }
+  return Text;
 }
 
-void writeBaselineEntry(json::OStream &Out, const BaselineEntry &Entry) {
-  Out.object([&] {
-    Row Stored = rowOf(Entry);
-    for (auto [Key, Field] : zip(Keys, Stored))
+void writeBaselineEntry(JsonWriter &Out, const BaselineEntry &Entry,
+                        bool WithEmptyKeys) {
+  Row Stored = rowOf(Entry);
+  for (auto [Key, Field] : zip(Keys, Stored))
+    if (WithEmptyKeys || !Field.empty() || Key == "function" || Key == "rule")
       Out.attribute(Key, Field);
-  });
 }
 
 Expected<std::vector<BaselineEntry>> readBaseline(StringRef Text) {
@@ -204,9 +197,9 @@ struct BaselineFilter::Likeness {
 
 /// If so, they were not edited, and a finding on others is another fault.
 bool BaselineFilter::isStillThere(const BaselineEntry &Entry) {
-  const std::set<uint64_t> &Own = Code[{Entry.Function, Entry.Pass}];
-  return Own.contains(xxh3_64bits(Entry.Read)) &&
-         Own.contains(
+  const std::set<uint64_t> &Hashes = Code[{Entry.Function, Entry.Pass}];
+  return Hashes.contains(xxh3_64bits(Entry.Read)) &&
+         Hashes.contains(
              xxh3_64bits(instructionText(Entry.Key.Opcode, Entry.Operands)));
 }
 
@@ -300,9 +293,9 @@ void applyBaseline(Report &Findings, ArrayRef<BaselineEntry> Entries,
     Findings.Known += Found - File.Findings.size();
     if (!File.Checked)
       continue;
-    std::set<StringRef> &Own = Skipped[Path];
+    std::set<StringRef> &Functions = Skipped[Path];
     for (const Skip &Each : File.Skipped)
-      Own.insert(Each.Function);
+      Functions.insert(Each.Function);
   }
   // Another run, or another machine, may be checking the other files.
   for (const BaselineEntry &Entry : Known.unused())

@@ -1,6 +1,5 @@
 // Workflow commands, which GitHub Actions shows beside the lines.
 
-#include "report/Repeats.h"
 #include "report/Reports.h"
 #include "support/Format.h"
 
@@ -14,8 +13,9 @@ static std::string escape(StringRef Text, StringRef Special) {
   return printable(Result);
 }
 
-static void annotate(raw_ostream &Out, StringRef Level, const Location &Where,
-                     StringRef Title, StringRef Message) {
+static void annotate(raw_ostream &Out, StringRef Level, const Remark &Said,
+                     StringRef Title = "mirfix") {
+  const auto &[Where, Message, IsWarning] = Said;
   constexpr llvm::StringLiteral InProperty = "%\r\n:,", InMessage = "%\r\n";
   Out << "::" << Level << " file=" << escape(Where.Path, InProperty);
   if (Where.Line)
@@ -27,7 +27,7 @@ static void annotate(raw_ostream &Out, StringRef Level, const Location &Where,
 void writeGitHub(raw_ostream &Out, const Report &Findings) {
   for (const FileReport &File : Findings.Files) {
     for (const Remark &Problem : File.Problems)
-      annotate(Out, "error", Problem.Where, "mirfix", Problem.Message);
+      annotate(Out, "error", Problem);
     for (const Diagnostic &Found : File.Findings) {
       std::string Text = formatted("in '{}': {} [{}]", Found.Function,
                                    Found.Message, Found.Rule);
@@ -36,16 +36,15 @@ void writeGitHub(raw_ostream &Out, const Report &Findings) {
                           Note.Message);
       if (!Found.Blame.Pass.empty())
         Text += "\n" + describeCulprit(Found.Blame);
-      annotate(Out, nameOf(Found.Level), placeOf(Found), Found.Rule,
-               Text + "\n" + describeRepair(Found));
+      annotate(Out, nameOf(Found.Level),
+               {placeOf(Found), Text + "\n" + describeRepair(Found)},
+               Found.Rule);
     }
     for (const Remark &Note : notesOf(File))
-      annotate(Out, Note.IsWarning ? "warning" : "notice", Note.Where, "mirfix",
-               Note.Message);
+      annotate(Out, Note.IsWarning ? "warning" : "notice", Note);
   }
   for (const BaselineEntry &Entry : Findings.Stale)
-    annotate(Out, "notice", {Entry.Path, 0, 0, 0, {}}, "mirfix",
-             describeStale(Entry));
+    annotate(Out, "notice", staleNote(Entry));
   Out << summaryOf(Findings) << '\n';
 }
 

@@ -1,76 +1,68 @@
 #include "report/Json.h"
 
 #include "report/Reports.h"
-#include "support/Format.h"
-
-using llvm::json::OStream;
 
 namespace mirfix {
 namespace {
 
 /// A place names its file only if that is not the one being reported.
-void writePlace(OStream &Out, const Location &Where, const FileReport &File) {
+void writePlace(JsonWriter &Out, const Location &Where,
+                const FileReport &File) {
   if (Where.Path != File.Path)
-    Out.attribute("path", validText(Where.Path));
+    Out.text("path", Where.Path);
   Out.attribute("line", Where.Line);
   Out.attribute("column", Where.Column);
 }
 
-void writeRemarks(OStream &Out, StringRef Key, ArrayRef<Remark> Remarks,
-                  const FileReport &File) {
-  Out.attributeArray(Key, [&] {
-    for (const Remark &Each : Remarks)
-      Out.object([&] {
-        writePlace(Out, Each.Where, File);
-        Out.attribute("message", validText(Each.Message));
-        if (Each.IsWarning)
-          Out.attribute("severity", "warning");
-      });
-  });
+void writeRemark(JsonWriter &Out, const Remark &Said, const FileReport &File) {
+  writePlace(Out, Said.Where, File);
+  Out.text("message", Said.Message);
+  if (Said.IsWarning)
+    Out.attribute("severity", "warning");
 }
 
-void writeFinding(OStream &Out, const Diagnostic &Found,
+void writeFinding(JsonWriter &Out, const Diagnostic &Found,
                   const FileReport &File) {
   Out.attribute("rule", Found.Rule);
   Out.attribute("severity", nameOf(Found.Level));
   Out.attribute("repair", nameOf(Found.Trust));
-  Out.attribute("message", validText(Found.Message));
-  Out.attribute("function", validText(Found.Function));
+  Out.text("message", Found.Message);
+  Out.text("function", Found.Function);
   Out.attribute("block", Found.Block);
-  Out.attribute("register", validText(Found.Register));
+  Out.text("register", Found.Register);
   writePlace(Out, Found.Where, File);
   if (Found.Source.Line)
     Out.attributeObject("source", [&] {
-      Out.attribute("path", validText(Found.Source.Path));
+      Out.text("path", Found.Source.Path);
       Out.attribute("line", Found.Source.Line);
       Out.attribute("column", Found.Source.Column);
     });
-  writeRemarks(Out, "notes", Found.Notes, File);
-  Out.attribute("advice", validText(Found.RepairSummary));
+  Out.objects("notes", Found.Notes, writeRemark, File);
+  Out.text("advice", Found.RepairSummary);
   Out.attribute("repaired", Found.Result == Outcome::Repaired);
   if (Found.Blame.Pass.empty())
     return;
-  Out.attribute("pass", validText(Found.Blame.guiltyPass()));
+  Out.text("pass", Found.Blame.guiltyPass());
   if (const DumpRange &Range = Found.Blame.Range)
     Out.attributeObject("range", [&] {
       if (!Range.Clean.empty())
-        Out.attribute("clean", validText(Range.Clean));
-      Out.attribute("faulty", validText(Range.Faulty));
+        Out.text("clean", Range.Clean);
+      Out.text("faulty", Range.Faulty);
     });
-  writeTexts(Out, "before", Found.Blame.Before);
-  writeTexts(Out, "after", Found.Blame.After);
-  writeTexts(Out, "reproduce", Found.Blame.Commands);
+  Out.texts("before", Found.Blame.Before);
+  Out.texts("after", Found.Blame.After);
+  Out.texts("reproduce", Found.Blame.Commands);
   if (!Found.Blame.Reduce.empty())
-    Out.attribute("reduce", validText(Found.Blame.Reduce));
+    Out.text("reduce", Found.Blame.Reduce);
 }
 
-void writeReads(OStream &Out, const ReadCounts &Reads) {
+void writeReads(JsonWriter &Out, const ReadCounts &Reads) {
   Out.attribute("same", Reads.Same);
   Out.attribute("changed", Reads.Changed);
   Out.attribute("unknown", Reads.Unknown);
 }
 
-void writeTotals(OStream &Out, const Report &Findings) {
+void writeTotals(JsonWriter &Out, const Report &Findings) {
   Totals Sum(Findings);
   Out.attribute("files", Sum.Files);
   Out.attribute("checked", Sum.Functions);
@@ -85,68 +77,47 @@ void writeTotals(OStream &Out, const Report &Findings) {
   });
   Out.attributeObject("reads", [&] { writeReads(Out, Sum.Reads); });
   if (Findings.ListsPasses)
-    Out.attributeArray("passes", [&] {
-      for (const PassReads &Each : Sum.ByPass)
-        Out.object([&] {
-          Out.attribute("pass", validText(Each.Pass));
-          writeReads(Out, Each.Reads);
-        });
+    Out.objects("passes", Sum.ByPass, [](auto &Out, const PassReads &Each) {
+      Out.text("pass", Each.Pass);
+      writeReads(Out, Each.Reads);
     });
 }
 
 } // namespace
 
-void writeFileStatus(OStream &Out, const FileReport &File) {
-  Out.attribute("path", validText(File.Path));
+void writeFileStatus(JsonWriter &Out, const FileReport &File) {
+  Out.text("path", File.Path);
   if (File.Problems.empty()) {
     Out.attribute("error", nullptr);
   } else {
     const auto &[Where, Message, IsWarning] = File.Problems.front();
-    Out.attribute("error",
-                  validText(Where.Line
-                                ? formatted("{}:{}:{}: {}", Where.Path,
-                                            Where.Line, Where.Column, Message)
-                                : formatted("{}: {}", Where.Path, Message)));
+    Out.text("error", Where.Path + lineAndColumn(Where) + ": " + Message);
   }
   Out.attribute("checked", File.Checked);
-  Out.attributeArray("skipped", [&] {
-    for (const Skip &Each : File.Skipped)
-      Out.object([&] {
-        Out.attribute("function", validText(Each.Function));
-        Out.attribute("reason", validText(Each.Reason));
-        writePlace(Out, Each.Where, File);
-      });
+  Out.objects("skipped", File.Skipped, [&](JsonWriter &Out, const Skip &Each) {
+    Out.text("function", Each.Function);
+    Out.text("reason", Each.Reason);
+    writePlace(Out, Each.Where, File);
   });
-  writeRemarks(Out, "unchecked", File.Unchecked, File);
-  writeRemarks(Out, "problems", File.Problems, File);
-  writeRemarks(Out, "notes", File.Notes, File);
+  Out.objects("unchecked", File.Unchecked, writeRemark, File);
+  Out.objects("problems", File.Problems, writeRemark, File);
+  Out.objects("notes", File.Notes, writeRemark, File);
 }
 
 void writeJson(raw_ostream &Stream, const Report &Findings) {
-  OStream Out(Stream, 2);
-  Out.object([&] {
-    Out.attribute("version", 1);
-    Out.attributeArray("files", [&] {
-      for (const FileReport &File : Findings.Files)
-        Out.object([&] {
-          writeFileStatus(Out, File);
-          Out.attributeArray("findings", [&] {
-            for (const Diagnostic &Found : File.Findings)
-              Out.object([&] { writeFinding(Out, Found, File); });
-          });
-        });
-    });
-    Out.attributeObject("summary", [&] { writeTotals(Out, Findings); });
-    if (Findings.HasBaseline)
-      Out.attributeObject("baseline", [&] {
-        Out.attribute("known", Findings.Known);
-        Out.attributeArray("stale", [&] {
-          for (const BaselineEntry &Entry : Findings.Stale)
-            writeBaselineEntry(Out, Entry);
-        });
-      });
+  JsonWriter Out(Stream);
+  Out.attribute("version", 1);
+  Out.objects("files", Findings.Files, [](auto &Out, const FileReport &File) {
+    writeFileStatus(Out, File);
+    Out.objects("findings", File.Findings, writeFinding, File);
   });
-  Stream << '\n';
+  Out.attributeObject("summary", [&] { writeTotals(Out, Findings); });
+  if (Findings.HasBaseline)
+    Out.attributeObject("baseline", [&] {
+      Out.attribute("known", Findings.Known);
+      Out.objects("stale", Findings.Stale, writeBaselineEntry,
+                  /*WithEmptyKeys=*/true);
+    });
 }
 
 } // namespace mirfix

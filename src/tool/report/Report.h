@@ -125,11 +125,11 @@ struct PassReads {
 inline void addReads(std::vector<PassReads> &To, const PassReads &More) {
   if (!More.Reads.total())
     return;
-  auto Own = std::ranges::find(To, More.Pass, &PassReads::Pass);
-  if (Own == To.end())
+  auto Known = std::ranges::find(To, More.Pass, &PassReads::Pass);
+  if (Known == To.end())
     To.push_back(More);
   else
-    Own->Reads += More.Reads;
+    Known->Reads += More.Reads;
 }
 
 struct FileReport {

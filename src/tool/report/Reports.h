@@ -27,12 +27,26 @@ StringRef nameOf(Grade Trust);
 const Location &placeOf(const Diagnostic &Found);
 std::vector<Remark> notesOf(const Diagnostic &Found);
 
+/// The problems of the files. One that comes again and again at some line
+/// stands once, with its count and its next places.
+std::vector<Remark> distinctProblems(ArrayRef<FileReport> Files);
+
+/// What the file has to say beside its findings: the skipped functions, of
+/// which those that share a reason have one note, what went unchecked, and its
+/// notes.
+std::vector<Remark> notesOf(const FileReport &File);
+
+/// ":3:7", or nothing for a file as a whole.
+std::string lineAndColumn(const Location &Where);
+
 /// "repair (safe): remove 'killed'", and whether it was made.
 std::string describeRepair(const Diagnostic &Found);
 std::string describeCulprit(const Culprit &Blame);
-std::string describeStale(const BaselineEntry &Entry);
+Remark staleNote(const BaselineEntry &Entry);
 std::string summaryOf(const Report &Findings);
 std::string explain(const Rule &Explained);
+/// What `mirfix rules` prints: the rule of this name, or a table of all.
+Expected<std::string> describeRules(StringRef Name);
 
 /// With control characters written as escapes, so that they stay text.
 std::string printable(StringRef Text);

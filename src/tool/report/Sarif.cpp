@@ -1,13 +1,10 @@
 // SARIF 2.1.0.
 
 #include "report/Json.h"
-#include "report/Repeats.h"
 #include "report/Reports.h"
 #include "support/Format.h"
 
 #include "llvm/ADT/StringExtras.h"
-
-using llvm::json::OStream;
 
 namespace mirfix {
 namespace {
@@ -23,16 +20,16 @@ std::string escaped(StringRef Text) {
   return Escaped;
 }
 
-void writeMessage(OStream &Out, StringRef Key, StringRef Text) {
+void writeMessage(JsonWriter &Out, StringRef Key, StringRef Text) {
   Out.attributeObject(Key, [&] { Out.attribute("text", escaped(Text)); });
 }
 
 /// An array of one object.
-void writeOne(OStream &Out, StringRef Key, OStream::Block Members) {
+void writeOne(JsonWriter &Out, StringRef Key, JsonWriter::Block Members) {
   Out.attributeArray(Key, [&] { Out.object(Members); });
 }
 
-void writeArtifact(OStream &Out, StringRef Path) {
+void writeArtifact(JsonWriter &Out, StringRef Path) {
   std::string Uri = Path.starts_with("/") ? "file://" : "";
   for (char C : Path == "-" ? "stdin" : Path) {
     if (llvm::isAlnum(C) || StringRef("/-._~").contains(C))
@@ -48,7 +45,7 @@ int64_t columnOf(const Location &Where) {
   return Where.Column - Where.ExtraBefore;
 }
 
-void writeLocation(OStream &Out, const Location &Where) {
+void writeLocation(JsonWriter &Out, const Location &Where) {
   Out.attributeObject("physicalLocation", [&] {
     writeArtifact(Out, Where.Path);
     if (Where.Line)
@@ -61,7 +58,7 @@ void writeLocation(OStream &Out, const Location &Where) {
   });
 }
 
-void writeReplacement(OStream &Out, const Replacement &Change) {
+void writeReplacement(JsonWriter &Out, const Replacement &Change) {
   Out.attributeObject("deletedRegion", [&] {
     Out.attribute("endColumn", columnOf(Change.End));
     Out.attribute("endLine", Change.End.Line);
@@ -69,28 +66,25 @@ void writeReplacement(OStream &Out, const Replacement &Change) {
     Out.attribute("startLine", Change.Begin.Line);
   });
   Out.attributeObject("insertedContent",
-                      [&] { Out.attribute("text", validText(Change.Text)); });
+                      [&] { Out.text("text", Change.Text); });
 }
 
-void writeFix(OStream &Out, const Diagnostic &Found) {
+void writeFix(JsonWriter &Out, const Diagnostic &Found) {
   writeOne(Out, "artifactChanges", [&] {
     writeArtifact(Out, Found.Where.Path);
-    Out.attributeArray("replacements", [&] {
-      for (const Replacement &Each : Found.Fix)
-        Out.object([&] { writeReplacement(Out, Each); });
-    });
+    Out.objects("replacements", Found.Fix, writeReplacement);
   });
   writeMessage(Out, "description", describeRepair(Found));
 }
 
-void writeResult(OStream &Out, const Diagnostic &Found) {
+void writeResult(JsonWriter &Out, const Diagnostic &Found) {
   if (!Found.Fix.empty())
     writeOne(Out, "fixes", [&] { writeFix(Out, Found); });
   Out.attribute("level", nameOf(Found.Level));
   writeOne(Out, "locations", [&] {
     writeOne(Out, "logicalLocations", [&] {
       Out.attribute("kind", "function");
-      Out.attribute("name", validText(Found.Function));
+      Out.text("name", Found.Function);
     });
     writeLocation(Out, placeOf(Found));
   });
@@ -104,64 +98,53 @@ void writeResult(OStream &Out, const Diagnostic &Found) {
   Out.attributeObject("message", [&] { Out.attribute("text", Text); });
   Out.attributeObject("properties", [&] {
     if (!Found.Blame.Pass.empty())
-      Out.attribute("pass", validText(Found.Blame.guiltyPass()));
-    Out.attribute("register", validText(Found.Register));
+      Out.text("pass", Found.Blame.guiltyPass());
+    Out.text("register", Found.Register);
     Out.attribute("repair", nameOf(Found.Trust));
   });
-  Out.attributeArray("relatedLocations", [&] {
-    for (size_t Id = 0; Id != Notes.size(); ++Id)
-      Out.object([&] {
-        Out.attribute("id", Id);
-        writeMessage(Out, "message", Notes[Id].Message);
-        writeLocation(Out, Notes[Id].Where);
-      });
+  Out.objects("relatedLocations", Notes, [&](auto &Out, const Remark &Note) {
+    Out.attribute("id", &Note - Notes.data());
+    writeMessage(Out, "message", Note.Message);
+    writeLocation(Out, Note.Where);
   });
   Out.attribute("ruleId", Found.Rule);
   // A quoted complaint of the verifier has no rule.
-  if (const Rule *Own = findRule(Found.Rule))
+  if (const Rule *Known = findRule(Found.Rule))
     Out.attribute("ruleIndex",
-                  llvm::find(allRules(), Own) - allRules().begin());
+                  llvm::find(allRules(), Known) - allRules().begin());
 }
 
-void writeRule(OStream &Out, const Rule &Own) {
+void writeRule(JsonWriter &Out, const Rule *Each) {
   Out.attributeObject("defaultConfiguration", [&] {
-    Out.attribute("enabled", Own.Level != Severity::Pedantic);
-    Out.attribute("level", Own.Level == Severity::Error ? "error" : "warning");
+    Out.attribute("enabled", Each->Level != Severity::Pedantic);
+    Out.attribute("level",
+                  Each->Level == Severity::Error ? "error" : "warning");
   });
-  writeMessage(Out, "fullDescription", Own.Explanation);
-  writeMessage(Out, "help", explain(Own));
-  Out.attribute("id", StringRef(Own.Name));
-  writeMessage(Out, "shortDescription", Own.Summary);
+  writeMessage(Out, "fullDescription", Each->Explanation);
+  writeMessage(Out, "help", explain(*Each));
+  Out.attribute("id", Each->Name);
+  writeMessage(Out, "shortDescription", Each->Summary);
 }
 
-void writeDriver(OStream &Out, StringRef Version) {
-  Out.attribute("name", "mirfix");
-  Out.attributeArray("rules", [&] {
-    for (const Rule *Each : allRules())
-      Out.object([&] { writeRule(Out, *Each); });
-  });
-  Out.attribute("version", Version);
-}
-
-void writeNotifications(OStream &Out, const Report &Findings) {
-  auto Add = [&](StringRef Level, const Location &Where, StringRef Text) {
+void writeNotifications(JsonWriter &Out, const Report &Findings) {
+  auto Add = [&](StringRef Level, const Remark &Said) {
     Out.object([&] {
       Out.attribute("level", Level);
-      writeOne(Out, "locations", [&] { writeLocation(Out, Where); });
-      writeMessage(Out, "message", Text);
+      writeOne(Out, "locations", [&] { writeLocation(Out, Said.Where); });
+      writeMessage(Out, "message", Said.Message);
     });
   };
   for (const FileReport &File : Findings.Files) {
     for (const Remark &Problem : File.Problems)
-      Add("error", Problem.Where, Problem.Message);
+      Add("error", Problem);
     for (const Remark &Note : notesOf(File))
-      Add(Note.IsWarning ? "warning" : "note", Note.Where, Note.Message);
+      Add(Note.IsWarning ? "warning" : "note", Note);
   }
   for (const BaselineEntry &Entry : Findings.Stale)
-    Add("note", {Entry.Path, 0, 0, 0, {}}, describeStale(Entry));
+    Add("note", staleNote(Entry));
 }
 
-void writeRun(OStream &Out, const Report &Findings, StringRef Version) {
+void writeRun(JsonWriter &Out, const Report &Findings, StringRef Version) {
   Out.attribute("columnKind", "unicodeCodePoints");
   writeOne(Out, "invocations", [&] {
     Out.attribute("executionSuccessful", Totals(Findings).Problems == 0);
@@ -174,7 +157,11 @@ void writeRun(OStream &Out, const Report &Findings, StringRef Version) {
         Out.object([&] { writeResult(Out, Found); });
   });
   Out.attributeObject("tool", [&] {
-    Out.attributeObject("driver", [&] { writeDriver(Out, Version); });
+    Out.attributeObject("driver", [&] {
+      Out.attribute("name", "mirfix");
+      Out.objects("rules", allRules(), writeRule);
+      Out.attribute("version", Version);
+    });
   });
 }
 
@@ -182,15 +169,12 @@ void writeRun(OStream &Out, const Report &Findings, StringRef Version) {
 
 void writeSarif(raw_ostream &Stream, const Report &Findings,
                 StringRef Version) {
-  OStream Out(Stream, 2);
-  Out.object([&] {
-    Out.attribute("$schema",
-                  "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/"
-                  "schemas/sarif-schema-2.1.0.json");
-    writeOne(Out, "runs", [&] { writeRun(Out, Findings, Version); });
-    Out.attribute("version", "2.1.0");
-  });
-  Stream << '\n';
+  JsonWriter Out(Stream);
+  Out.attribute("$schema",
+                "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/"
+                "schemas/sarif-schema-2.1.0.json");
+  writeOne(Out, "runs", [&] { writeRun(Out, Findings, Version); });
+  Out.attribute("version", "2.1.0");
 }
 
 } // namespace mirfix

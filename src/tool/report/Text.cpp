@@ -1,4 +1,3 @@
-#include "report/Repeats.h"
 #include "report/Reports.h"
 #include "support/Format.h"
 
@@ -49,12 +48,9 @@ void writeSnippet(raw_ostream &Out, const Location &Where) {
   Out.resetColor() << '\n';
 }
 
-void writeLine(raw_ostream &Out, const Location &Where, StringRef Kind,
-               StringRef Message) {
-  Out.changeColor(Colors::SAVEDCOLOR, /*Bold=*/true) << shownPath(Where.Path);
-  if (Where.Line)
-    Out << ':' << Where.Line << ':' << Where.Column;
-  Out << ": ";
+void writeLine(raw_ostream &Out, StringRef Kind, const Remark &Said) {
+  Out.changeColor(Colors::SAVEDCOLOR, /*Bold=*/true)
+      << shownPath(Said.Where.Path) << lineAndColumn(Said.Where) << ": ";
   Out.changeColor(Kind == "error"     ? Colors::RED
                   : Kind == "warning" ? Colors::MAGENTA
                                       : Colors::CYAN,
@@ -63,13 +59,18 @@ void writeLine(raw_ostream &Out, const Location &Where, StringRef Kind,
   Out.resetColor();
   if (Kind != "note")
     Out.changeColor(Colors::SAVEDCOLOR, /*Bold=*/true);
-  Out << printable(Message);
+  Out << printable(Said.Message);
   Out.resetColor() << '\n';
+}
+
+void writeWithSnippet(raw_ostream &Out, StringRef Kind, const Remark &Said) {
+  writeLine(Out, Kind, Said);
+  writeSnippet(Out, Said.Where);
 }
 
 void writeCulprit(raw_ostream &Out, const Diagnostic &Found) {
   const Culprit &Blame = Found.Blame;
-  writeLine(Out, Found.Where, "note", describeCulprit(Blame));
+  writeLine(Out, "note", {Found.Where, describeCulprit(Blame)});
   auto Section = [&](StringRef Title, ArrayRef<std::string> Lines) {
     if (!Lines.empty())
       Out << "  " << Title << ":\n";
@@ -83,14 +84,12 @@ void writeCulprit(raw_ostream &Out, const Diagnostic &Found) {
 }
 
 void writeFinding(raw_ostream &Out, const Diagnostic &Found) {
-  writeLine(Out, placeOf(Found), nameOf(Found.Level),
-            formatted("{} [{}]", Found.Message, Found.Rule));
-  writeSnippet(Out, placeOf(Found));
-  for (const Remark &Note : notesOf(Found)) {
-    writeLine(Out, Note.Where, "note", Note.Message);
-    writeSnippet(Out, Note.Where);
-  }
-  writeLine(Out, Found.Where, "note", describeRepair(Found));
+  writeWithSnippet(
+      Out, nameOf(Found.Level),
+      {placeOf(Found), formatted("{} [{}]", Found.Message, Found.Rule)});
+  for (const Remark &Note : notesOf(Found))
+    writeWithSnippet(Out, "note", Note);
+  writeLine(Out, "note", {Found.Where, describeRepair(Found)});
   if (!Found.Blame.Pass.empty())
     writeCulprit(Out, Found);
 }
@@ -110,10 +109,8 @@ void writeReduceCommand(raw_ostream &Out, const Report &Findings) {
 } // namespace
 
 void writeProblems(raw_ostream &Out, ArrayRef<FileReport> Files) {
-  for (const Remark &Problem : distinctProblems(Files)) {
-    writeLine(Out, Problem.Where, "error", Problem.Message);
-    writeSnippet(Out, Problem.Where);
-  }
+  for (const Remark &Problem : distinctProblems(Files))
+    writeWithSnippet(Out, "error", Problem);
 }
 
 void writeText(raw_ostream &Out, const Report &Findings) {
@@ -127,11 +124,10 @@ void writeText(raw_ostream &Out, const Report &Findings) {
       writeFinding(Out, Found);
     }
     for (const Remark &Note : notesOf(File))
-      writeLine(Out, Note.Where, Note.IsWarning ? "warning" : "note",
-                Note.Message);
+      writeLine(Out, Note.IsWarning ? "warning" : "note", Note);
   }
   for (const BaselineEntry &Entry : Findings.Stale)
-    writeLine(Out, {Entry.Path, 0, 0, 0, {}}, "note", describeStale(Entry));
+    writeLine(Out, "note", staleNote(Entry));
   if (Findings.ListsPasses) {
     Out << formatted("{:>10} {:>8} {:>8}  pass\n", "same", "changed",
                      "unknown");

@@ -52,6 +52,10 @@ std::vector<Remark> notesOf(const Diagnostic &Found) {
   return Notes;
 }
 
+std::string lineAndColumn(const Location &Where) {
+  return Where.Line ? formatted(":{}:{}", Where.Line, Where.Column) : "";
+}
+
 std::string describeCulprit(const Culprit &Blame) {
   if (!Blame.Range)
     return formatted("introduced by the pass '{}'", Blame.Pass);
@@ -77,14 +81,15 @@ std::string describeRepair(const Diagnostic &Found) {
                    nameOf(Found.Trust), Fate, Found.RepairSummary);
 }
 
-std::string describeStale(const BaselineEntry &Entry) {
+Remark staleNote(const BaselineEntry &Entry) {
   auto Part = [](StringRef Lead, StringRef Text, StringRef End) {
     return Text.empty() ? "" : (Lead + Text + End).str();
   };
-  return formatted("the baseline's {}{}{}{} no longer occurs", Entry.Key.Rule,
-                   Part(" of ", Entry.Key.Register, ""),
-                   Part(" in '", Entry.Function, "'"),
-                   Part(" after '", Entry.Pass, "'"));
+  return {{Entry.Path, 0, 0, 0, {}},
+          formatted("the baseline's {}{}{}{} no longer occurs", Entry.Key.Rule,
+                    Part(" of ", Entry.Key.Register, ""),
+                    Part(" in '", Entry.Function, "'"),
+                    Part(" after '", Entry.Pass, "'"))};
 }
 
 std::string summaryOf(const Report &Findings) {
@@ -131,6 +136,21 @@ std::string explain(const Rule &Explained) {
     Text += Indented(Example.IR) + "\n\n";
   return Text + formatted("{}\n\nRight:\n\n{}\n", Indented(Example.Wrong),
                           Indented(Example.Right));
+}
+
+Expected<std::string> describeRules(StringRef Name) {
+  if (const Rule *Found = findRule(Name))
+    return formatted("{} ({}; repair: {})\n{}\n\n{}", Name,
+                     nameOf(Found->Level), nameOf(Found->Repair),
+                     Found->Summary, explain(*Found));
+  if (!Name.empty())
+    return failure("there is no rule '{}'; 'mirfix rules' lists them", Name);
+  std::string Text;
+  for (const Rule *Each : allRules())
+    Text += formatted("{:20} {:9} {:8} {}\n", Each->Name, nameOf(Each->Level),
+                      nameOf(Each->Repair), Each->Summary);
+  return Text + "\nThe columns are rule, level, repair and cause. 'mirfix "
+                "rules NAME' explains one.\n";
 }
 
 std::string printable(StringRef Text) {

@@ -1,10 +1,13 @@
-#include "repair/Arguments.h"
+#include "repair/TargetQueries.h"
 
 #include "dataflow/Analyses.h"
 #include "llc/CodeGen.h"
+#include "support/Compat.h"
 #include "system/Workers.h"
 
+#include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/LegacyPassManager.h"
 
@@ -77,7 +80,6 @@ UnitSet readWithoutDef(Analyses &Facts, bool OnAllPaths) {
 } // namespace
 
 Provenance::Arguments inferArguments(const LoadedFunction &Loaded) {
-
   const MachineFunction &MF = *Loaded.MF;
   Analyses Facts(MF, Loaded.Origin);
   const Effects &Fx = Facts.effects();
@@ -88,8 +90,8 @@ Provenance::Arguments inferArguments(const LoadedFunction &Loaded) {
   UnitSet Unwritten = readWithoutDef(Facts, !Signature->getNumParams());
   // An argument whose lowest part is overwritten may well be unused.
   auto IsMissed = [&](Register Reg) {
-    UnitList Own = Fx.units().of(Reg);
-    return !Own.empty() && Unwritten.contains(Own.front());
+    UnitList RegUnits = Fx.units().of(Reg);
+    return !RegUnits.empty() && Unwritten.contains(RegUnits.front());
   };
   Provenance::Arguments Result{{}, Loaded.DeclaresArguments};
   if (Unwritten.begin() == Unwritten.end())
@@ -114,6 +116,40 @@ Provenance::Arguments inferArguments(const LoadedFunction &Loaded) {
     }
   }
   return Result;
+}
+
+std::vector<std::string> expandCopy(MachineFunction &MF,
+                                    const PhysicalCopy &Copy) {
+  // A target that has no such move aborts.
+  auto Expand = [&] {
+    const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
+    MachineBasicBlock *Scratch = MF.CreateMachineBasicBlock();
+    MF.push_back(Scratch);
+    // Some targets look at what is live after the copy.
+    for (unsigned Reg = 1;
+         Reg != MF.getSubtarget().getRegisterInfo()->getNumRegs(); ++Reg)
+      Scratch->addLiveIn(Reg);
+    MachineBasicBlock *After = MF.CreateMachineBasicBlock();
+    MF.push_back(After);
+    Scratch->addSuccessor(After);
+    for (const auto &LiveIn : Scratch->liveins())
+      After->addLiveIn(LiveIn);
+    MachineInstr *Pseudo = BuildMI(*Scratch, Scratch->end(), DebugLoc(),
+                                   TII.get(TargetOpcode::COPY), Copy.To)
+                               .addReg(Copy.From);
+    compat::copyPhysReg(TII, *Pseudo, Copy.To, Copy.From, Copy.KillsSource,
+                        Copy.RenamableTo, Copy.RenamableFrom);
+    Pseudo->eraseFromParent();
+
+    std::vector<std::string> Lines;
+    for (const MachineInstr &MI : *Scratch) {
+      raw_string_ostream Line(Lines.emplace_back());
+      MI.print(Line, /*IsStandalone=*/false, /*SkipOpers=*/false,
+               /*SkipDebugLoc=*/true, /*AddNewLine=*/false, &TII);
+    }
+    return Lines;
+  };
+  return runWorker(Expand).Value;
 }
 
 } // namespace mirfix

@@ -1,8 +1,10 @@
-// Arguments that a function's text forgets to list.
+// What a repair asks of the target's code generator. That may abort, so it runs
+// in a worker.
 
 #pragma once
 
 #include "mir/Loader.h"
+#include "rules/PhysicalCopy.h"
 
 namespace mirfix {
 
@@ -10,5 +12,9 @@ namespace mirfix {
 /// signature or a 'liveins:' key: the calling convention's first ones, as far
 /// as each is listed or else read without any def.
 Provenance::Arguments inferArguments(const LoadedFunction &Loaded);
+
+/// The target's instructions for a copy, as MIR. None if it has none.
+std::vector<std::string> expandCopy(MachineFunction &MF,
+                                    const PhysicalCopy &Copy);
 
 } // namespace mirfix
