@@ -1,6 +1,6 @@
 #include "Fuzz.h"
 
-#include "repair/Patcher.h"
+#include "locate/Patcher.h"
 #include "rules/Edits.h"
 
 #include "llvm/Support/xxhash.h"

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "repair/Patcher.h"
+#include "locate/Patcher.h"
 #include "report/Report.h"
 
 namespace mirfix {

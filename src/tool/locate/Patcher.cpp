@@ -1,4 +1,4 @@
-#include "repair/Patcher.h"
+#include "locate/Patcher.h"
 
 #include "rules/Edits.h"
 #include "source/Lines.h"
