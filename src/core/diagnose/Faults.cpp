@@ -377,21 +377,6 @@ private:
 
 } // namespace
 
-void Fault::print(raw_ostream &Out, const EventGraph &G) const {
-  auto Show = [&](StringRef Title, ArrayRef<EventIndex> Events) {
-    for (EventIndex Index : Events)
-      G[Index].print(Out << Title << ": ");
-  };
-  Show("suffers", Reads);
-  Show("flag", Found.Flags);
-  if (Culprit)
-    Show("culprit", *Culprit);
-  for (BlockIndex Block : make_first_range(Found.Unlisted))
-    Out << "unlisted in bb." << G.block(Block).Number << '\n';
-  for (Point Gap : make_first_range(Found.Gaps))
-    Out << "gap in bb." << G.block(Gap.Block).Number << '\n';
-}
-
 std::vector<Fault> findFaults(Analyses &Facts, FaultOptions Options) {
   std::vector<BadUse> Bad = findBadUses(Facts);
   std::vector<Fault> Faults;

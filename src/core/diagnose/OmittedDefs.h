@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "diagnose/Faults.h"
+#include "diagnose/Fault.h"
 
 namespace mirfix {
 
