@@ -1,5 +1,7 @@
 #include "rules/RuleContext.h"
 
+#include "diagnose/Faults.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Target/TargetMachine.h"
 
