@@ -33,7 +33,7 @@ struct PassResult {
   std::vector<std::string> Unchecked = {};
 };
 
-class Monitor;
+class Watcher;
 
 /// Follows one function through its passes, and also checks that each read gets
 /// the same value after a pass as before it.
@@ -49,7 +49,7 @@ public:
   PassResult passHasRun(const llvm::MachineFunction &MF);
 
 private:
-  std::unique_ptr<Monitor> Own;
+  std::unique_ptr<Watcher> Impl;
 };
 
 /// The instruction that \p Where names, or null if it names none.

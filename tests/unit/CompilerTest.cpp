@@ -8,6 +8,7 @@
 #include "effects/Effects.h"
 #include "mir/InputFile.h"
 #include "support/Format.h"
+#include "blame/PipelineCheck.h"
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
 
@@ -33,7 +34,7 @@ const std::vector<Words> &configurations() {
 }
 
 void compileProgram(Words Command,
-                    llvm::function_ref<void(const PipelinePoint &)> Observe) {
+                    llvm::function_ref<void(const PassEvent &)> Observe) {
   Command.insert(Command.begin(),
                  {"clang-22", "-w", "-fexceptions", "-S", "-emit-llvm", "-o",
                   "-", projectPath("tests/unit/programs.c"), "-target"});
@@ -125,7 +126,7 @@ TEST_CASE("a reloaded dump or log is the function that was in memory") {
   size_t States = 0;
   for (const Words &Configuration : configurations()) {
     Words Last;
-    compileProgram(Configuration, [&](const PipelinePoint &Point) {
+    compileProgram(Configuration, [&](const PassEvent &Point) {
       Provenance None;
       Effects InMemory(Point.MF, None);
       // A dump from before selection ends has no final set of reserved
@@ -135,7 +136,7 @@ TEST_CASE("a reloaded dump or log is the function that was in memory") {
           std::exchange(Last, Now) == Now)
         return;
       INFO(Configuration[0] << " " << Point.MF.getName().str() << " "
-                            << Point.Passes[Point.After].Title);
+                            << Point.Pass.Name);
       ++States;
       compareWithReloaded(InMemory, dumpFunction(Point), "");
       std::string Log;
@@ -151,8 +152,8 @@ TEST_CASE("a reloaded dump or log is the function that was in memory") {
 TEST_CASE("on compiler output the scavenger never offers a needed register") {
   size_t Positions = 0, States = 0;
   for (const Words &Configuration : configurations()) {
-    compileProgram(Configuration, [&](const PipelinePoint &Point) {
-      StringRef Pass = Point.Passes[Point.After].Argument;
+    compileProgram(Configuration, [&](const PassEvent &Point) {
+      StringRef Pass = Point.Pass.Name;
       if (Pass != "prologepilog" && Pass != "postrapseudos" &&
           Pass != "block-placement")
         return;

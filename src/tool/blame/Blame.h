@@ -2,25 +2,19 @@
 
 #pragma once
 
-#include "llc/Targets.h"
-#include "mirfix/Check.h"
+#include "blame/Options.h"
 #include "report/Report.h"
+#include "source/Source.h"
 
 namespace mirfix {
 
-struct BlameOptions {
-  TargetSpec Target;
-  CheckOptions Rules;
-  char OptLevel = '2';
-  std::vector<std::string> LLVMOptions; ///< For the commands that reproduce it.
-  std::string DumpFolder;
-  bool ShowProgress = false;
-  unsigned Seconds = 0;
-  /// For the outputs of a compiler. Its owner outlives the workers.
-  std::string ScratchFolder = {};
-};
-
 /// \p Path holds IR, bitcode or a -print-after-all log.
 FileReport blame(StringRef Path, const BlameOptions &Options);
+
+/// Each function's dumps, in order.
+FileReport blameLog(Source Log, const BlameOptions &Options);
+
+/// Compiles IR or bitcode as llc would.
+FileReport blameCompile(const Source &IR, const BlameOptions &Options);
 
 } // namespace mirfix

@@ -7,6 +7,7 @@
 #include "system/Paths.h"
 #include "system/Programs.h"
 #include "system/Scratch.h"
+#include "blame/PipelineCheck.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -62,13 +63,13 @@ public:
       : Plugin(Plugin), Options(Options), Scratch(Scratch) {}
 
   Expected<std::vector<ClangJob>> jobsOf(ArrayRef<std::string> Given) const;
-  FileReport check(ClangJob Job, StringRef Path, StringRef Dumps) const;
+  FileReport check(ClangJob Job, StringRef Path) const;
 
 private:
   ProgramResult execute(ArrayRef<std::string> Words) const {
     return runProgram(Words, Options.Seconds);
   }
-  std::vector<std::string> pluginOptions(StringRef Dumps) const;
+  std::vector<std::string> pluginOptions() const;
 
   StringRef Plugin;
   const BlameOptions &Options;
@@ -113,11 +114,13 @@ Session::jobsOf(ArrayRef<std::string> Given) const {
   return Jobs;
 }
 
-std::vector<std::string> Session::pluginOptions(StringRef Dumps) const {
+std::vector<std::string> Session::pluginOptions() const {
   std::vector<std::string> Result = Options.LLVMOptions;
   Result.push_back("-mirfix-report=" + Scratch + "/report");
-  if (!Dumps.empty())
-    Result.push_back("-mirfix-dumps=" + Dumps.str());
+  if (!Options.DumpFolder.empty())
+    Result.push_back("-mirfix-dumps=" + Options.DumpFolder);
+  for (const std::string &Name : Options.Suspects)
+    Result.push_back("-mirfix-function=" + Name);
   if (!Options.Rules.DisabledRules.empty())
     Result.push_back("-mirfix-disable=" +
                      join(Options.Rules.DisabledRules, ","));
@@ -128,13 +131,13 @@ std::vector<std::string> Session::pluginOptions(StringRef Dumps) const {
   return Result;
 }
 
-FileReport Session::check(ClangJob Job, StringRef Path, StringRef Dumps) const {
+FileReport Session::check(ClangJob Job, StringRef Path) const {
   Job.Words.insert(Job.Words.end(), {"-load", Plugin.str()});
-  for (const std::string &Option : pluginOptions(Dumps))
+  for (const std::string &Option : pluginOptions())
     Job.Words.insert(Job.Words.end(), {"-mllvm", Option});
   std::ignore = sys::fs::remove(Scratch + "/report");
   ProgramResult Run = execute(Job.Words);
-  if (!Options.LLVMOptions.empty())
+  if (!Options.LLVMOptions.empty() && Options.Suspects.empty())
     errs() << Run.Printed;
 
   std::optional<std::string> Bytes = contentsOf(Scratch + "/report");
@@ -143,7 +146,7 @@ FileReport Session::check(ClangJob Job, StringRef Path, StringRef Dumps) const {
     if (Error Damaged = unpacked<FileReport>(*Bytes).moveInto(Report))
       return failedReport(Path, "cannot read the plugin's report: " +
                                     toString(std::move(Damaged)));
-  for (auto *Remarks : {&Report.Problems, &Report.Notes})
+  for (auto *Remarks : {&Report.Problems, &Report.Notes, &Report.Unchecked})
     for (Remark &Each : *Remarks)
       if (Each.Where.Path == Report.Path)
         Each.Where.Path = Path;
@@ -156,9 +159,6 @@ FileReport Session::check(ClangJob Job, StringRef Path, StringRef Dumps) const {
     Report.Notes.push_back(
         {Whole, "checked without -flto; for the code of the link, load the "
                 "plugin into lld"});
-  if (!Report.Findings.empty() && Dumps.empty())
-    Report.Notes.push_back(
-        {Whole, "the lines above are in dumps that --save-dumps DIR writes"});
   return Report;
 }
 
@@ -185,13 +185,15 @@ std::vector<FileReport> blameCommand(const CompileCommand &Command,
     Reports.push_back(failedReport(Name, toString(Jobs.takeError())));
   } else {
     for (const ClangJob &Job : *Jobs) {
-      std::string Dumps = Options.DumpFolder;
+      BlameOptions ForJob = Options;
+std::string &Dumps = ForJob.DumpFolder;
       if (!Dumps.empty())
         Dumps = resolvedPath(Dumps, Home);
       if (!Dumps.empty() && Jobs->size() > 1)
         Dumps += formatted("/{}", Reports.size() + 1);
-      Reports.push_back(
-          Compiler.check(Job, Command.File.empty() ? Job.Input : Name, Dumps));
+      Reports.push_back(compileTwice(ForJob, [&](const BlameOptions &Each) {
+        return Session(Plugin, Each, Folder->path()).check(Job, Command.File.empty() ? Job.Input : Name);
+      }));
       showFrom(Home, Reports.back());
     }
   }

@@ -1,12 +1,13 @@
 // Blame from a log: each function's dumps, in order.
 
-#include "blame/Accusation.h"
+#include "blame/Explain.h"
 #include "blame/Reproduce.h"
-#include "check/Monitor.h"
+#include "watch/Watcher.h"
 #include "llc/LlcOptions.h"
 #include "mir/InputFile.h"
 #include "repair/Complaints.h"
 #include "system/Progress.h"
+#include "blame/Blame.h"
 
 using namespace llvm;
 
@@ -14,7 +15,7 @@ namespace mirfix {
 namespace {
 
 struct FunctionHistory {
-  std::optional<Monitor> Watcher;
+  std::optional<Watcher> Checks;
   const FunctionDocument *Last = nullptr; ///< The last dump that was checked.
   bool SkippedSinceLast = false;
   bool SkippedAny = false;
@@ -45,8 +46,8 @@ public:
 
 private:
   void follow(const FunctionDocument &Dump, FunctionHistory &History) {
-    if (Dump.Place.IsFirst || !History.Watcher) {
-      History.Watcher.emplace(Options.Rules);
+    if (Dump.Place.IsFirst || !History.Checks) {
+      History.Checks.emplace(Options.Rules);
       History.Last = nullptr;
       History.SkippedSinceLast = false;
     }
@@ -64,9 +65,9 @@ private:
       return;
     }
     History.WasChecked = true;
-    Accusation Charge = chargeFor(Dump, History);
-    if (Charge.Range && History.Last) {
-      History.Watcher->forgetValues();
+    Attribution Cause = attribute(Dump, History);
+    if (Cause.Range && History.Last) {
+      History.Checks->forgetValues();
       if (!std::exchange(SawGap, true))
         Report.Unchecked.push_back(
             {Log.Text.locate(StringRef()),
@@ -74,13 +75,13 @@ private:
              "may be several passes apart"});
     }
     auto [New, Reads, Unchecked] =
-        History.Watcher->passHasRun(*Loaded->MF, Loaded->Origin);
+        History.Checks->passHasRun(*Loaded->MF, Loaded->Origin);
     Report.addUnchecked(Log.Text.locate(Loaded->NameText), Loaded->Name,
                         Unchecked);
 
-    addReads(Report.Reads, {Charge.Pass.Name, Reads});
+    addReads(Report.Reads, {Cause.Pass.Name, Reads});
     if (!New.empty())
-      explain(Charge, Dump, History, *Loaded, New);
+      addFindings(Cause, Dump, History, *Loaded, New);
     History.Last = &Dump;
     History.SkippedSinceLast = false;
   }
@@ -94,43 +95,42 @@ private:
                      nameOfRun(Head.Pass, Dump.Place.EarlierRunsOfHead));
   }
 
-  Accusation chargeFor(const FunctionDocument &Dump,
+  Attribution attribute(const FunctionDocument &Dump,
                        const FunctionHistory &History) const {
     const DumpPlace &Place = Dump.Place;
-    Accusation Charge;
-    std::string &Pass = Charge.Pass.Name;
+    Attribution Cause;
+    std::string &Pass = Cause.Pass.Name;
     Pass = nameOfRun(Dump.Pass, Place.EarlierRuns);
     if (!Place.IsNext || History.SkippedSinceLast) {
-      Charge.Range = {History.Last ? describe(*History.Last) : "",
+      Cause.Range = {History.Last ? describe(*History.Last) : "",
                       describe(Dump)};
-      return Charge;
+      return Cause;
     }
     if (Place.IsOutlined) {
-      Charge.Doubt = formatted(
+      Cause.Doubt = formatted(
           "the outliner prints no dump; this is the first after it, from '{}'",
           Pass);
       Pass = "machine-outliner";
     }
     if (!Place.IsFromIR)
-      return Charge;
-    Charge.Input = "INPUT.ll";
+      return Cause;
+    
     if (Place.MayLackRuns)
-      Charge.Doubt = "a quiet log leaves out the runs that changed nothing, so "
+      Cause.Doubt = "a quiet log leaves out the runs that changed nothing, so "
                      "this may be a later run of the pass";
     else
-      Charge.Pass = PassBounds::around(Pass);
-    return Charge;
+      Cause.Pass = PassBounds::around(Pass);
+    return Cause;
   }
 
-  void explain(const Accusation &Charge, const FunctionDocument &Dump,
+  void addFindings(Attribution Cause, const FunctionDocument &Dump,
                const FunctionHistory &History, const LoadedFunction &Loaded,
                ArrayRef<Finding> New) {
     auto Save = [&](const FunctionDocument &Which, StringRef Suffix) {
-      saveDump(Loaded.Name, Charge.Pass.Name, Suffix,
+      saveDump(Loaded.Name, Cause.Pass.Name, Suffix,
                formatted("{}# End machine code for function {}.\n", Which.Text,
                          Loaded.Name),
-               Options, Report);
-    };
+               Options.DumpFolder, Report); };
     std::optional<Describer> Before;
     if (History.Last) {
       Before.emplace(Log.Text, *History.Last, Loaded.Name, /*IsLog=*/true);
@@ -138,8 +138,11 @@ private:
     }
     Save(Dump, "after.log");
 
-    accuse(Charge, New, Describer(Log.Text, Dump, Loaded.Name, /*IsLog=*/true),
-           Before ? &*Before : nullptr, Options, Report);
+    Cause.Commands = commandsFromIR(Cause.Pass, "INPUT.ll", Options);
+    std::vector<Diagnostic> Explained = explain(Cause, New, Describer(Log.Text, Dump, Loaded.Name, /*IsLog=*/true), Before ? &*Before : nullptr);
+    if (!Cause.Range && Dump.Place.IsFromIR)
+      addReduceCommands(Explained, "INPUT.ll", Options);
+    append_range(Report.Findings, Explained);
   }
 
   InputFile &Log;

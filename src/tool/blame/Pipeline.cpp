@@ -1,6 +1,5 @@
 #include "blame/Pipeline.h"
 
-#include "ir/IRSlice.h"
 #include "llc/CodeGen.h"
 #include "support/Compat.h"
 #include "support/Format.h"
@@ -8,9 +7,6 @@
 
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/CodeGen/LinkAllCodegenComponents.h"
-#include "llvm/CodeGen/MIRPrinter.h"
-#include "llvm/CodeGen/MachineFunctionPass.h"
-#include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -18,99 +14,29 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/CodeGen/Passes.h"
 
 using namespace llvm;
 
 namespace mirfix {
 namespace {
 
-struct Watch {
-  function_ref<void(const PipelinePoint &)> Observe;
-  std::vector<MachinePass> Passes;
-  unsigned NumFunctions = 0;
-};
-
-class ObserverPass : public MachineFunctionPass {
-public:
-  static inline char ID = 0;
-
-  ObserverPass(Watch &Shared, unsigned After)
-      : MachineFunctionPass(ID), Shared(Shared), After(After) {}
-
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.setPreservesAll();
-    MachineFunctionPass::getAnalysisUsage(Usage);
+/// Leaves word of what is running, in case that crashes.
+struct WorkerObserver : PassObserver {
+  void passWillRun(StringRef Pass, const Function &F) override {
+    setActivity("running the pass '" + Pass + "' on '" + F.getName() + "'");
+  }
+  void passHasRun(const PassEvent &Event) override {
+    setActivity("checking '" + Event.MF.getName() + "'");
+    Observe(Event);
+  }
+  void functionIsFreed(const Function &F) override {
+    if (Forget)
+      Forget(F);
   }
 
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    setActivity("checking '" + MF.getName() + "'");
-    if (!MF.empty() &&
-        !MF.getProperties().hasProperty(compat::Property::FailedISel))
-      Shared.Observe({MF, getAnalysis<MachineModuleInfoWrapperPass>().getMMI(),
-                      Shared.Passes, After, Shared.NumFunctions});
-    return false;
-  }
-
-private:
-  Watch &Shared;
-  unsigned After;
-};
-
-/// Leaves word of the pass that comes next, in case that one crashes.
-class HeraldPass : public FunctionPass {
-public:
-  static inline char ID = 0;
-
-  explicit HeraldPass(std::string Next)
-      : FunctionPass(ID), Next(std::move(Next)) {}
-
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.setPreservesAll();
-  }
-
-  bool runOnFunction(Function &F) override {
-    setActivity("running the pass '" + Next + "' on '" + F.getName() + "'");
-    return false;
-  }
-
-private:
-  std::string Next;
-};
-
-class WatchingPassManager : public legacy::PassManager {
-public:
-  explicit WatchingPassManager(Watch &Shared) : Shared(Shared) {}
-
-  void add(Pass *P) override {
-    if (P->getAsImmutablePass() ||
-        (P->getPassKind() != PT_Function && P->getPassKind() != PT_Module))
-      return PassManager::add(P);
-
-    // All this comes first, because add() may delete the pass.
-    MachinePass Named{P->getPassName().str(), {}};
-    if (const PassInfo *Info = Pass::lookupPassInfo(P->getPassID())) {
-      unsigned Earlier = Runs[Info->getPassArgument()]++;
-      Named.Argument = Info->getPassArgument();
-      if (Earlier)
-        Named.Argument += formatted(",{}", Earlier);
-    }
-    AnalysisUsage Usage;
-    P->getAnalysisUsage(Usage);
-    bool IsMachinePass =
-        is_contained(Usage.getRequiredSet(), &MachineModuleInfoWrapperPass::ID);
-
-    PassManager::add(
-        new HeraldPass(Named.Argument.empty() ? Named.Title : Named.Argument));
-    PassManager::add(P);
-    if (!IsMachinePass)
-      return;
-    PassManager::add(new ObserverPass(Shared, Shared.Passes.size()));
-    Shared.Passes.push_back(std::move(Named));
-  }
-
-private:
-  Watch &Shared;
-  StringMap<unsigned> Runs;
+  function_ref<void(const PassEvent &)> Observe;
+  function_ref<void(const Function &)> Forget;
 };
 
 void onDiagnostic(const DiagnosticInfo *Diagnostic, void *) {
@@ -123,20 +49,11 @@ void onDiagnostic(const DiagnosticInfo *Diagnostic, void *) {
   report_fatal_error(Twine(Text));
 }
 
-Error compile(Module &M, TargetMachine &TM, Watch &Shared) {
-  WatchingPassManager Passes(Shared);
-  if (!addCodeGen(Passes, TM, CodeGenStage::BeforePrinter))
-    return failure("the target has no instruction selector");
-  Passes.PassManager::add(createFreeMachineFunctionPass());
-  Passes.run(M);
-  return Error::success();
-}
-
 } // namespace
 
 Expected<unsigned>
 runPipeline(StringRef Input, StringRef Path, const TargetSpec &Flags,
-            char OptLevel, function_ref<void(const PipelinePoint &)> Observe) {
+            char OptLevel, function_ref<void(const PassEvent &)> Observe, function_ref<void(const Function &)> Forget) {
   setActivity("reading the IR");
   LLVMContext Context;
   Context.setDiagnosticHandlerCallBack(onDiagnostic);
@@ -177,25 +94,22 @@ runPipeline(StringRef Input, StringRef Path, const TargetSpec &Flags,
     TM->setCodeModel(*Model);
   if (auto Threshold = codegen::getExplicitLargeDataThreshold())
     TM->setLargeDataThreshold(*Threshold);
-  Watch Shared{Observe, {}, 0};
+  unsigned NumFunctions = 0;
   for (Function &F : *M) {
     if (Error Unknown = applyTarget(Spec, *TM, F))
       return Unknown;
-    Shared.NumFunctions += !F.isDeclarationForLinker();
+    NumFunctions += !F.isDeclarationForLinker();
   }
-  if (Error Failure = compile(*M, *TM, Shared))
-    return Failure;
-  return Shared.NumFunctions;
-}
-
-std::string dumpFunction(const PipelinePoint &Point) {
-  const Function &F = Point.MF.getFunction();
-  std::string IR, Code, Name;
-  raw_string_ostream IRStream(IR), CodeStream(Code), NameStream(Name);
-  printMIR(IRStream, *F.getParent());
-  compat::printMIR(CodeStream, Point.MMI, Point.MF);
-  F.printAsOperand(NameStream, /*PrintType=*/false);
-  return sliceIR(IR, {Name}, Code) + Code;
+  WorkerObserver Observer;
+  Observer.Observe = Observe;
+  Observer.Forget = Forget;
+  legacy::PassManager Passes;
+  if (!addCodeGen(Passes, *TM, CodeGenStage::BeforePrinter))
+    return failure("the target has no instruction selector");
+  Passes.add(createFreeMachineFunctionPass());
+  Passes.add(new PassHook(Observer));
+  Passes.run(*M);
+  return NumFunctions;
 }
 
 } // namespace mirfix

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "blame/Accusation.h"
+#include "blame/Explain.h"
 
 namespace mirfix {
 
@@ -23,7 +23,11 @@ std::string mirfixArguments(const TargetSpec &Target,
 /// \p Input is ready for a shell, with the options that it needs.
 std::string reduceCommand(const Diagnostic &Found, StringRef Input);
 
-std::vector<std::string> commandsFor(const Accusation &Charge,
-                                     const BlameOptions &Options);
+/// For findings in the IR file \p Input.
+void addReduceCommands(llvm::MutableArrayRef<Diagnostic> Findings, StringRef Input, const BlameOptions &Options);
+
+// Each gives none if llc cannot name the pass.
+std::vector<std::string> commandsFromIR(const PassBounds &Pass, StringRef Input, const BlameOptions &Options);
+std::vector<std::string> commandsFromDump(const PassBounds &Pass, StringRef Before, const BlameOptions &Options);
 
 } // namespace mirfix

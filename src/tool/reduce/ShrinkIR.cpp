@@ -2,7 +2,7 @@
 
 #include "blame/Pipeline.h"
 #include "blame/Reproduce.h"
-#include "check/Monitor.h"
+#include "watch/Watcher.h"
 #include "ir/IRSlice.h"
 #include "reduce/Case.h"
 #include "source/Lines.h"
@@ -38,13 +38,13 @@ Error watchCompile(StringRef IR, IRGoal Goal) {
   Expected<LlcOptions> Read = adoptOptions(Goal.Options);
   if (!Read)
     return Read.takeError();
-  Monitor Watcher(Goal.Wanted.Rules);
+  Watcher Checks(Goal.Wanted.Rules);
   bool HadErrors = false;
-  auto Observe = [&](const PipelinePoint &Point) {
-    if (Point.MF.getName() != Goal.Wanted.Function)
+  auto Observe = [&](const PassEvent &Event) {
+    if (Event.MF.getName() != Goal.Wanted.Function)
       return;
-    std::vector<Finding> New = Watcher.passHasRun(Point.MF).Findings;
-    if (boundsOf(Point.Passes, Point.After).Name != Goal.Wanted.Pass.Name) {
+    std::vector<Finding> New = Checks.passHasRun(Event.MF).Findings;
+    if (Event.Pass.Name != Goal.Wanted.Pass.Name) {
       HadErrors |=
           std::ranges::count(New, Severity::Error, &Finding::Level) > 0;
       return;
@@ -57,7 +57,7 @@ Error watchCompile(StringRef IR, IRGoal Goal) {
     if (Read->Target.Triple.empty())
       Goal.Options.insert(Goal.Options.begin(),
                           "-mtriple=" +
-                              Point.MF.getTarget().getTargetTriple().str());
+                              Event.MF.getTarget().getTargetTriple().str());
     returnEarly(std::vector{Goal});
   };
   return runPipeline(IR, "", Read->Target,

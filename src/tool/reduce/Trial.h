@@ -3,7 +3,9 @@
 
 #pragma once
 
-#include "blame/Accusation.h"
+#include "mirfix/Check.h"
+#include "report/Report.h"
+#include "watch/PassHook.h"
 #include "llc/LlcOptions.h"
 
 namespace mirfix {

@@ -42,6 +42,8 @@ std::string lineAndColumn(const Location &Where);
 /// "repair (safe): remove 'killed'", and whether it was made.
 std::string describeRepair(const Diagnostic &Found);
 std::string describeCulprit(const Culprit &Blame);
+/// The instructions on both sides of the pass and the commands, as whole lines.
+std::string describeEvidence(const Culprit &Blame);
 Remark staleNote(const BaselineEntry &Entry);
 std::string summaryOf(const Report &Findings);
 std::string explain(const Rule &Explained);

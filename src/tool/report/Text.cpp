@@ -68,21 +68,6 @@ void writeWithSnippet(raw_ostream &Out, StringRef Kind, const Remark &Said) {
   writeSnippet(Out, Said.Where);
 }
 
-void writeCulprit(raw_ostream &Out, const Diagnostic &Found) {
-  const Culprit &Blame = Found.Blame;
-  writeLine(Out, "note", {Found.Where, describeCulprit(Blame)});
-  auto Section = [&](StringRef Title, ArrayRef<std::string> Lines) {
-    if (!Lines.empty())
-      Out << "  " << Title << ":\n";
-    for (const std::string &Line : Lines)
-      Out << "    " << printable(Line) << '\n';
-  };
-  Section(Blame.Range ? "in the earlier dump" : "before the pass",
-          Blame.Before);
-  Section(Blame.Range ? "in this dump" : "after the pass", Blame.After);
-  Section("to reproduce", Blame.Commands);
-}
-
 void writeFinding(raw_ostream &Out, const Diagnostic &Found) {
   writeWithSnippet(
       Out, nameOf(Found.Level),
@@ -90,8 +75,10 @@ void writeFinding(raw_ostream &Out, const Diagnostic &Found) {
   for (const Remark &Note : notesOf(Found))
     writeWithSnippet(Out, "note", Note);
   writeLine(Out, "note", {Found.Where, describeRepair(Found)});
-  if (!Found.Blame.Pass.empty())
-    writeCulprit(Out, Found);
+  if (Found.Blame.Pass.empty())
+    return;
+  writeLine(Out, "note", {Found.Where, describeCulprit(Found.Blame)});
+  Out << describeEvidence(Found.Blame);
 }
 
 /// For the first error, or else the first warning.

@@ -68,6 +68,20 @@ std::string describeCulprit(const Culprit &Blame) {
                    Blame.Range.Clean, Blame.Range.Faulty);
 }
 
+std::string describeEvidence(const Culprit &Blame) {
+  std::string Text;
+  auto Section = [&](StringRef Title, ArrayRef<std::string> Lines) {
+    if (!Lines.empty())
+      Text += formatted("  {}:\n", Title);
+    for (const std::string &Line : Lines)
+      Text += formatted("    {}\n", printable(Line));
+  };
+  Section(Blame.Range ? "in the earlier dump" : "before the pass", Blame.Before);
+  Section(Blame.Range ? "in this dump" : "after the pass", Blame.After);
+  Section("to reproduce", Blame.Commands);
+  return Text;
+}
+
 std::string describeRepair(const Diagnostic &Found) {
   if (Found.Trust == Grade::None)
     return "no repair: " + Found.RepairSummary;

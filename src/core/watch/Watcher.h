@@ -2,10 +2,11 @@
 // which findings each pass brought.
 //
 // Passes renumber, re-encode, copy and bundle the code around a fault. So a
-// finding is new only if none with its identity is left over from before the
-// pass, and if its register now has more findings, or its first error. A
-// changed value is always new: it is found only across the pass that changed
-// it.
+// finding is new only if
+//  - none with its identity is left over from before the pass, and its register
+//    now has more findings, or its first error;
+//  - or its reads were there before the pass, and none has ever suffered;
+//  - or it is a changed value, which is found only across the guilty pass.
 
 #pragma once
 
@@ -16,13 +17,16 @@
 
 namespace mirfix {
 
-class Monitor {
+class Watcher {
 public:
-  explicit Monitor(const CheckOptions &Options) : Check({Options}) {}
+  explicit Watcher(const CheckOptions &Options) : Check({Options}) {}
 
   /// Takes the function as a pass has left it, and gives what is new.
   PassResult passHasRun(const MachineFunction &MF,
                         const Provenance &Origin = {});
+
+  /// Whether the last call found the function changed.
+  bool sawChange() const { return SawChange; }
 
   /// Several passes will have run by the next call, and across those the value
   /// check raises false errors.
@@ -37,13 +41,19 @@ private:
     bool HasError = false;
   };
 
-  std::vector<Finding> keepNew(std::vector<Finding> Findings, bool HasBundles);
+  std::vector<Finding> keepNew(const Effects &Fx, std::vector<Finding> Findings);
+  bool hurtsOtherReads(const Effects &Fx, const Finding &Found) const;
+  void noteReads(const Effects &Fx, ArrayRef<Finding> Findings);
 
   Checker Check;
+  bool SawChange = false;
   std::optional<uint64_t> Fingerprint;
   std::optional<Snapshot> Before;
   std::map<Identity, unsigned> Known;
   std::map<std::string, Tally> ByRegister;
+  /// Instructions by their shape: all that have suffered, and, while there are
+  /// findings, all that the function has.
+  llvm::DenseSet<uint64_t> Suffered, Present;
   std::set<std::string> Unchecked;
 };
 

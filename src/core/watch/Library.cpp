@@ -1,6 +1,6 @@
 // The functions of the installed header.
 
-#include "check/Monitor.h"
+#include "watch/Watcher.h"
 
 namespace mirfix {
 
@@ -12,13 +12,13 @@ std::vector<Finding> checkFunction(const MachineFunction &MF,
 }
 
 PassChecker::PassChecker(const CheckOptions &Options)
-    : Own(std::make_unique<Monitor>(Options)) {}
+    : Impl(std::make_unique<Watcher>(Options)) {}
 PassChecker::PassChecker(PassChecker &&) noexcept = default;
 PassChecker &PassChecker::operator=(PassChecker &&) noexcept = default;
 PassChecker::~PassChecker() = default;
 
 PassResult PassChecker::passHasRun(const MachineFunction &MF) {
-  return Own->passHasRun(MF);
+  return Impl->passHasRun(MF);
 }
 
 const MachineInstr *instructionAt(const MachineFunction &MF, Site Where) {
