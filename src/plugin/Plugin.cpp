@@ -9,6 +9,7 @@
 
 #if LLVM_VERSION_MAJOR >= 22
 #include "llvm/Plugins/PassPlugin.h"
+#include "llvm/IR/Module.h"
 
 #include <dlfcn.h>
 #endif

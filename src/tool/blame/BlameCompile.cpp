@@ -7,6 +7,7 @@
 #include "llc/LlcOptions.h"
 #include "system/Progress.h"
 #include "system/Workers.h"
+#include "source/Lines.h"
 
 #include "llvm/IR/Module.h"
 #include "llvm/Target/TargetMachine.h"

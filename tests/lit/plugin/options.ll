@@ -3,6 +3,7 @@
 
 ; RUN: %exits 1 llc -load %plugin %s -o /dev/null 2>&1 | FileCheck %s -DLEVEL=error
 ; CHECK: [[LEVEL]]: {{.*}}mirfix: after the pass 'if-converter' on 'finish': $r4 {{.*}} [early-kill]
+; CHECK-NEXT: after the pass:
 ; CHECK-NEXT: bb.0: t2STRi12 {{.*}} killed renamable $r4
 
 ; With warnings the compile succeeds, and gives the same code.
