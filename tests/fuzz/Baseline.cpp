@@ -2,7 +2,7 @@
 
 #include "report/Baseline.h"
 
-void mirfix::test::fuzz(StringRef Input) {
+void mirfix::test::fuzzBaseline(StringRef Input) {
   auto Entries = readBaseline(Input);
   if (!Entries)
     return require(!toString(Entries.takeError()).empty());

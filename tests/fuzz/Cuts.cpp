@@ -5,10 +5,14 @@
 #include "reduce/Case.h"
 #include "reduce/Cuts.h"
 
-void mirfix::test::fuzz(StringRef Input) {
+void mirfix::test::fuzzCuts(StringRef Input) {
   std::string Case = makeCase({"-mtriple=hexagon"}, Input);
+  CutList Cuts;
   for (CutFinder Find : AllCuts)
-    for (const Cut &Patches : Find(Case))
-      for (const Patch &Each : Patches)
-        require(Each.Begin <= Each.End && Each.End <= Case.size());
+    Find(Outline(Case), Cuts);
+  for (const Cut &Splices : Cuts)
+    for (const Splice &Each : Splices) {
+      require(Each.Range.data() && Each.Range.size() <= Case.size());
+      requireInside(Each.Range, Case);
+    }
 }

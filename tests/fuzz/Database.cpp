@@ -6,7 +6,7 @@
 #include "llc/CompileCommand.h"
 #include "llc/LlcOptions.h"
 
-void mirfix::test::fuzz(StringRef Input) {
+void mirfix::test::fuzzDatabase(StringRef Input) {
   frontEndLines(Input);
   auto Commands = readCompileCommands(Source("compile_commands.json", Input));
   if (!Commands)

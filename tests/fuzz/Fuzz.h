@@ -53,7 +53,15 @@ inline std::optional<TargetSpec> targetFor(StringRef Input) {
   return Target;
 }
 
-/// Takes one input.
-void fuzz(StringRef Input);
+// The targets. Each takes one input.
+void fuzzScanner(StringRef Input);
+void fuzzProjection(StringRef Input);
+void fuzzLog(StringRef Input);
+void fuzzBaseline(StringRef Input);
+void fuzzPatcher(StringRef Input);
+void fuzzRepair(StringRef Input);
+void fuzzMatcher(StringRef Input);
+void fuzzDatabase(StringRef Input);
+void fuzzCuts(StringRef Input);
 
 } // namespace mirfix::test

@@ -2,7 +2,7 @@
 
 #include "log/Log.h"
 
-void mirfix::test::fuzz(StringRef Input) {
+void mirfix::test::fuzzLog(StringRef Input) {
   Source File("fuzz.log", Input);
   if (classifyInput(File.text()).Kind == InputKind::Log) {
     Source Plain(File.path(),

@@ -6,7 +6,7 @@
 #include "check/Checker.h"
 #include "mir/InputFile.h"
 
-void mirfix::test::fuzz(StringRef Input) {
+void mirfix::test::fuzzMatcher(StringRef Input) {
   std::optional<TargetSpec> Target = targetFor(Input);
   if (!Target)
     return;

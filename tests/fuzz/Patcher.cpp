@@ -51,9 +51,9 @@ static std::vector<Edit> someEdits(const FunctionText &Function) {
   return Edits;
 }
 
-void fuzz(StringRef Input) {
+void fuzzPatcher(StringRef Input) {
   Documents Docs = scanDocuments(Input);
-  if (Docs.Problem || Docs.IsLog)
+  if (Docs.Problem)
     return;
   PatchedText Text(Docs.Functions.front().Text);
   for (int Round = 0; Round != 2; ++Round) {

@@ -4,7 +4,7 @@
 #include "ir/IRSlice.h"
 #include "syntax/HeaderExcerpt.h"
 
-void mirfix::test::fuzz(StringRef Input) {
+void mirfix::test::fuzzProjection(StringRef Input) {
   projectIR(Input);
   requireInside(tripleOf(Input), Input);
   sliceIR(Input, {"@f"}, "@g");

@@ -4,7 +4,7 @@
 
 #include "repair/FileJob.h"
 
-void mirfix::test::fuzz(StringRef Input) {
+void mirfix::test::fuzzRepair(StringRef Input) {
   std::optional<TargetSpec> Target = targetFor(Input);
   if (!Target)
     return;

@@ -1,6 +1,6 @@
 #include "Fuzz.h"
 
-void mirfix::test::fuzz(StringRef Input) {
+void mirfix::test::fuzzScanner(StringRef Input) {
   Source File("fuzz.mir", Input);
   scanEverything(File, scanDocuments(File.text()));
 }

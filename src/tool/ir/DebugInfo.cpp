@@ -20,24 +20,6 @@ static StringRef fieldOf(StringRef Node, StringRef Label) {
   return {};
 }
 
-const DebugInfo::CodeFile &DebugInfo::open(StringRef Folder,
-                                           StringRef File) const {
-  SmallString<128> Path(sys::path::is_absolute(File) ? "" : Folder), Here;
-  sys::path::append(Path, File);
-  sys::path::remove_dots(Path);
-  auto [Known, IsNew] = Opened.try_emplace(Path.str().str());
-  CodeFile &Entry = Known->second;
-  if (!IsNew)
-    return Entry;
-  // Annotations need a path from the repository's root, where CI runs.
-  Entry.Path =
-      sys::fs::current_path(Here) ? Known->first : shortPath(Path, Here);
-  if (sys::fs::is_regular_file(Path))
-    if (auto Code = expectedToOptional(Source::read(Path)))
-      Entry.Text = std::make_shared<Source>(std::move(*Code));
-  return Entry;
-}
-
 Location DebugInfo::placeIn(StringRef Folder, StringRef File, StringRef Line,
                             StringRef Column) const {
   Location Place;
@@ -45,11 +27,20 @@ Location DebugInfo::placeIn(StringRef Folder, StringRef File, StringRef Line,
     return {};
   if (!to_integer(Column, Place.Column, 10) || !Place.Column)
     Place.Column = 1;
-  const auto &[Path, Text] = open(Folder, File);
+  SmallString<128> Path(sys::path::is_absolute(File) ? "" : Folder), Here;
+  sys::path::append(Path, File);
+  sys::path::remove_dots(Path);
+  auto [Known, IsNew] = Opened.try_emplace(Path);
+  std::shared_ptr<const Source> &Text = Known->second;
+  if (IsNew && sys::fs::is_regular_file(Path))
+    if (auto Code = expectedToOptional(Source::read(Path)))
+      Text = std::make_shared<Source>(std::move(*Code));
   if (StringRef Row = Text ? Text->line(Place.Line) : "";
       Place.Column <= Row.size())
     Place = Text->locate(Row.substr(Place.Column - 1, 0));
-  Place.Path = Path;
+  // Annotations need a path from the repository's root, where CI runs.
+  Place.Path =
+      sys::fs::current_path(Here) ? Path.str().str() : shortPath(Path, Here);
   return Place;
 }
 

@@ -6,8 +6,6 @@
 
 #include "llvm/ADT/StringMap.h"
 
-#include <map>
-
 namespace mirfix {
 
 class DebugInfo {
@@ -23,17 +21,12 @@ public:
   Location locateByComment(StringRef Line) const;
 
 private:
-  struct CodeFile {
-    std::string Path;
-    std::shared_ptr<const Source> Text; ///< Null if it cannot be read.
-  };
-
-  const CodeFile &open(StringRef Folder, StringRef File) const;
   Location placeIn(StringRef Folder, StringRef File, StringRef Line,
                    StringRef Column) const;
 
   llvm::StringMap<StringRef> Nodes;
-  mutable std::map<std::string, CodeFile> Opened;
+  /// Null for a file that cannot be read.
+  mutable llvm::StringMap<std::shared_ptr<const Source>> Opened;
 };
 
 } // namespace mirfix

@@ -35,12 +35,6 @@ bool isWorthReading(StringRef Line, StringRef Onward) {
          Line.starts_with("/*");
 }
 
-/// Removes what follows the name of an attachment: `!7`, `!{}` or `!DIFile()`.
-void skipMetadataNode(StringRef &Text) {
-  if (takeToken(Text).find_first_of("0123456789") != 1)
-    takeGroup(Text);
-}
-
 /// The header at the front of \p Text, without what refers to things that the
 /// projection lacks.
 std::string selfContained(StringRef Text) {
@@ -52,82 +46,65 @@ std::string selfContained(StringRef Text) {
     IsNamed |= Group.starts_with("@");
     if (Group == "prefix" || Group == "prologue" || Group == "personality")
       IsInData = Group != "personality";
-    if (Group.starts_with("!"))
-      skipMetadataNode(Text);
-    else if (Group == "comdat" && isNext(Text, '('))
+    // An attachment's name is followed by `!7`, `!{}` or `!DIFile()`.
+    bool IsAttachment = Group.starts_with("!");
+    if (IsAttachment ? takeToken(Text).find_first_of("0123456789") != 1
+                     : Group == "comdat" && isNext(Text, '('))
       takeGroup(Text);
-    else if (Group != "comdat" && !IsInData)
+    if (!IsAttachment && Group != "comdat" && !IsInData)
       Kept += between(Begin, Text.begin());
   }
   return Kept;
 }
 
-class Projector {
-public:
-  explicit Projector(StringRef IR) : IR(IR) {}
-
-  std::string project() {
-    for (StringRef Rest = IR; !Rest.empty();) {
-      StringRef Onward = skipBlanks(Rest);
-      if (!isWorthReading(skipBlanks(takeLine(Rest)), Onward))
-        continue;
-      do
-        consider(takeEntity(Onward));
-      while (!Onward.empty() && !endsLine(Onward));
-      Rest = Onward;
-    }
-    if (!Flags.empty())
-      Result += "\n!llvm.module.flags = !{" + llvm::join(Flags, ", ") + "}";
-    return std::move(Result);
-  }
-
-private:
-  static bool endsLine(StringRef Text) {
-    Text = skipBlanks(Text);
-    return Text.starts_with("\n") || Text.starts_with(";");
-  }
-
-  void consider(StringRef Entity) {
-    StringRef Rest = Entity, First = takeToken(Rest);
-    if (First == "define") {
-      keep(Entity, selfContained(Entity) + " { unreachable }");
-    } else if (First == "declare" &&
-               !takeGlobalName(Rest).ltrim("@\"").starts_with("llvm.")) {
-      keep(Entity, selfContained(Entity));
-    } else if (First == "attributes" || isTypeDefinition(Entity)) {
-      keep(Entity, Entity);
-    } else if (First.starts_with("@")) {
-      keep(Entity, First.str() + " = external global i8");
-    } else if (isModuleFlag(Entity)) {
-      Flags.push_back(First);
-      keep(Entity, Entity);
-    }
-  }
-
-  void keep(StringRef Original, StringRef Text) {
-    for (StringRef Skipped = between(Counted, Original.begin());
-         !(Skipped = Skipped.substr(Skipped.find('\n'))).empty();
-         Skipped = Skipped.drop_front())
-      ++SourceLine;
-    Counted = Original.begin();
-    if (SourceLine > ResultLine)
-      Result.append(SourceLine - ResultLine, '\n');
-    ResultLine = std::max(ResultLine, SourceLine) + Text.count('\n');
-    Result += ' ';
-    Result += Text;
-  }
-
-  StringRef IR;
-  std::string Result;
-  SmallVector<StringRef> Flags;
-  const char *Counted = IR.begin();
-  size_t SourceLine = 0;
-  size_t ResultLine = 0;
-};
+/// What stands for an entity in the projection. Empty if nothing does.
+std::string projected(StringRef Entity) {
+  StringRef Rest = Entity, First = takeToken(Rest);
+  if (First == "define")
+    return selfContained(Entity) + " { unreachable }";
+  if (First == "declare" &&
+      !takeGlobalName(Rest).ltrim("@\"").starts_with("llvm."))
+    return selfContained(Entity);
+  if (First == "attributes" || isTypeDefinition(Entity) || isModuleFlag(Entity))
+    return Entity.str();
+  return First.starts_with("@") ? First.str() + " = external global i8" : "";
+}
 
 } // namespace
 
-std::string projectIR(StringRef IR) { return Projector(IR).project(); }
+std::string projectIR(StringRef IR) {
+  std::string Result;
+  SmallVector<StringRef> Flags;
+  StringRef Uncounted = IR;
+  size_t SourceLine = 0, ResultLine = 0;
+  for (StringRef Rest = IR; !Rest.empty();) {
+    StringRef Onward = skipBlanks(Rest);
+    if (!isWorthReading(skipBlanks(takeLine(Rest)), Onward))
+      continue;
+    do {
+      StringRef Entity = takeEntity(Onward);
+      std::string Text = projected(Entity);
+      if (Text.empty())
+        continue;
+      // memchr is many times faster than counting.
+      while ((Uncounted = Uncounted.substr(Uncounted.find('\n'))).begin() <
+             Entity.begin()) {
+        Uncounted = Uncounted.drop_front();
+        ++SourceLine;
+      }
+      Result.append(std::max(SourceLine, ResultLine) - ResultLine, '\n');
+      ResultLine = std::max(ResultLine, SourceLine) + llvm::count(Text, '\n');
+      Result += ' ' + Text;
+      if (isModuleFlag(Entity))
+        Flags.push_back(takeToken(Entity));
+    } while (!Onward.empty() && !skipBlanks(Onward).starts_with("\n") &&
+             !skipBlanks(Onward).starts_with(";"));
+    Rest = Onward;
+  }
+  if (!Flags.empty())
+    Result += "\n!llvm.module.flags = !{" + llvm::join(Flags, ", ") + "}";
+  return Result;
+}
 
 StringRef tripleOf(StringRef IR) {
   for (StringRef Rest = IR; !Rest.empty();) {

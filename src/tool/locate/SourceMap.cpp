@@ -1,19 +1,14 @@
 #include "locate/SourceMap.h"
 
-#include "source/Lines.h"
-
 namespace mirfix {
-namespace {
 
-bool isExplicit(StringRef Operand) {
+static bool isExplicit(StringRef Operand) {
   for (OperandFlag Flag;
        (Flag = takeOperandFlag(Operand)) != OperandFlag::NoFlag;)
     if (Flag == OperandFlag::Implicit || Flag == OperandFlag::ImplicitDef)
       return false;
   return true;
 }
-
-} // namespace
 
 SourceMap::SourceMap(StringRef Document, bool IsLog)
     : Document(Document), Function(scanFunction(Document, IsLog)) {

@@ -4,7 +4,6 @@
 #include "log/Log.h"
 #include "llc/Shell.h"
 #include "log/Complaint.h"
-#include "log/PassOrder.h"
 #include "syntax/FunctionText.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -27,7 +26,11 @@ public:
         close(Whole.begin(), /*Closed=*/false);
         Begin = Whole.begin();
       } else if (std::optional<Complaint> Said = scanComplaint(Line, Rest)) {
-        add(std::move(*Said));
+        bool FollowsDump =
+            !Begin && !Result.Functions.empty() && Said->Function == LastName;
+        (FollowsDump ? Result.Functions.back().Complaints
+                     : Result.StrayComplaints)
+            .push_back(std::move(*Said));
       } else if (StringRef Command = Line.split("Program arguments: ").second;
                  !Command.empty()) {
         Result.RunLines.push_back({Command, escapeOperators(Command)});
@@ -39,7 +42,12 @@ public:
     placeDumps(Entries, Result.Functions);
     for (FunctionDocument &Dump : Result.Functions)
       recall(Dump);
-    dropEmptyDumps();
+    // Before instruction selection a function is empty, which is no news.
+    llvm::erase_if(Result.Functions, [&](const FunctionDocument &Dump) {
+      FunctionText Parts = scanLogFunction(Dump.Text);
+      return Parts.Body.empty() && !Parts.Problem && Dump.Closed &&
+             Dump.Complaints.empty() && WithBlocks.contains(Parts.Name);
+    });
     if (Result.Functions.empty())
       Result.Problem = {Text.take_front(0), "the log has no machine function"};
     return std::move(Result);
@@ -66,13 +74,6 @@ private:
     Begin = nullptr;
   }
 
-  void add(Complaint Said) {
-    bool FollowsDump =
-        !Begin && !Result.Functions.empty() && Said.Function == LastName;
-    (FollowsDump ? Result.Functions.back().Complaints : Result.StrayComplaints)
-        .push_back(std::move(Said));
-  }
-
   /// Links a dump to the earlier ones of its function.
   void recall(FunctionDocument &Dump) {
     FunctionText Text = scanLogFunction(Dump.Text);
@@ -96,15 +97,6 @@ private:
     // The verifier ends the compile.
     if (!Dump.Complaints.empty())
       Histories.clear();
-  }
-
-  /// Before instruction selection a function is empty, which is no news.
-  void dropEmptyDumps() {
-    llvm::erase_if(Result.Functions, [&](const FunctionDocument &Dump) {
-      FunctionText Text = scanLogFunction(Dump.Text);
-      return Text.Body.empty() && !Text.Problem && Dump.Closed &&
-             Dump.Complaints.empty() && WithBlocks.contains(Text.Name);
-    });
   }
 
   struct History {

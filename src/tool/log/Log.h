@@ -23,4 +23,14 @@ Documents scanLog(StringRef Text);
 /// \p Line is a line of a plain log, without the blanks around it.
 std::optional<Banner> scanBanner(StringRef Line);
 
+/// A banner, a dump, or a dump with its banner.
+struct LogEntry {
+  Banner Head;
+  std::optional<size_t> Dump;
+};
+
+/// Fills in the pass and the place of each of \p Dumps.
+void placeDumps(ArrayRef<LogEntry> Entries,
+                llvm::MutableArrayRef<FunctionDocument> Dumps);
+
 } // namespace mirfix

@@ -1,4 +1,15 @@
-#include "log/PassOrder.h"
+// Which pass made each dump of a log, and whether the log shows that no other
+// ran since the function's dump before it.
+//
+// No banner says whether it comes from -print-after-all or -print-after=a,b.
+// Two dumps count as neighbours if
+//   - they are before and after the same pass,
+//   - the log has banners of their kind for more passes than anyone lists, or
+//   - they are from -print-changed, and no pass between them was filtered out.
+//     A quiet log does not say that, so it must start at instruction selection.
+// A pass that prints no banner at all goes unnoticed, but for the outliner.
+
+#include "log/Log.h"
 #include "syntax/FunctionText.h"
 
 #include "llvm/ADT/StringMap.h"

@@ -1,6 +1,5 @@
 #include "reduce/Case.h"
 
-#include "source/Lines.h"
 #include "support/Format.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -52,50 +51,46 @@ StringRef codeOf(StringRef Case) {
   return Case;
 }
 
-const Statement *BlockText::find(Statement::Kind Kind) const {
+const StatementText *BlockText::find(Statement::Kind Kind) const {
   auto Found = std::ranges::find(Statements, Kind, &Statement::Is);
   return Found == Statements.end() ? nullptr : &*Found;
 }
 
-StringRef linesOf(StringRef Case, const Statement &Line) {
-  return between(lineAround(Case, Line.Text.begin()).begin(),
-                 lineAround(Case, Line.Text.end()).end());
-}
-
-std::vector<FunctionOutline> functionsOf(StringRef MIR) {
-  std::vector<FunctionOutline> Result;
-  for (const FunctionDocument &Document : scanDocuments(MIR).Functions) {
-    FunctionOutline Own{Document.Text, scanMirFunction(Document.Text), {}};
-    StatementScanner Scanner(Own.Parts);
-    for (Statement Next; Scanner.next(Next);) {
-      StringRef Line = linesOf(MIR, Next);
+Outline::Outline(StringRef Text) : Text(Text) {
+  Documents Docs = scanDocuments(Text);
+  IR = Docs.IR;
+  Entities = entitiesOf(IR);
+  for (const FunctionDocument &Document : Docs.Functions) {
+    Functions.push_back({scanMirFunction(Document.Text), Document.Text, {}});
+    std::vector<BlockText> &Blocks = Functions.back().Blocks;
+    StatementScanner Scanner(Functions.back());
+    for (StatementText Next; Scanner.next(Next);) {
+      Next.Lines = between(lineAround(Text, Next.Text.begin()).begin(),
+                           lineAround(Text, Next.Text.end()).end());
       if (Next.Is == Statement::Label) {
-        Own.Blocks.push_back({Next, {}, Line});
-      } else if (!Own.Blocks.empty()) {
-        BlockText &Last = Own.Blocks.back();
-        Last.Statements.push_back(Next);
-        Last.Text = between(Last.Text.begin(), Line.end());
+        Blocks.push_back({Next, {}, Next.Lines});
+      } else if (!Blocks.empty()) {
+        Statements.push_back(Next);
+        Blocks.back().Statements.push_back(Next);
+        Blocks.back().Text =
+            between(Blocks.back().Text.begin(), Next.Lines.end());
       }
     }
-    Result.push_back(std::move(Own));
   }
-  return Result;
 }
 
-Cut substituting(StringRef Text, StringRef Range, StringRef Pattern,
-                 function_ref<std::string(StringRef)> Replace) {
-  Cut Patches;
+Cut substituting(StringRef Range, StringRef Pattern, StringRef New) {
+  Cut Splices;
   Regex Matcher(Pattern);
   for (SmallVector<StringRef> Groups;
        !Range.empty() && Matcher.match(Range, &Groups);
        Range = between(Groups[1].end(), Range.end()))
-    Patches.push_back(
-        replacing(Text, Groups[1], Replace ? Replace(Groups[1]) : ""));
-  return Patches;
+    Splices.push_back({Groups[1], New.str()});
+  return Splices;
 }
 
-void addEach(std::vector<Cut> &Cuts, const Cut &Patches) {
-  for (const Patch &Each : Patches)
+void cutEach(CutList &Cuts, StringRef Range, StringRef Pattern, StringRef New) {
+  for (const Splice &Each : substituting(Range, Pattern, New))
     Cuts.push_back({Each});
 }
 

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "reduce/Search.h"
+#include "ir/Scanner.h"
 #include "syntax/Statements.h"
 
 namespace mirfix {
@@ -15,37 +15,51 @@ std::string optionLines(StringRef Option);
 std::vector<std::string> optionsOf(StringRef Case);
 StringRef codeOf(StringRef Case);
 
-/// A `/* */` comment may spread a statement over more than one.
-StringRef linesOf(StringRef Case, const Statement &Line);
-
-struct BlockText {
-  Statement Label;
-  std::vector<Statement> Statements;
-  StringRef Text; ///< Whole lines.
-
-  const Statement *find(Statement::Kind Kind) const;
+struct StatementText : Statement {
+  /// Whole lines. A `/* */` comment may spread it over more than one.
+  StringRef Lines;
 };
 
-struct FunctionOutline {
+struct BlockText {
+  StatementText Label;
+  std::vector<StatementText> Statements;
+  StringRef Text; ///< Whole lines.
+
+  const StatementText *find(Statement::Kind Kind) const;
+};
+
+struct FunctionOutline : FunctionText {
   StringRef Document;
-  FunctionText Parts;
   std::vector<BlockText> Blocks;
 };
 
-std::vector<FunctionOutline> functionsOf(StringRef MIR);
+/// The parts of a case, or of any MIR, as pieces of its text.
+struct Outline {
+  explicit Outline(StringRef Text);
 
-/// \p Range lies in \p Text.
-inline Patch replacing(StringRef Text, StringRef Range, StringRef New = "") {
-  return {size_t(Range.begin() - Text.begin()),
-          size_t(Range.end() - Text.begin()), New.str()};
-}
+  StringRef Text, IR;
+  std::vector<IREntity> Entities;
+  std::vector<FunctionOutline> Functions;
+  std::vector<StatementText> Statements; ///< Of all blocks.
+};
 
-/// A patch for each match of \p Pattern in \p Range, which puts in place of its
-/// first group what \p Replace makes of that.
-Cut substituting(StringRef Text, StringRef Range, StringRef Pattern,
-                 llvm::function_ref<std::string(StringRef)> Replace = {});
+/// Puts Text in the place of Range, which is a piece of the text to shrink.
+struct Splice {
+  StringRef Range;
+  std::string Text = {};
+};
 
-/// Adds each patch as a cut of its own.
-void addEach(std::vector<Cut> &Cuts, const Cut &Patches);
+/// One step towards a smaller text. No series of cuts may go on for ever.
+using Cut = std::vector<Splice>;
+using CutList = std::vector<Cut>;
+using CutFinder = void (*)(const Outline &Case, CutList &Cuts);
+
+/// A splice for each match of \p Pattern in \p Range, which puts \p New in the
+/// place of its first group.
+Cut substituting(StringRef Range, StringRef Pattern, StringRef New = "");
+
+/// Adds each such splice as a cut of its own.
+void cutEach(CutList &Cuts, StringRef Range, StringRef Pattern,
+             StringRef New = "");
 
 } // namespace mirfix

@@ -3,38 +3,38 @@
 
 #pragma once
 
-#include "reduce/Search.h"
+#include "reduce/Case.h"
 
 namespace mirfix {
 
 // Around the bodies.
-std::vector<Cut> cutOptions(StringRef Case);
-std::vector<Cut> cutFunctions(StringRef Case);
-std::vector<Cut> cutKeys(StringRef Case);
-std::vector<Cut> cutFields(StringRef Case);
+void cutOptions(const Outline &Case, CutList &Cuts);
+void cutFunctions(const Outline &Case, CutList &Cuts);
+void cutKeys(const Outline &Case, CutList &Cuts);
+void cutFields(const Outline &Case, CutList &Cuts);
 
 // The IR section, and what ties the code to it.
-std::vector<Cut> cutIRNames(StringRef Case);
-std::vector<Cut> moveAttributesToOptions(StringRef Case);
-std::vector<Cut> cutIRSection(StringRef Case);
-std::vector<Cut> cutIRBodies(StringRef Case);
-std::vector<Cut> cutUnusedIR(StringRef Case);
-std::vector<Cut> cutIRDetails(StringRef Case);
+void cutIRNames(const Outline &Case, CutList &Cuts);
+void moveAttributesToOptions(const Outline &Case, CutList &Cuts);
+void cutIRSection(const Outline &Case, CutList &Cuts);
+void cutIRBodies(const Outline &Case, CutList &Cuts);
+void cutUnusedIR(const Outline &Case, CutList &Cuts);
+void cutIRDetails(const Outline &Case, CutList &Cuts);
 
 // Blocks.
-std::vector<Cut> cutBlocks(StringRef Case);
-std::vector<Cut> bypassBlocks(StringRef Case);
-std::vector<Cut> mergeBlocks(StringRef Case);
-std::vector<Cut> cutEdges(StringRef Case);
-std::vector<Cut> renumberBlocks(StringRef Case);
+void cutBlocks(const Outline &Case, CutList &Cuts);
+void bypassBlocks(const Outline &Case, CutList &Cuts);
+void mergeBlocks(const Outline &Case, CutList &Cuts);
+void cutEdges(const Outline &Case, CutList &Cuts);
+void renumberBlocks(const Outline &Case, CutList &Cuts);
 
 // Instructions and lists.
-std::vector<Cut> cutAnnotations(StringRef Case);
-std::vector<Cut> cutStatements(StringRef Case);
-std::vector<Cut> cutProducers(StringRef Case);
-std::vector<Cut> cutLiveIns(StringRef Case);
-std::vector<Cut> cutOperands(StringRef Case);
-std::vector<Cut> cutFlags(StringRef Case);
+void cutAnnotations(const Outline &Case, CutList &Cuts);
+void cutStatements(const Outline &Case, CutList &Cuts);
+void cutProducers(const Outline &Case, CutList &Cuts);
+void cutLiveIns(const Outline &Case, CutList &Cuts);
+void cutOperands(const Outline &Case, CutList &Cuts);
+void cutFlags(const Outline &Case, CutList &Cuts);
 
 /// Those that make each later trial cheaper come first.
 inline constexpr CutFinder AllCuts[] = {

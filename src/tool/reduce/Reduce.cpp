@@ -1,9 +1,7 @@
 #include "reduce/Reduce.h"
 
-#include "reduce/Case.h"
 #include "reduce/Cuts.h"
 #include "reduce/ShrinkIR.h"
-#include "reduce/TestFile.h"
 #include "system/Scratch.h"
 
 #include <sys/resource.h>
@@ -26,7 +24,7 @@ public:
     std::string Case = makeCase(From.Options, From.Code);
     // llc complains only of the first broken function.
     if (Error Failure =
-            shrinkCase(Case, Plan, {cutFunctions}, /*GainsNoTrait=*/false))
+            shrinkCase(Case, Plan, {cutFunctions}, /*RefusesNewDefects=*/false))
       return Failure;
     if (Error Failure = shrinkCase(Case, Plan, AllCuts))
       return Failure;
@@ -96,21 +94,21 @@ private:
 
   /// From here on the fault must keep its register and its opcode.
   Error shrinkCase(std::string &Case, Trial &Plan, ArrayRef<CutFinder> Kinds,
-                   bool GainsNoTrait = true) {
+                   bool RefusesNewDefects = true) {
     Trial Bounded = Plan;
     Expected<Evidence> First =
         timed(Bounded.Seconds, [&] { return Plan.run(Case); });
     if (!First)
       return First.takeError();
     Bounded.Goal.Key = Plan.Goal.Key = First->Found.Key;
-    auto IsOld = [&](const std::string &Trait) {
-      return !GainsNoTrait || is_contained(First->Traits, Trait);
+    auto IsOld = [&](const std::string &Defect) {
+      return !RefusesNewDefects || is_contained(First->Defects, Defect);
     };
     Case = shrink(
         Case, Kinds,
         [&](StringRef Candidate) {
           auto Seen = expectedToOptional(Bounded.run(Candidate));
-          return Seen && all_of(Seen->Traits, IsOld);
+          return Seen && all_of(Seen->Defects, IsOld);
         },
         Limits);
     return Error::success();
@@ -133,19 +131,19 @@ void makeCrashesCheap(const std::string &Folder) {
 
 Expected<Reduction> reduce(const Start &From, WorkerLimits Limits,
                            bool ShowProgress) {
-  Budget Own(Limits.Jobs, Limits.Seconds, ShowProgress);
+  Budget Allowed(Limits.Jobs, Limits.Seconds, ShowProgress);
   Expected<Scratch> Folder = Scratch::create();
   if (!Folder)
     return Folder.takeError();
   makeCrashesCheap(Folder->path());
-  Reducer Work(From, Folder->path(), Own);
+  Reducer Work(From, Folder->path(), Allowed);
   Expected<std::string> Test =
       From.Goal.Pass.Name.empty() ? Work.fromMIR() : Work.fromIR();
   if (!Test)
     return Test.takeError();
-  if (!Own.whyShort().empty())
+  if (!Allowed.whyShort().empty())
     Work.Notes.push_back(
-        formatted("{}; this is the smallest so far", Own.whyShort()));
+        formatted("{}; this is the smallest so far", Allowed.whyShort()));
   return Reduction{std::move(*Test), std::move(Work.Notes)};
 }
 

@@ -2,9 +2,29 @@
 
 #pragma once
 
-#include "reduce/Start.h"
+#include "blame/Project.h"
+#include "reduce/Trial.h"
 
 namespace mirfix {
+
+struct ReduceRequest {
+  Project Input; ///< One file, a compile command, or a build and its sources.
+  std::string Function, Rule; ///< Either may be empty.
+  BlameOptions Options;
+  std::string Plugin; ///< Only to run a compiler.
+};
+
+struct Start {
+  Symptom Goal;                          ///< It has no pass if the code is MIR.
+  std::vector<std::string> Options = {}; ///< For llc.
+  std::string Code = {};
+  /// If there is no fault to reduce, why.
+  std::vector<Remark> Problems = {};
+
+  auto fields() { return std::tie(Goal, Options, Code, Problems); }
+};
+
+Start findStart(const ReduceRequest &Request);
 
 struct Reduction {
   std::string Test;

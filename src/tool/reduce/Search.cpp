@@ -4,7 +4,6 @@
 #include "system/Workers.h"
 
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/Support/xxhash.h"
 
 #include <csignal>
 
@@ -27,83 +26,73 @@ void handleInterrupts(void (*Handler)(int)) {
       sigaction(Signal, &Old, nullptr);
 }
 
-/// Where patches overlap, the text of the first stands for all.
+/// Where splices overlap, the text of the first stands for all.
 std::string applied(StringRef Text, ArrayRef<Cut> Cuts) {
-  std::vector<Patch> All, Apart;
+  Cut All;
   for (const Cut &Each : Cuts)
     append_range(All, Each);
-  stable_sort(All, [](const Patch &A, const Patch &B) {
-    return std::tie(A.Begin, A.End) < std::tie(B.Begin, B.End);
+  stable_sort(All, [](const Splice &A, const Splice &B) {
+    return std::pair(A.Range.begin(), A.Range.end()) <
+           std::pair(B.Range.begin(), B.Range.end());
   });
-  for (Patch &Each : All) {
-    if (!Apart.empty() &&
-        (Each.Begin < Apart.back().End || Each.End == Apart.back().Begin))
-      Apart.back().End = std::max(Apart.back().End, Each.End);
-    else
-      Apart.push_back(std::move(Each));
+  std::string Result;
+  const char *Done = Text.begin(), *LastBegin = nullptr;
+  for (const auto &[Range, New] : All) {
+    if (Range.begin() >= Done && Range.end() != LastBegin) {
+      Result += between(Done, Range.begin()).str() + New;
+      LastBegin = Range.begin();
+    }
+    Done = std::max(Done, Range.end());
   }
-  PatchedText Result(Text);
-  Result.apply(Apart);
-  return Result.text().str();
+  return Result += between(Done, Text.end());
 }
 
-class Search {
-public:
-  Search(std::string Text, function_ref<bool(StringRef)> Holds, Budget &Limits)
-      : Best(std::move(Text)), Holds(Holds), Limits(Limits) {}
-
+struct Shrinker {
   void tryKind(CutFinder Find) {
-    std::vector<Cut> Cuts = Find(Best);
+    CutList Cuts;
+    Find(Outline(Best), Cuts);
     for (size_t Size = Cuts.size(); Size; Size = Size > 1 ? (Size + 1) / 2 : 0)
       for (size_t End = Cuts.size(); End && Limits.lasts();)
         if (tryBelow(Cuts, End, Size)) {
-          Cuts = Find(Best);
+          Cuts.clear();
+          Find(Outline(Best), Cuts);
           End = std::min(End, Cuts.size());
         }
   }
 
-  std::string Best;
-
-private:
-  struct Candidate {
-    std::string Text;
-    size_t FirstCut;
-    bool Holds = false;
-  };
-
   /// Tries a group of cuts for each job, and moves \p End past those that are
   /// settled. Returns whether one held.
   bool tryBelow(ArrayRef<Cut> Cuts, size_t &End, size_t Size) {
-    std::vector<Candidate> Batch;
+    std::vector<std::pair<std::string, size_t>> Batch; // With its first cut.
     while (End && Batch.size() < Limits.Jobs) {
       ArrayRef<Cut> Group = Cuts.take_front(End).take_back(Size);
       End -= Group.size();
       std::string Text = applied(Best, Group);
       if (Text != Best && !Refused.contains(xxh3_64bits(Text)))
-        Batch.push_back({std::move(Text), End});
+        Batch.emplace_back(std::move(Text), End);
     }
+    size_t First = Batch.size();
     runWorkers(
         Batch.size(), {Limits.Jobs, 0},
-        [&](size_t Index) { return Holds(Batch[Index].Text); },
-        [&](size_t Index, const WorkerResult<bool> &Ended) {
-          Batch[Index].Holds = Ended.Value;
-          if (!Batch[Index].Holds)
-            Refused.insert(xxh3_64bits(Batch[Index].Text));
+        [&](size_t Index) { return Holds(Batch[Index].first); },
+        [&](size_t Index, const WorkerResult<bool> &Held) {
+          if (Held.Value)
+            First = std::min(First, Index);
+          else
+            Refused.insert(xxh3_64bits(Batch[Index].first));
         });
     Tries += Batch.size();
     Limits.Meter.show(formatted("reducing: {} lines after {} tries",
                                 StringRef(Best).count('\n'), Tries));
-    auto First = std::ranges::find(Batch, true, &Candidate::Holds);
-    if (First == Batch.end())
-      return false;
-    Best = std::move(First->Text);
-    End = First->FirstCut;
-    return true;
+    if (First != Batch.size())
+      std::tie(Best, End) = std::move(Batch[First]);
+    return First != Batch.size();
   }
 
+  std::string Best;
   function_ref<bool(StringRef)> Holds;
   Budget &Limits;
-  DenseSet<uint64_t> Refused;
+  DenseSet<uint64_t> Refused = DenseSet<uint64_t>();
   size_t Tries = 0;
 };
 
@@ -131,13 +120,13 @@ bool Budget::lasts(double Share) {
 
 std::string shrink(std::string Text, ArrayRef<CutFinder> Kinds,
                    function_ref<bool(StringRef)> Holds, Budget &Limits) {
-  Search Own(std::move(Text), Holds, Limits);
-  for (std::string Last; Last != Own.Best;) {
-    Last = Own.Best;
+  Shrinker Work{std::move(Text), Holds, Limits};
+  for (std::string Last; Last != Work.Best;) {
+    Last = Work.Best;
     for (CutFinder Find : Kinds)
-      Own.tryKind(Find);
+      Work.tryKind(Find);
   }
-  return Own.Best;
+  return Work.Best;
 }
 
 } // namespace mirfix

@@ -7,16 +7,12 @@
 
 #pragma once
 
-#include "source/Patch.h"
+#include "reduce/Case.h"
 #include "system/Progress.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace mirfix {
-
-/// One step towards a smaller text. No series of cuts may go on for ever.
-using Cut = std::vector<Patch>;
-using CutFinder = std::vector<Cut> (*)(StringRef Text);
 
 /// What a reduction may spend. While it lives, Ctrl-C only ends the search.
 class Budget {

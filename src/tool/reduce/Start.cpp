@@ -1,12 +1,13 @@
-#include "reduce/Start.h"
+// From the user's input to one fault, and the code and the options that show
+// it.
 
 #include "blame/BlameCommand.h"
 #include "blame/Reproduce.h"
 #include "mir/InputFile.h"
+#include "reduce/Reduce.h"
 #include "repair/FileJob.h"
 #include "report/Reports.h"
 #include "source/InputKind.h"
-#include "source/Lines.h"
 #include "system/Workers.h"
 
 using namespace llvm;
@@ -15,9 +16,7 @@ namespace mirfix {
 namespace {
 
 Start refusal(StringRef Path, std::string Message) {
-  Start Result;
-  Result.Problems.push_back({{Path.str()}, std::move(Message)});
-  return Result;
+  return {{}, {}, {}, {{{Path.str()}, std::move(Message)}}};
 }
 
 /// The first error that fits. A rule that is asked for may also warn.
@@ -27,21 +26,16 @@ Start choose(const FileReport &Report, const ReduceRequest &Request) {
     return Request.Function.empty() ||
            printable(Request.Function) == printable(Name);
   };
-  Start Result;
   for (Severity Level : {Severity::Error, Severity::Warning})
     for (const Diagnostic &Each : Report.Findings)
       if (Each.Level == Level && IsAsked(Each.Function) &&
           (Request.Rule.empty() ? Level == Severity::Error
-                                : Request.Rule == Each.Rule)) {
-        Result.Goal = {
-            Each.Function,
-            {Each.Rule, {}, {}},
-            {Each.Blame.Pass, Each.Blame.StopBefore, Each.Blame.StopAfter},
-            Request.Options.Rules};
-        return Result;
-      }
-  Result.Problems = Report.Problems;
-  return Result;
+                                : Request.Rule == Each.Rule))
+        return {{Each.Function,
+                 {Each.Rule, {}, {}},
+                 {Each.Blame.Pass, Each.Blame.StopBefore, Each.Blame.StopAfter},
+                 Request.Options.Rules}};
+  return {{}, {}, {}, Report.Problems};
 }
 
 bool isFound(const Start &Result) { return !Result.Goal.Key.Rule.empty(); }
@@ -108,17 +102,17 @@ Start fromCommand(const CompileCommand &Command, const ReduceRequest &Request) {
   std::vector<FileReport> Reports =
       blameCommand(Command, Request.Plugin, Request.Options);
   for (auto [Index, Report] : enumerate(Reports)) {
-    Start Own = choose(Report, Request);
-    append_range(Result.Problems, Own.Problems);
-    if (!isFound(Own))
+    Start Found = choose(Report, Request);
+    append_range(Result.Problems, Found.Problems);
+    if (!isFound(Found))
       continue;
     Expected<CompiledIR> IR = compileToIR(Command, Index, Request.Options);
     if (!IR)
       return refusal(Report.Path, toString(IR.takeError()));
-    Own.Code = std::move(IR->Bitcode);
-    Own.Options = llcWordsOfClang(IR->Words);
-    append_range(Own.Options, Request.Options.LLVMOptions);
-    return Own;
+    Found.Code = std::move(IR->Bitcode);
+    Found.Options = llcWordsOfClang(IR->Words);
+    append_range(Found.Options, Request.Options.LLVMOptions);
+    return Found;
   }
   return Result;
 }
@@ -141,10 +135,11 @@ Start findStart(const ReduceRequest &Request) {
     Result = inWorker(Name, [&] { return fromFile(Name, Request); });
   else
     for (const CompileCommand &Command : commandsOf(Input, Result.Problems)) {
-      Start Own = inWorker(Name, [&] { return fromCommand(Command, Request); });
-      if (isFound(Own))
-        return Own;
-      append_range(Result.Problems, Own.Problems);
+      Start Found =
+          inWorker(Name, [&] { return fromCommand(Command, Request); });
+      if (isFound(Found))
+        return Found;
+      append_range(Result.Problems, Found.Problems);
     }
   if (isFound(Result) || !Result.Problems.empty())
     return Result;

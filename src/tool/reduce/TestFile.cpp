@@ -1,9 +1,9 @@
-#include "reduce/TestFile.h"
+// From a reduced case to a lit test in LLVM's style.
 
 #include "blame/Reproduce.h"
 #include "reduce/Case.h"
+#include "reduce/Trial.h"
 #include "report/Reports.h"
-#include "source/Lines.h"
 #include "support/Format.h"
 #include "system/Output.h"
 
@@ -32,30 +32,31 @@ std::string patternOfList(const Statement &New, const Statement *Old) {
 /// What tells the repaired block from the faulty one.
 void addChecks(Lines &Checks, const BlockText &Faulty,
                const BlockText &Repaired) {
-  Lines Own{"CHECK: " + Repaired.Label.Text.str()};
+  Lines OfBlock{"CHECK: " + Repaired.Label.Text.str()};
   size_t Needed = 0;
-  for (const Statement &New : Repaired.Statements) {
+  for (const StatementText &New : Repaired.Statements) {
     bool IsList =
         New.Is == Statement::Successors || New.Is == Statement::LiveIns;
     if (std::ranges::count(Faulty.Statements, New.Text, &Statement::Text)) {
       if (New.Is == Statement::Successors && Repaired.find(Statement::LiveIns))
-        Own.emplace_back("CHECK-NEXT: successors:");
+        OfBlock.emplace_back("CHECK-NEXT: successors:");
       continue;
     }
     if (IsList) {
-      Own.push_back("CHECK-NEXT: " + patternOfList(New, Faulty.find(New.Is)));
+      OfBlock.push_back("CHECK-NEXT: " +
+                        patternOfList(New, Faulty.find(New.Is)));
     } else {
       if (!Needed)
-        Own.resize(1);
+        OfBlock.resize(1);
       // FileCheck would find a line that only lost its start or its end.
-      StringRef Whole = lineAround(Repaired.Text, New.Text.begin()).trim();
-      Own.push_back(Faulty.Text.contains(New.Text)
-                        ? formatted("CHECK: {{{{^ *}}}}{}{{{{$}}}}", Whole)
-                        : "CHECK: " + New.Text.str());
+      OfBlock.push_back(
+          Faulty.Text.contains(New.Text)
+              ? formatted("CHECK: {{{{^ *}}}}{}{{{{$}}}}", New.Lines.trim())
+              : "CHECK: " + New.Text.str());
     }
-    Needed = Own.size();
+    Needed = OfBlock.size();
   }
-  append_range(Checks, ArrayRef(Own).take_front(Needed));
+  append_range(Checks, ArrayRef(OfBlock).take_front(Needed));
 }
 
 bool passes(ArrayRef<std::string> Checks, StringRef Output) {
@@ -76,13 +77,13 @@ bool passes(ArrayRef<std::string> Checks, StringRef Output) {
 
 /// None if no lines are found that tell the repaired output from today's.
 Lines checksFor(const Evidence &Seen) {
-  std::vector<FunctionOutline> Faulty = functionsOf(Seen.Output),
-                               Repaired = functionsOf(Seen.Repaired);
+  std::vector<FunctionOutline> Faulty = Outline(Seen.Output).Functions,
+                               Repaired = Outline(Seen.Repaired).Functions;
   for (auto [Old, New] : zip(Faulty, Repaired)) {
     if (Seen.Found.Where.Line >
         1 + between(Seen.Output.data(), Old.Document.end()).count('\n'))
       continue;
-    Lines Checks{"CHECK-LABEL: name: " + New.Parts.Name.str()};
+    Lines Checks{"CHECK-LABEL: name: " + New.Name.str()};
     for (auto [OldBlock, NewBlock] : zip(Old.Blocks, New.Blocks))
       addChecks(Checks, OldBlock, NewBlock);
     if (passes(Checks, Seen.Repaired) && !passes(Checks, Seen.Output))

@@ -22,7 +22,8 @@ bool isError(const Diagnostic &Found) { return Found.Level == Severity::Error; }
 /// The live-ins of the entry blocks.
 std::vector<std::string> argumentsIn(StringRef MIR) {
   std::vector<std::string> Names;
-  for (const FunctionOutline &Function : functionsOf(MIR))
+  Outline Case(MIR);
+  for (const FunctionOutline &Function : Case.Functions)
     for (const BlockText &Entry : ArrayRef(Function.Blocks).take_front())
       for (const Statement &Line : Entry.Statements)
         if (Line.Is == Statement::LiveIns)
@@ -33,6 +34,23 @@ std::vector<std::string> argumentsIn(StringRef MIR) {
 /// One run of a trial, in a worker.
 class Attempt {
 public:
+  /// Calls a step on \p Code in a worker.
+  template <typename T>
+  static Expected<T> run(Expected<T> (Attempt::*Step)(), const Trial &Plan,
+                         ArrayRef<std::string> Options, StringRef Code) {
+    return isolated<T>(3 * Plan.Seconds, [&]() -> Expected<T> {
+      Expected<LlcOptions> Read = adoptOptions(Options);
+      if (!Read)
+        return Read.takeError();
+      Attempt Run(Plan, Options);
+      Run.Checking.Target = Read->Target;
+      Run.Checking.Rules = Plan.Goal.Rules;
+      if (Error Failure = writeOutput(Run.Input, Code))
+        return Failure;
+      return (Run.*Step)();
+    });
+  }
+
   Attempt(const Trial &Plan, ArrayRef<std::string> Options)
       : Plan(Plan), Options(Options),
         Input(formatted("{}/{}.{}", Plan.Folder, getpid(),
@@ -41,15 +59,6 @@ public:
   ~Attempt() {
     for (StringRef Suffix : {"", ".before", ".after"})
       std::ignore = sys::fs::remove(Input + Suffix);
-  }
-
-  Error prepare(StringRef Code) {
-    Expected<LlcOptions> Read = adoptOptions(Options);
-    if (!Read)
-      return Read.takeError();
-    Checking.Target = Read->Target;
-    Checking.Rules = Plan.Goal.Rules;
-    return writeOutput(Input, Code);
   }
 
   Expected<Evidence> showPassFault() {
@@ -79,16 +88,16 @@ public:
       return Seen;
     addRepair(*Seen, *After);
     if (!Seen->Repaired.empty()) {
-      Seen->Traits.clear();
+      Seen->Defects.clear();
       return Seen;
     }
     // A pass may take a register for its own if no caller passes a value in it.
-    Seen->Traits = argumentsIn(cantFail(Source::read(Input)).text());
-    Seen->Traits.emplace_back("no repair");
+    Seen->Defects = argumentsIn(cantFail(Source::read(Input)).text());
+    Seen->Defects.emplace_back("no repair");
     return Seen;
   }
 
-  Expected<Evidence> showOwnFault() {
+  Expected<Evidence> showFaultOfMIR() {
     Expected<Evidence> Seen = findFault(Input);
     if (!Seen)
       return Seen;
@@ -96,9 +105,9 @@ public:
     ProgramResult Run = llc({"-run-pass=none"}, ".after");
     std::vector<Complaint> Complaints = complaintsIn(Run.Printed);
     for (const Complaint &Said : Complaints)
-      Seen->Traits.push_back(Said.Message.str());
+      Seen->Defects.push_back(Said.Message.str());
     if (Run.Status && Complaints.empty())
-      Seen->Traits.emplace_back("llc cannot read it");
+      Seen->Defects.emplace_back("llc cannot read it");
     return Seen;
   }
 
@@ -142,8 +151,8 @@ private:
       if (Plan.Goal.matches(Each))
         Seen.Found = Each;
       if (isError(Each))
-        Seen.Traits.push_back(formatted("{} {} {}", Each.Rule,
-                                        Each.Key.Register, Each.Key.Opcode));
+        Seen.Defects.push_back(formatted("{} {} {}", Each.Rule,
+                                         Each.Key.Register, Each.Key.Opcode));
     }
     if (Seen.Found.Rule.empty())
       return failure("the fault does not show");
@@ -189,23 +198,15 @@ std::string Trial::passOption() const {
 }
 
 Expected<Evidence> Trial::run(StringRef Case) const {
-  return isolated<Evidence>(3 * Seconds, [&]() -> Expected<Evidence> {
-    Attempt Own(*this, optionsOf(Case));
-    if (Error Failure = Own.prepare(codeOf(Case)))
-      return Failure;
-    return Kind == CaseKind::Faulty ? Own.showOwnFault() : Own.showPassFault();
-  });
+  return Attempt::run(Kind == CaseKind::Faulty ? &Attempt::showFaultOfMIR
+                                               : &Attempt::showPassFault,
+                      *this, optionsOf(Case), codeOf(Case));
 }
 
 Expected<std::string> Trial::inputOfPass(ArrayRef<std::string> Options,
                                          StringRef IR) const {
-  return isolated<std::string>(3 * Seconds, [&]() -> Expected<std::string> {
-    Trial FromIR{Goal, CaseKind::IR, Folder, Seconds};
-    Attempt Own(FromIR, Options);
-    if (Error Failure = Own.prepare(IR))
-      return Failure;
-    return Own.inputOfPass();
-  });
+  return Attempt::run(&Attempt::inputOfPass,
+                      {Goal, CaseKind::IR, Folder, Seconds}, Options, IR);
 }
 
 } // namespace mirfix

@@ -35,10 +35,12 @@ struct Evidence {
   std::string Output;   ///< What the pass made.
   std::string Repaired; ///< Empty unless a repair mends every error.
   /// What a smaller case may lose but not gain, lest it show another fault.
-  std::vector<std::string> Traits;
+  std::vector<std::string> Defects;
   bool HasBefore = false;
 
-  auto fields() { return std::tie(Found, Output, Repaired, Traits, HasBefore); }
+  auto fields() {
+    return std::tie(Found, Output, Repaired, Defects, HasBefore);
+  }
 };
 
 struct Trial {
@@ -58,6 +60,10 @@ struct Trial {
   /// llc's option that runs the pass, or stops after it.
   std::string passOption() const;
 };
+
+/// Makes a lit test, and runs it. It fails today, and if it has CHECK lines,
+/// those pass on the repaired output.
+Expected<std::string> makeTest(StringRef Case, const Trial &Plan);
 
 /// Sets LLVM's options for good, so call it in a worker.
 Expected<LlcOptions> adoptOptions(ArrayRef<std::string> Words);

@@ -18,52 +18,26 @@ bool isAboutLiveness(StringRef Message) {
   return false;
 }
 
-/// The errors that mirfix finds in one dump.
-class Errors {
-public:
-  Errors(Loader &Functions, const FunctionDocument &Dump,
-         const CheckOptions &Rules)
-      : Functions(Functions), Loaded(Functions.load(Dump)) {
-    if (!Loaded.MF || !Loaded.MF->getRegInfo().tracksLiveness())
-      return;
-    Analyses Facts(*Loaded.MF, Loaded.Origin);
-    Found = Checker(RuleOptions{Rules}).run(Facts).Findings;
-    erase_if(Found,
-             [](const Finding &Each) { return Each.Level != Severity::Error; });
-  }
-
-  bool cover(const Complaint &Said) const {
-    return isAboutLiveness(Said.Message) &&
-           any_of(Found, [&](const Finding &Each) {
-             return (!Said.Block || reaches(Each, *Said.Block)) &&
-                    (Said.Register.empty() || names(Each, Said.Register));
-           });
-  }
-
-private:
-  bool reaches(const Finding &Error, unsigned Block) const {
-    auto IsThere = [&](Site Where) {
-      return Where.Block < Loaded.Origin.BlockIds.size() &&
-             Loaded.Origin.BlockIds[Where.Block] == Block;
-    };
-    return IsThere(Error.Where) || any_of(Error.Reads, IsThere);
-  }
-
-  bool names(const Finding &Error, StringRef Name) const {
-    const TargetRegisterInfo &TRI =
-        *Loaded.MF->getSubtarget().getRegisterInfo();
-    Register Reg = Functions.physicalRegister(Name);
-    return any_of(split(Error.Register, ", "), [&](StringRef Each) {
-      Register Other = Functions.physicalRegister(Each);
-      return Reg && Other ? TRI.regsOverlap(Reg, Other)
-                          : Each.split('.').first == Name;
-    });
-  }
-
-  Loader &Functions;
-  LoadedFunction Loaded;
-  std::vector<Finding> Found;
-};
+/// Whether a finding in the function is about the same block and register.
+bool covers(const Finding &Found, const Complaint &Said,
+            const LoadedFunction &Loaded, Loader &Functions) {
+  auto IsThere = [&](Site Where) {
+    return Where.Block < Loaded.Origin.BlockIds.size() &&
+           Loaded.Origin.BlockIds[Where.Block] == Said.Block;
+  };
+  const TargetRegisterInfo &TRI = *Loaded.MF->getSubtarget().getRegisterInfo();
+  auto IsNamed = [&](StringRef Name) {
+    Register Reg = Functions.physicalRegister(Said.Register),
+             Other = Functions.physicalRegister(Name);
+    return Reg && Other ? TRI.regsOverlap(Reg, Other)
+                        : Name.split('.').first == Said.Register;
+  };
+  return Found.Level == Severity::Error && isAboutLiveness(Said.Message) &&
+         (!Said.Block || IsThere(Found.Where) ||
+          any_of(Found.Reads, IsThere)) &&
+         (Said.Register.empty() ||
+          any_of(split(Found.Register, ", "), IsNamed));
+}
 
 Diagnostic quote(const Source &Log, const Complaint &Said) {
   Diagnostic Quote;
@@ -95,9 +69,16 @@ void quoteComplaints(InputFile &Log, const CheckOptions &Rules,
   for (const FunctionDocument &Dump : Log.Docs.Functions) {
     if (Dump.Complaints.empty())
       continue;
-    Errors Found(*Log.Functions, Dump, Rules);
+    LoadedFunction Loaded = Log.Functions->load(Dump);
+    std::vector<Finding> Findings;
+    if (Loaded.MF && Loaded.MF->getRegInfo().tracksLiveness()) {
+      Analyses Facts(*Loaded.MF, Loaded.Origin);
+      Findings = Checker(RuleOptions{Rules}).run(Facts).Findings;
+    }
     for (const Complaint &Said : Dump.Complaints)
-      if (!Found.cover(Said))
+      if (none_of(Findings, [&](const Finding &Found) {
+            return covers(Found, Said, Loaded, *Log.Functions);
+          }))
         Report.Findings.push_back(quote(Log.Text, Said));
   }
 }

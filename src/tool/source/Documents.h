@@ -41,7 +41,7 @@ struct Complaint {
   }
 };
 
-/// Where a dump of a log stands among the passes; see log/PassOrder.h.
+/// Where a dump of a log stands among the passes; see log/PassOrder.cpp.
 struct DumpPlace {
   Banner Head;
   unsigned EarlierRuns = 0;       ///< Of the pass that made it.

@@ -20,8 +20,15 @@ Error tooLarge() {
                  "dump fewer functions");
 }
 
-/// LLVM's own reader of streams has no limit.
-Expected<Bytes> readStream(fs::file_t File) {
+Expected<Bytes> readOpenFile(fs::file_t File) {
+  if (fs::file_status Status;
+      !fs::status(File, Status) && fs::is_regular_file(Status)) {
+    if (Status.getSize() > MaxInputSize)
+      return tooLarge();
+    return errorOrToExpected(
+        llvm::MemoryBuffer::getOpenFile(File, "", Status.getSize()));
+  }
+  // LLVM's own reader of streams has no limit.
   constexpr size_t Chunk = size_t(1) << 16;
   SmallVector<char, 0> Data;
   while (Data.size() <= MaxInputSize) {
@@ -35,16 +42,6 @@ Expected<Bytes> readStream(fs::file_t File) {
       return std::make_unique<llvm::SmallVectorMemoryBuffer>(std::move(Data));
   }
   return tooLarge();
-}
-
-Expected<Bytes> readOpenFile(fs::file_t File) {
-  fs::file_status Status;
-  if (fs::status(File, Status) || !fs::is_regular_file(Status))
-    return readStream(File);
-  if (Status.getSize() > MaxInputSize)
-    return tooLarge();
-  return errorOrToExpected(
-      llvm::MemoryBuffer::getOpenFile(File, "", Status.getSize()));
 }
 
 Expected<Bytes> readPath(StringRef Path) {

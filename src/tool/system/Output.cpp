@@ -40,12 +40,12 @@ bool isDescriptor(const std::filesystem::path &Path) {
 /// ends it too: whoever opened that file goes on writing to it.
 std::filesystem::path followLinks(std::filesystem::path Path,
                                   std::error_code &Code) {
-  constexpr unsigned MostLinks = 40;
+  constexpr unsigned MaxLinks = 40;
   std::error_code Ignored;
   for (unsigned Count = 0;
        is_symlink(Path, Ignored) && !isDescriptor(Path) && !Code; ++Count) {
     Path = Path.parent_path() / read_symlink(Path, Code);
-    if (Count == MostLinks)
+    if (Count == MaxLinks)
       Code = make_error_code(std::errc::too_many_symbolic_link_levels);
   }
   return Path;
@@ -95,12 +95,12 @@ std::error_code writeTo(StringRef Path, StringRef Text) {
   if (Code)
     return Code;
   // Opening it anew would give it an offset of its own, and fails on a socket.
-  if (int Own = 0; isDescriptor(Real) &&
-                   isWithin(resolvedPath(Real.parent_path().string(), "."),
-                            resolvedPath("/proc/self", ".")) &&
-                   llvm::to_integer(Real.filename().string(), Own, 10) &&
-                   Own >= 0)
-    return writeStream(Own, Write);
+  if (int Number = 0; isDescriptor(Real) &&
+                      isWithin(resolvedPath(Real.parent_path().string(), "."),
+                               resolvedPath("/proc/self", ".")) &&
+                      llvm::to_integer(Real.filename().string(), Number, 10) &&
+                      Number >= 0)
+    return writeStream(Number, Write);
   fs::file_status Old;
   bool IsSpecial = !fs::status(Path, Old) && !fs::is_regular_file(Old);
   return IsSpecial || isDescriptor(Real) ? append(Path, Text)
