@@ -37,7 +37,7 @@ function(mirfix_add_tests folder)
   catch_discover_tests(${target} TEST_PREFIX "${folder}: ")
 endfunction()
 
-mirfix_add_tests(cli LLVMSupport)
+mirfix_add_tests(lowering LLVMSupport)
 mirfix_add_tests(unit mirfix_core_asserts mirfix_tool mirfix_blackfin ${MIRFIX_LLVM_LIBRARIES})
 target_precompile_headers(mirfix_unit_tests PRIVATE <catch2/catch.hpp> <fmt/format.h>
   <llvm/CodeGen/MachineModuleInfo.h> <llvm/CodeGen/TargetInstrInfo.h> <llvm/IR/Module.h>)
