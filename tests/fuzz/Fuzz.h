@@ -34,7 +34,7 @@ inline void scanEverything(const Source &File, const Documents &Docs) {
       Locate(Function.Problem->Where);
     StatementScanner Scanner(Function);
     for (Statement Next; Scanner.next(Next);) {
-      Locate(Next.Is == Statement::Invalid ? Next.Problem.Where : Next.Text);
+      Locate(Next.Kind == Statement::Invalid ? Next.Problem.Where : Next.Text);
       for (StringRef Item : Next.Items)
         requireInside(Item, Document.Text);
     }

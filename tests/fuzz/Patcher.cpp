@@ -20,13 +20,13 @@ static std::vector<Edit> someEdits(const FunctionText &Function) {
   unsigned Block = Site::None, Instr = 0, LiveIn = 0;
   StatementScanner Scanner(Function);
   for (Statement Next; Scanner.next(Next);) {
-    if (Next.Is == Statement::Label) {
+    if (Next.Kind == Statement::Label) {
       LiveIn = 0;
       Maybe({Edit::AddLiveIn, {++Block}, "$r1"});
       Maybe({Edit::InsertInstr, {Block}, "$r1 = IMPLICIT_DEF"});
-    } else if (Next.Is == Statement::Invalid || Block == Site::None) {
+    } else if (Next.Kind == Statement::Invalid || Block == Site::None) {
       return {};
-    } else if (Next.Is == Statement::LiveIns) {
+    } else if (Next.Kind == Statement::LiveIns) {
       for (size_t Count = Next.Items.size(); Count; --Count)
         Maybe(Random() % 2 ? edits::removeLiveIn({Block, Site::None, LiveIn++})
                            : Edit{Edit::ReplaceLiveIn,
@@ -34,7 +34,7 @@ static std::vector<Edit> someEdits(const FunctionText &Function) {
                                   "$d0",
                                   Edit::NoFlag,
                                   /*Reg=*/1});
-    } else if (Next.Is == Statement::Instruction) {
+    } else if (Next.Kind == Statement::Instruction) {
       Maybe({Edit::InsertInstr, {Block, Instr}, "$r2 = IMPLICIT_DEF"});
       Maybe(edits::replaceInstr({Block, Instr},
                                 {"%1 = COPY %0", "%1.lo = KILL"}));

@@ -8,9 +8,9 @@ namespace mirfix {
 
 bool Contents::merge(const Contents &Other) {
   bool Changed = false;
-  auto Take = [&](auto &Own, const auto &Theirs) {
-    if (!Own && Theirs) {
-      Own = Theirs;
+  auto Take = [&](auto &Ours, const auto &Theirs) {
+    if (!Ours && Theirs) {
+      Ours = Theirs;
       Changed = true;
     }
   };
@@ -82,22 +82,22 @@ bool Definedness::isPrologueScratch(EventIndex Def, Point At) {
 /// Whether a dead def is a side effect, and not a result with a wrong flag.
 bool Definedness::destroys(EventIndex DeadDef) {
   const Event &E = Fx[DeadDef];
-  Flow &Own = flow(E.Unit);
-  auto [Known, IsNew] = Own.Destroys.try_emplace(DeadDef);
+  Flow &UnitFlow = flow(E.Unit);
+  auto [Known, IsNew] = UnitFlow.Destroys.try_emplace(DeadDef);
   if (IsNew)
     Known->second = E.Role == Event::Scratch || Fx.facts(E).InPrologue ||
-                    (Own.Changes.size() > 1 && !E.Conditional &&
+                    (UnitFlow.Changes.size() > 1 && !E.Conditional &&
                      unreadDefBefore(E.Unit, DeadDef));
   return Known->second;
 }
 
 Contents Definedness::transfer(UnitIndex Unit, Point At) {
-  Flow &Own = flow(Unit);
-  ArrayRef<EventIndex> Changes = upTo(Own.Changes, At);
+  Flow &UnitFlow = flow(Unit);
+  ArrayRef<EventIndex> Changes = upTo(UnitFlow.Changes, At);
   if (Changes.empty()) {
-    Contents Result = Own.AtTop.lookup(At.Block);
+    Contents Result = UnitFlow.AtTop.lookup(At.Block);
     // Once it is stored away, the caller's value is none of the function's.
-    if (Result.OnlySaved && !upTo(Own.Saves, At).empty()) {
+    if (Result.OnlySaved && !upTo(UnitFlow.Saves, At).empty()) {
       Result.OnlySaved = false;
       Result.Unwritten = true;
     }
@@ -115,15 +115,15 @@ Contents Definedness::transfer(UnitIndex Unit, Point At) {
 }
 
 void Definedness::solve(UnitIndex Unit, BlockIndex Start) {
-  Flow &Own = flow(Unit);
-  if (Own.AtTop.contains(Start))
+  Flow &UnitFlow = flow(Unit);
+  if (UnitFlow.AtTop.contains(Start))
     return;
 
   // Backward to the defs, or to blocks that an earlier question has solved.
   Worklist Region(Start);
   DenseMap<BlockIndex, SmallVector<BlockIndex, 2>> Feeds;
   while (std::optional<BlockIndex> Block = Region.pop()) {
-    Contents &Top = Own.AtTop[*Block];
+    Contents &Top = UnitFlow.AtTop[*Block];
     if (!Fx.isSupplied(*Block, Unit))
       Top.Unwritten = *Block == EntryBlock || !Fx.block(*Block).Reachable;
     else if (*Block == EntryBlock && Fx.isOnlySaved(Unit))
@@ -132,7 +132,8 @@ void Definedness::solve(UnitIndex Unit, BlockIndex Start) {
       Top.Incoming = true;
     History.forEachSource(*Block, Unit, [&](Point Exit) {
       Feeds[Exit.Block].push_back(*Block);
-      if (upTo(Own.Changes, Exit).empty() && !Own.AtTop.contains(Exit.Block))
+      if (upTo(UnitFlow.Changes, Exit).empty() &&
+          !UnitFlow.AtTop.contains(Exit.Block))
         Region.push(Exit.Block);
     });
   }
@@ -142,7 +143,7 @@ void Definedness::solve(UnitIndex Unit, BlockIndex Start) {
     bool Changed = false;
     History.forEachSource(*Block, Unit, [&](Point Exit) {
       Contents Arriving = transfer(Unit, Exit);
-      Changed |= Own.AtTop[*Block].merge(Arriving);
+      Changed |= UnitFlow.AtTop[*Block].merge(Arriving);
     });
     if (Changed)
       for (BlockIndex Fed : Feeds[*Block])

@@ -23,16 +23,16 @@ Histories::Histories(const Effects &G) : G(G), Starts(G.numUnits() + 2) {
 }
 
 ArrayRef<EventIndex> Histories::of(UnitIndex Unit) {
-  ArrayRef<EventIndex> Own =
+  ArrayRef<EventIndex> Direct =
       ArrayRef(ByUnit).slice(Starts[Unit], Starts[Unit + 1] - Starts[Unit]);
   if (G.isVirtual(Unit) || Clobbers.empty())
-    return Own;
+    return Direct;
   auto [Known, IsNew] = WithClobbers.try_emplace(Unit);
   if (IsNew) {
     auto Hits = make_filter_range(Clobbers, [&](EventIndex Index) {
       return G.clobbered(G[Index]).contains(Unit);
     });
-    std::merge(Own.begin(), Own.end(), Hits.begin(), Hits.end(),
+    std::merge(Direct.begin(), Direct.end(), Hits.begin(), Hits.end(),
                std::back_inserter(Known->second));
   }
   return Known->second;

@@ -19,17 +19,17 @@ std::vector<Producer> findProducers(Histories &History, UnitIndex Unit,
       Holding.push_back(Given);
     for (EventIndex Index : reverse(History.before(Unit, Here))) {
       Killed |= G[Index].Does == Event::Kill;
-      Condition Own =
+      Condition RunsIf =
           G[Index].Conditional ? G.facts(G[Index]).RunsIf : Condition();
       if (!G[Index].changesValue() ||
-          (Own && is_contained(Holding, Own.opposite())))
+          (RunsIf && is_contained(Holding, RunsIf.opposite())))
         continue;
       Result.push_back({Index, false, Killed, BehindPredicate});
-      ReachesTop = Own && !is_contained(Holding, Own);
+      ReachesTop = RunsIf && !is_contained(Holding, RunsIf);
       if (!ReachesTop)
         break;
       BehindPredicate = true;
-      Holding.push_back(Own.opposite());
+      Holding.push_back(RunsIf.opposite());
     }
     if (!ReachesTop)
       continue;

@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace mirfix {
 
-constexpr unsigned MostBlocksWalked = 1024;
+constexpr unsigned MaxBlocksWalked = 1024;
 
 Shortcuts::Shortcuts(const Effects &Fx)
     : Fx(Fx), Places(count_if(Fx.blocks(), [&](BlockIndex Block) {
@@ -20,14 +20,14 @@ Shortcuts::Shortcuts(const Effects &Fx)
 /// The far links are Myers's skew-binary jump pointers.
 void Shortcuts::findDominators() {
   for (unsigned Order : seq<unsigned>(1, Places.size())) {
-    Place &Own = Places[Order];
-    Own.Dominator =
+    Place &Node = Places[Order];
+    Node.Dominator =
         Fx.block(Fx.immediateDominator(Fx.reversePostOrder()[Order])).Order;
-    const Place &Parent = Places[Own.Dominator], &Far = Places[Parent.Far];
-    Own.Depth = Parent.Depth + 1;
-    Own.Far = Parent.Depth - Far.Depth == Far.Depth - Places[Far.Far].Depth
-                  ? Far.Far
-                  : Own.Dominator;
+    const Place &Parent = Places[Node.Dominator], &Far = Places[Parent.Far];
+    Node.Depth = Parent.Depth + 1;
+    Node.Far = Parent.Depth - Far.Depth == Far.Depth - Places[Far.Far].Depth
+                   ? Far.Far
+                   : Node.Dominator;
   }
 }
 
@@ -69,8 +69,8 @@ void Shortcuts::findCommonBarriers() {
         addHeaders(Fx.block(Succ).Order, Common);
         Common.insert(2 * Fx.block(Succ).Order);
       }
-  for (auto [Order, Own] : enumerate(Places))
-    Own.LastBarrier = *std::prev(Common.upper_bound(2 * Order));
+  for (auto [Order, Node] : enumerate(Places))
+    Node.LastBarrier = *std::prev(Common.upper_bound(2 * Order));
 }
 
 void Shortcuts::addHeaders(unsigned Order, std::set<unsigned> &Into) const {
@@ -82,16 +82,16 @@ void Shortcuts::addHeaders(unsigned Order, std::set<unsigned> &Into) const {
 
 const std::set<unsigned> &Shortcuts::barriersOf(UnitIndex Unit,
                                                 ArrayRef<EventIndex> History) {
-  std::set<unsigned> &Own = Barriers[Unit];
-  if (!Own.insert(0).second)
-    return Own;
+  std::set<unsigned> &UnitBarriers = Barriers[Unit];
+  if (!UnitBarriers.insert(0).second)
+    return UnitBarriers;
   for (EventIndex Index : History)
     if (const BlockFacts &Block = Fx.block(Fx.blockOf(Index));
         Block.Reachable) {
-      addHeaders(Block.Order, Own);
-      Own.insert(2 * Block.Order + 1);
+      addHeaders(Block.Order, UnitBarriers);
+      UnitBarriers.insert(2 * Block.Order + 1);
     }
-  return Own;
+  return UnitBarriers;
 }
 
 std::optional<BlockIndex> Shortcuts::above(BlockIndex Block, UnitIndex Unit,
@@ -106,7 +106,7 @@ std::optional<BlockIndex> Shortcuts::above(BlockIndex Block, UnitIndex Unit,
   while (To && Places[To].Dominator >= Limit)
     To = Places[To].Far >= Limit ? Places[To].Far : Places[To].Dominator;
   if (Places[From].Depth - Places[To].Depth < LongestPath &&
-      From - To < MostBlocksWalked)
+      From - To < MaxBlocksWalked)
     return std::nullopt;
   return Fx.reversePostOrder()[To];
 }

@@ -9,25 +9,25 @@ using namespace llvm;
 namespace mirfix {
 
 /// Older ones are forgotten, which keeps a long block linear.
-constexpr size_t MostOpenTests = 8;
+constexpr size_t MaxOpenTests = 8;
 
 Condition ConditionNumbering::conditionOf(const MachineInstr &MI) {
   if (!isPredicated(MI))
     return {};
-  std::optional<Predicate> Own = Target.predicateOf(MI);
-  if (!Own)
+  std::optional<Predicate> Pred = Target.predicateOf(MI);
+  if (!Pred)
     return {Count++, false};
-  Test Wanted{Own->Tested->getReg(), Own->Code / 2,
-              Target.hasParallelBundles() && Own->Tested->isInternalRead(),
+  Test Wanted{Pred->Tested->getReg(), Pred->Code / 2,
+              Target.hasParallelBundles() && Pred->Tested->isInternalRead(),
               Count};
   for (const Test &Each : Open)
     if (Each.Reg == Wanted.Reg && Each.Code == Wanted.Code &&
         Each.OfNewValue == Wanted.OfNewValue)
-      return {Each.Number, Own->Code % 2 != 0};
-  if (Open.size() == MostOpenTests)
+      return {Each.Number, Pred->Code % 2 != 0};
+  if (Open.size() == MaxOpenTests)
     Open.erase(Open.begin());
   Open.push_back(Wanted);
-  return {Count++, Own->Code % 2 != 0};
+  return {Count++, Pred->Code % 2 != 0};
 }
 
 void ConditionNumbering::endPacket(const MachineInstr &Last) {

@@ -52,10 +52,10 @@ bool isAsmClobber(const MachineOperand &MO) {
           registersOf(MO).isInAllocatableClass(MO.getReg()));
 }
 
-class OperandReader {
+class EventBuilder {
 public:
-  OperandReader(const Effects &Fx, InstrIndex Instr,
-                SmallVectorImpl<Event> &Into)
+  EventBuilder(const Effects &Fx, InstrIndex Instr,
+               SmallVectorImpl<Event> &Into)
       : Fx(Fx), All(Fx.units()), TRI(All.registerInfo()), Instr(Instr),
         MI(Fx.instr(Instr)), Leaves(Fx.facts(Instr).Leaves),
         Predicated(Fx.facts(Instr).RunsIf), Into(Into) {}
@@ -150,8 +150,8 @@ private:
     auto Redefines = [&](const MachineOperand &Def) {
       return All.contains(Def.getReg(), Unit);
     };
-    auto Overlaps = [&](const MachineOperand &Own) {
-      return overlaps(Own, MO);
+    auto Overlaps = [&](const MachineOperand &Other) {
+      return overlaps(Other, MO);
     };
     return MO.isImplicit() && any_of(MI.explicit_operands(), Overlaps) &&
                    none_of(MI.all_defs(), Redefines)
@@ -296,7 +296,7 @@ bool isScratch(const MachineOperand &Def) {
 
 void readOperands(const Effects &Fx, InstrIndex Instr,
                   SmallVectorImpl<Event> &Into) {
-  OperandReader(Fx, Instr, Into).read();
+  EventBuilder(Fx, Instr, Into).read();
 }
 
 void readPhiInputs(const Effects &Fx, InstrIndex Phi,

@@ -7,7 +7,7 @@ using namespace llvm;
 namespace mirfix {
 
 /// No real bundle has more for one unit, and this keeps a long one linear.
-constexpr size_t MostWriters = 32;
+constexpr size_t MaxWriters = 32;
 
 Step::Step(const Effects &Fx)
     : Fx(Fx), Parallel(Fx.units().conventions().hasParallelBundles()),
@@ -53,11 +53,11 @@ void Step::addDef(const Event &New) {
   // The unit is live if any def says so that no later one replaces. An
   // instruction's first operand outranks its added ones; a later member
   // outranks an earlier one.
-  Def &Own = Defs[Slots[New.Unit] - 1];
-  Event &Last = Own.Last;
+  Def &UnitDef = Defs[Slots[New.Unit] - 1];
+  Event &Last = UnitDef.Last;
   bool Conditional = Last.Conditional && New.Conditional &&
                      !Fx.facts(Last).RunsIf.excludes(Fx.facts(New).RunsIf);
-  Own.All.push_back(&New);
+  UnitDef.All.push_back(&New);
   bool Replaces = Last.Instr != New.Instr && New.replacesValue() &&
                   (!Parallel || Fx.facts(New).IsCall || New.Conditional);
   bool Dead = New.Dead && (Last.Dead || Replaces);
@@ -70,12 +70,12 @@ void Step::addDef(const Event &New) {
 }
 
 const Event *Step::lastDef(UnitIndex Unit) const {
-  const Def *Own = defOf(Unit);
+  const Def *UnitDef = defOf(Unit);
   auto Destroys = [&](const Event &E) {
-    return E.Does == Event::Clobber && E.Instr > Own->Last.Instr &&
+    return E.Does == Event::Clobber && E.Instr > UnitDef->Last.Instr &&
            Fx.clobbered(E).contains(Unit);
   };
-  return !Own || any_of(Members, Destroys) ? nullptr : &Own->Last;
+  return !UnitDef || any_of(Members, Destroys) ? nullptr : &UnitDef->Last;
 }
 
 bool Step::isWrittenWholeBefore(const Event &Use) const {
@@ -111,16 +111,16 @@ Event::Source Step::sourceOf(const Event &Use) const {
 
 /// An earlier member writes the unit, and the read is not marked internal.
 Event::Source Step::sourceOfRead(const Event &Read) const {
-  Condition Own = Fx.facts(Read).RunsIf, Last;
+  Condition ReadRunsIf = Fx.facts(Read).RunsIf, Last;
   Event::Source Result = Event::Beside;
   ArrayRef<const Event *> All = defOf(Read.Unit)->All;
   ArrayRef<const Event *> Earlier(All.begin(),
                                   partition_point(All, [&](const Event *Write) {
                                     return Write->Instr < Read.Instr;
                                   }));
-  for (const Event *Write : Earlier.take_back(MostWriters)) {
+  for (const Event *Write : Earlier.take_back(MaxWriters)) {
     Condition Theirs = Fx.facts(*Write).RunsIf;
-    if (Own.excludes(Theirs) || Fx.facts(*Write).Leaves)
+    if (ReadRunsIf.excludes(Theirs) || Fx.facts(*Write).Leaves)
       continue;
     std::optional<bool> TakesNew =
         !Parallel
@@ -129,7 +129,8 @@ Event::Source Step::sourceOfRead(const Event &Read) const {
                   Fx.instr(Read).getOperand(Read.Operand), Fx.instr(*Write));
     if (!TakesNew)
       return Event::Ambiguous;
-    if (*TakesNew && (Parallel || Own.implies(Theirs) || Theirs.excludes(Last)))
+    if (*TakesNew &&
+        (Parallel || ReadRunsIf.implies(Theirs) || Theirs.excludes(Last)))
       return Event::Inside;
     Result = *TakesNew ? Event::Sometimes : Result;
     Last = Theirs;

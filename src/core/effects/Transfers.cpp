@@ -127,30 +127,30 @@ struct TransferReader::Table {
 static TransferReader::Table &tableFor(const MachineFunction &MF) {
   thread_local std::map<const void *, TransferReader::Table> ByTarget;
   const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
-  auto [Own, IsNew] = ByTarget.try_emplace(&TII.get(0));
+  auto [Entry, IsNew] = ByTarget.try_emplace(&TII.get(0));
   if (IsNew) {
-    Own->second.ByOpcode.resize(TII.getNumOpcodes());
+    Entry->second.ByOpcode.resize(TII.getNumOpcodes());
     for (const TransferRule &Rule : Conventions::of(MF).transferRules())
       for (StringRef Pattern : split(Rule.Opcodes, ' '))
-        Own->second.Patterns.emplace_back(
+        Entry->second.Patterns.emplace_back(
             cantFail(GlobPattern::create(Pattern, /*MaxSubPatterns=*/256)),
             &Rule);
   }
-  return Own->second;
+  return Entry->second;
 }
 
 TransferReader::TransferReader(const MachineFunction &MF)
     : Known(tableFor(MF)) {}
 
 const TransferRule *TransferReader::ruleFor(const MachineInstr &MI) {
-  std::optional<const TransferRule *> &Own = Known.ByOpcode[MI.getOpcode()];
-  if (!Own) {
+  std::optional<const TransferRule *> &Rule = Known.ByOpcode[MI.getOpcode()];
+  if (!Rule) {
     auto Found = find_if(Known.Patterns, [&](const auto &Each) {
       return Each.first.match(opcodeName(MI));
     });
-    Own = Found == Known.Patterns.end() ? nullptr : Found->second;
+    Rule = Found == Known.Patterns.end() ? nullptr : Found->second;
   }
-  return *Own;
+  return *Rule;
 }
 
 void TransferReader::read(const MachineInstr &MI, std::vector<Transfer> &Into) {

@@ -81,9 +81,9 @@ UnitSet Units::clobberedBy(const uint32_t *Mask) const {
 bool Units::keepsOnlyLowerPart(const uint32_t *Mask, MCRegister Reg) const {
   if (!MachineOperand::clobbersPhysReg(Mask, Reg))
     return false;
-  UnitList Own = of(Reg);
+  UnitList Whole = of(Reg);
   return any_of(TRI.subregs(Reg), [&](MCRegister Part) {
-    return !MachineOperand::clobbersPhysReg(Mask, Part) && of(Part) == Own;
+    return !MachineOperand::clobbersPhysReg(Mask, Part) && of(Part) == Whole;
   });
 }
 
@@ -98,11 +98,11 @@ void Units::coverWith(ArrayRef<Register> Candidates, UnitList &Missing,
     return A.second.size() > B.second.size();
   });
   auto IsMissing = [&](UnitIndex Unit) { return is_contained(Missing, Unit); };
-  for (const auto &[Reg, Own] : Sized) {
-    if (Own.empty() || !all_of(Own, IsMissing))
+  for (const auto &[Reg, RegUnits] : Sized) {
+    if (RegUnits.empty() || !all_of(RegUnits, IsMissing))
       continue;
     Result.push_back(Reg);
-    for (UnitIndex Unit : Own)
+    for (UnitIndex Unit : RegUnits)
       erase(Missing, Unit);
   }
 }

@@ -20,10 +20,10 @@ static WordLayout::Tables &tablesFor(const Units &Regs) {
   thread_local std::map<std::pair<const void *, unsigned>, WordLayout::Tables>
       ByTarget;
   const TargetRegisterInfo &TRI = Regs.registerInfo();
-  WordLayout::Tables &Own =
+  WordLayout::Tables &Cached =
       ByTarget[{TRI.getName(0), Regs.function().getSubtarget().getHwMode()}];
-  Own.ByRegister.resize(TRI.getNumRegs());
-  return Own;
+  Cached.ByRegister.resize(TRI.getNumRegs());
+  return Cached;
 }
 
 WordLayout::WordLayout(const Units &Regs)
@@ -89,10 +89,10 @@ static WordList layOut(const Units &Regs, MCRegister Reg) {
 }
 
 ArrayRef<Word> WordLayout::ofPhysical(MCRegister Reg) const {
-  std::optional<WordList> &Own = Known.ByRegister[Reg.id()];
-  if (!Own)
-    Own = Reg ? layOut(Regs, Reg) : WordList();
-  return *Own;
+  std::optional<WordList> &Layout = Known.ByRegister[Reg.id()];
+  if (!Layout)
+    Layout = Reg ? layOut(Regs, Reg) : WordList();
+  return *Layout;
 }
 
 ArrayRef<Word> WordLayout::of(Register Reg, unsigned SubReg) const {
@@ -108,16 +108,16 @@ ArrayRef<Word> WordLayout::of(Register Reg, unsigned SubReg) const {
       Regs.function().getRegInfo().getRegClassOrNull(Reg);
   if (!Class || !Class->getNumRegs())
     return Single;
-  auto [Own, IsNew] =
+  auto [Entry, IsNew] =
       Known.ByClassAndPart.try_emplace({Class->getID(), SubReg});
   if (!IsNew)
-    return Own->second;
+    return Entry->second;
   ArrayRef<Word> Whole = ofPhysical(Class->getRegister(0));
   for (Word Part : of(Class->getRegister(0), SubReg))
     for (auto [Position, Each] : enumerate(Whole))
       if (Each.Number == Part.Number)
-        Own->second.push_back({unsigned(Position), Part.Offset});
-  return Own->second;
+        Entry->second.push_back({unsigned(Position), Part.Offset});
+  return Entry->second;
 }
 
 } // namespace mirfix

@@ -27,7 +27,7 @@ static std::vector<uint64_t> hashesOf(const FunctionText &Function) {
   std::vector<uint64_t> Hashes;
   StatementScanner Scanner(Function);
   for (Statement Next; Scanner.next(Next);)
-    if (Next.Is == Statement::Instruction)
+    if (Next.Kind == Statement::Instruction)
       Hashes.push_back(
           llvm::xxh3_64bits(instructionText(Next.Opcode, operandsOf(Next))));
   return Hashes;

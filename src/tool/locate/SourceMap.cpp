@@ -14,7 +14,7 @@ SourceMap::SourceMap(StringRef Document, bool IsLog)
     : Document(Document), Function(scanFunction(Document, IsLog)) {
   StatementScanner Scanner(Function);
   for (Statement Next; Scanner.next(Next);) {
-    if (Next.Is == Statement::Label) {
+    if (Next.Kind == Statement::Label) {
       Blocks.push_back({Next.BlockId, Next.Text, {}, Next.Text, {}, Next.Text});
       continue;
     }
@@ -24,11 +24,11 @@ SourceMap::SourceMap(StringRef Document, bool IsLog)
     Current.Last = Next.Text;
     if (!Current.FirstInside.data())
       Current.FirstInside = Next.Text;
-    if (Next.Is == Statement::Instruction)
+    if (Next.Kind == Statement::Instruction)
       Instructions.push_back(Next.Text.begin());
-    if (Next.Is == Statement::LiveIns || Next.Is == Statement::Successors)
+    if (Next.Kind == Statement::LiveIns || Next.Kind == Statement::Successors)
       Current.LastOfHead = Next.Text;
-    if (Next.Is == Statement::LiveIns)
+    if (Next.Kind == Statement::LiveIns)
       Current.LiveIns.push_back(
           {Next.Text, {Next.Items.begin(), Next.Items.end()}});
   }

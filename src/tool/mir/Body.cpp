@@ -9,7 +9,7 @@ using namespace llvm;
 namespace mirfix {
 namespace {
 
-constexpr size_t MostProblems = 20;
+constexpr size_t MaxProblems = 20;
 
 /// MIR has no octal numbers.
 bool readLanes(StringRef Text, LaneBitmask::Type &Lanes) {
@@ -25,7 +25,7 @@ public:
     StatementScanner Scanner(R.Text);
     for (Statement Next; Scanner.next(Next);) {
       readStatement(Next);
-      if (R.Result.Problems.size() >= MostProblems)
+      if (R.Result.Problems.size() >= MaxProblems)
         return;
     }
     closeBlock();
@@ -36,8 +36,8 @@ public:
     sort(R.Result.Problems, [](const TextProblem &A, const TextProblem &B) {
       return A.Where.begin() < B.Where.begin();
     });
-    if (R.Result.Problems.size() > MostProblems)
-      R.Result.Problems.resize(MostProblems);
+    if (R.Result.Problems.size() > MaxProblems)
+      R.Result.Problems.resize(MaxProblems);
     if (R.Result.Problems.empty())
       for (MachineBasicBlock *Block : WithoutSuccessorList)
         guessSuccessors(*Block);
@@ -45,17 +45,17 @@ public:
 
 private:
   void readStatement(const Statement &Next) {
-    if (Next.Is == Statement::Invalid)
+    if (Next.Kind == Statement::Invalid)
       R.Result.Problems.push_back(Next.Problem);
-    else if (Next.Is == Statement::Label)
+    else if (Next.Kind == Statement::Label)
       return openBlock(Next);
     else if (!MBB)
       R.fail(Next.Text, "expected a label, such as 'bb.0:', before this");
-    else if (Next.Is == Statement::Instruction)
+    else if (Next.Kind == Statement::Instruction)
       readInstruction(Next);
-    else if (Next.Is == Statement::BundleEnd)
+    else if (Next.Kind == Statement::BundleEnd)
       closeBundle(Next);
-    else if (Next.Is != Statement::Annotation)
+    else if (Next.Kind != Statement::Annotation)
       readList(Next);
 
     if (Next.OpensBundle && OpenBundle.data())
@@ -63,7 +63,7 @@ private:
                         "before with '}}'");
     if (Next.OpensBundle) {
       OpenBundle = Next.Text;
-      BundleHasMember = Next.Is == Statement::Instruction;
+      BundleHasMember = Next.Kind == Statement::Instruction;
     }
   }
 
@@ -110,10 +110,10 @@ private:
       R.fail(List.Text, "this list must come before the block's instructions");
       return;
     }
-    HasSuccessorList |= List.Is == Statement::Successors;
+    HasSuccessorList |= List.Kind == Statement::Successors;
     for (StringRef Item : List.Items)
-      if (!(List.Is == Statement::Successors ? readSuccessor(Item)
-                                             : readLiveIn(Item)))
+      if (!(List.Kind == Statement::Successors ? readSuccessor(Item)
+                                               : readLiveIn(Item)))
         return;
   }
 

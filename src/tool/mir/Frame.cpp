@@ -11,7 +11,7 @@ namespace mirfix {
 namespace {
 
 /// A dump leaves out dead objects. A wider gap than this is not theirs.
-constexpr unsigned MostDeadObjects = 1U << 16;
+constexpr unsigned MaxDeadObjects = 1U << 16;
 
 int create(MachineFrameInfo &Frame, const StackObject &Object) {
   uint64_t Size = std::max<uint64_t>(Object.Size, 1);
@@ -47,7 +47,7 @@ void Reading::createObjects(std::vector<StackObject> Objects) {
     return Rank(A) < Rank(B);
   });
   for (const StackObject &Object : Objects) {
-    while (!Object.IsFixed && Object.Id < MostDeadObjects &&
+    while (!Object.IsFixed && Object.Id < MaxDeadObjects &&
            Frame.getObjectIndexEnd() < int(Object.Id))
       Frame.RemoveStackObject(Frame.CreateStackObject(1, Align(1), false));
     slots(Object.IsFixed)[Object.Id] = create(Frame, Object);

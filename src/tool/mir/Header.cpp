@@ -322,19 +322,19 @@ struct Header::Fields {
   FunctionKeys Yaml;
 };
 
-Header::Header(Reading &R) : R(R), Own(std::make_unique<Fields>(R)) {}
+Header::Header(Reading &R) : R(R), Impl(std::make_unique<Fields>(R)) {}
 Header::~Header() = default;
 
 bool Header::readBeforeBody() {
-  return R.IsLog ? Own->readLogTitle() : Own->readKeys();
+  return R.IsLog ? Impl->readLogTitle() : Impl->readKeys();
 }
 
 bool Header::readAfterBody() {
-  if (!Own->readVirtualRegisters() || !Own->readTargetInfo())
+  if (!Impl->readVirtualRegisters() || !Impl->readTargetInfo())
     return false;
-  Own->inferClassesFromUses();
+  Impl->inferClassesFromUses();
   R.MF.getRegInfo().freezeReservedRegs();
-  Own->setProperties();
+  Impl->setProperties();
   R.MF.getSubtarget().mirFileLoaded(R.MF);
   return true;
 }

@@ -43,11 +43,11 @@ Expected<SharedTarget &> sharedTarget(const TargetSpec &Spec, const Module *M) {
     M->getModuleFlagsMetadata(Flags);
   for (const Module::ModuleFlagEntry &Flag : Flags)
     Stream << *Flag.Key << *Flag.Val;
-  SharedTarget &Own = Known[Key];
-  if (!Own.TM)
-    if (Error Failure = createTargetMachine(Spec).moveInto(Own.TM))
+  SharedTarget &Shared = Known[Key];
+  if (!Shared.TM)
+    if (Error Failure = createTargetMachine(Spec).moveInto(Shared.TM))
       return Failure;
-  return Own;
+  return Shared;
 }
 
 std::string targetHint(const Loader::State &File, StringRef TripleOfIR) {
@@ -208,15 +208,15 @@ LoadedFunction::LoadedFunction(LoadedFunction &&) noexcept = default;
 LoadedFunction &LoadedFunction::operator=(LoadedFunction &&) noexcept = default;
 LoadedFunction::~LoadedFunction() = default;
 
-Loader::Loader(std::unique_ptr<State> Own) : Own(std::move(Own)) {}
+Loader::Loader(std::unique_ptr<State> File) : File(std::move(File)) {}
 Loader::~Loader() = default;
 
 std::string Loader::nameOf(const FunctionDocument &Document) const {
   return unquotedName(scanFunction(Document.Text, isLog()), isLog());
 }
 
-const TargetSpec &Loader::target() const { return Own->Spec; }
-bool Loader::isLog() const { return Own->Docs->IsLog; }
+const TargetSpec &Loader::target() const { return File->Spec; }
+bool Loader::isLog() const { return File->Docs->IsLog; }
 
 std::unique_ptr<Loader> Loader::create(const Documents &Docs,
                                        const TargetSpec &Flags,
@@ -252,8 +252,8 @@ std::unique_ptr<Loader> Loader::create(const Documents &Docs,
 
 Register Loader::physicalRegister(StringRef Name) const {
   Register Reg;
-  return Own->Shared->Names && Name.consume_front("$") &&
-                 !Own->Shared->Names->getRegisterByName(Name, Reg)
+  return File->Shared->Names && Name.consume_front("$") &&
+                 !File->Shared->Names->getRegisterByName(Name, Reg)
              ? Reg
              : Register();
 }
@@ -270,15 +270,15 @@ void Loader::settleCalleeSaved(const FunctionDocument &Dump,
 
   StringRef First = Dump.FirstWithPrologue;
   bool IsFirst = First.data() == Dump.Text.data();
-  if (!First.empty() && !IsFirst && !Own->Prologues.contains(First.data()))
+  if (!First.empty() && !IsFirst && !File->Prologues.contains(First.data()))
     load({First, /*Closed=*/true, {}, {}, Dump.LastInSSA, First});
-  auto Known = Own->Prologues.find(First.data());
+  auto Known = File->Prologues.find(First.data());
   CalleeSavedFacts Facts =
-      Known != Own->Prologues.end() && Known->second.Saved
+      Known != File->Prologues.end() && Known->second.Saved
           ? Known->second
           : inferCalleeSaved(*Result.MF, IsFirst, Unreserved);
   if (IsFirst)
-    Own->Prologues[First.data()] = Facts;
+    File->Prologues[First.data()] = Facts;
 
   const TargetRegisterInfo &TRI = *Result.MF->getSubtarget().getRegisterInfo();
   for (Register Reg : Unreserved)
@@ -303,16 +303,16 @@ LoadedFunction Loader::load(const FunctionDocument &Document) {
       cl::getRegisteredOptions().lookup("enable-ipra"));
   if (IPRA && IPRA->getNumOccurrences())
     Result.Origin.UsesIPRA = *IPRA;
-  Result.Origin.TracksSubRegisters = Own->Spec.SubRegLiveness;
+  Result.Origin.TracksSubRegisters = File->Spec.SubRegLiveness;
   if (Text.Problem)
     Result.Problems.push_back(*Text.Problem);
   else
-    readFunction(*Own, Text, Document.LastInSSA, Result);
+    readFunction(*File, Text, Document.LastInSSA, Result);
 
   if (!Result.Problems.empty())
     Result.MF.reset();
   if (!Text.Name.empty() &&
-      isCutShort(*Own->Docs, Document, Text, Result.MF.get())) {
+      isCutShort(*File->Docs, Document, Text, Result.MF.get())) {
     TextProblem Cut{Document.Text.rtrim().take_back(1),
                     formatted("the {} ends inside the function '{}'; it seems "
                               "to be cut short",

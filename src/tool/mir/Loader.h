@@ -57,11 +57,11 @@ public:
   struct State;
 
 private:
-  explicit Loader(std::unique_ptr<State> Own);
+  explicit Loader(std::unique_ptr<State> File);
 
   void settleCalleeSaved(const FunctionDocument &Dump, LoadedFunction &Result);
 
-  std::unique_ptr<State> Own;
+  std::unique_ptr<State> File;
 };
 
 } // namespace mirfix

@@ -109,7 +109,7 @@ public:
 private:
   struct Fields;
   Reading &R;
-  std::unique_ptr<Fields> Own;
+  std::unique_ptr<Fields> Impl;
 };
 
 void readBody(Reading &R);

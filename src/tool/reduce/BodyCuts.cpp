@@ -20,7 +20,7 @@ Splice withoutItem(const StatementText &Line, size_t Index) {
     return {between(Items[Index].begin(), Items[Index + 1].begin())};
   if (Index != Line.NumDefs)
     return {between(Items[Index - 1].end(), Items[Index].end())};
-  return {Line.Is == Statement::Instruction
+  return {Line.Kind == Statement::Instruction
               ? between(Line.Opcode.end(), Items[Index].end())
               : Line.Lines};
 }
@@ -43,7 +43,7 @@ void addUnlinking(Cut &Splices, const BlockText &From, const BlockText &To,
         continue;
       if (IsPHI && Index >= 2)
         Splices.push_back({between(Line.Items[Index - 2].end(), Item.end())});
-      else if (Line.Is == Statement::Successors)
+      else if (Line.Kind == Statement::Successors)
         Splices.push_back(withoutItem(Line, Index));
       else
         Splices.push_back({Line.Lines});
@@ -181,7 +181,7 @@ void renumberBlocks(const Outline &Case, CutList &Cuts) {
 void cutAnnotations(const Outline &Case, CutList &Cuts) {
   for (const StatementText &Line : Case.Statements) {
     StringRef Tail = between(Line.Text.end(), Line.Lines.end()).rtrim("\n {");
-    if (Line.Is == Statement::Annotation)
+    if (Line.Kind == Statement::Annotation)
       Cuts.push_back({{Line.Lines}});
     else if (!Tail.empty())
       Cuts.push_back({{Tail}});
@@ -197,7 +197,7 @@ void cutStatements(const Outline &Case, CutList &Cuts) {
   for (const StatementText &Line : Case.Statements) {
     if (Line.OpensBundle)
       Bundle = Line.Lines.begin();
-    else if (Line.Is == Statement::BundleEnd)
+    else if (Line.Kind == Statement::BundleEnd)
       Cuts.push_back({{between(Bundle, Line.Lines.end())}});
     else
       Cuts.push_back({{Line.Lines}});
@@ -228,7 +228,7 @@ void cutProducers(const Outline &Case, CutList &Cuts) {
 void cutLiveIns(const Outline &Case, CutList &Cuts) {
   std::map<StringRef, Cut> ByRegister;
   for (const StatementText &Line : Case.Statements)
-    if (Line.Is == Statement::LiveIns)
+    if (Line.Kind == Statement::LiveIns)
       for (auto [Index, Item] : enumerate(Line.Items))
         ByRegister[Item].push_back(withoutItem(Line, Index));
   append_range(Cuts, make_second_range(ByRegister));
@@ -238,7 +238,7 @@ void cutLiveIns(const Outline &Case, CutList &Cuts) {
 void cutOperands(const Outline &Case, CutList &Cuts) {
   for (const StatementText &Line : Case.Statements)
     for (size_t Index = Line.NumDefs; Index < Line.Items.size(); ++Index)
-      if (Line.Is != Statement::Instruction || mayBeOptional(Line, Index))
+      if (Line.Kind != Statement::Instruction || mayBeOptional(Line, Index))
         Cuts.push_back({withoutItem(Line, Index)});
 }
 
@@ -249,7 +249,7 @@ void cutFlags(const Outline &Case, CutList &Cuts) {
           "bb\\.[^ \n]*( \\([^\n]*\\)):"})
       cutEach(Cuts, Function.Body, Pattern);
   for (const Statement &Line : Case.Statements)
-    if (Line.Is == Statement::Instruction && !Line.Flags.empty())
+    if (Line.Kind == Statement::Instruction && !Line.Flags.empty())
       Cuts.push_back({{Line.Flags}});
 }
 

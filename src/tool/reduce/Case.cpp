@@ -52,7 +52,7 @@ StringRef codeOf(StringRef Case) {
 }
 
 const StatementText *BlockText::find(Statement::Kind Kind) const {
-  auto Found = std::ranges::find(Statements, Kind, &Statement::Is);
+  auto Found = std::ranges::find(Statements, Kind, &Statement::Kind);
   return Found == Statements.end() ? nullptr : &*Found;
 }
 
@@ -67,7 +67,7 @@ Outline::Outline(StringRef Text) : Text(Text) {
     for (StatementText Next; Scanner.next(Next);) {
       Next.Lines = between(lineAround(Text, Next.Text.begin()).begin(),
                            lineAround(Text, Next.Text.end()).end());
-      if (Next.Is == Statement::Label) {
+      if (Next.Kind == Statement::Label) {
         Blocks.push_back({Next, {}, Next.Lines});
       } else if (!Blocks.empty()) {
         Statements.push_back(Next);

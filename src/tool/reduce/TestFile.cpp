@@ -36,15 +36,16 @@ void addChecks(Lines &Checks, const BlockText &Faulty,
   size_t Needed = 0;
   for (const StatementText &New : Repaired.Statements) {
     bool IsList =
-        New.Is == Statement::Successors || New.Is == Statement::LiveIns;
+        New.Kind == Statement::Successors || New.Kind == Statement::LiveIns;
     if (std::ranges::count(Faulty.Statements, New.Text, &Statement::Text)) {
-      if (New.Is == Statement::Successors && Repaired.find(Statement::LiveIns))
+      if (New.Kind == Statement::Successors &&
+          Repaired.find(Statement::LiveIns))
         OfBlock.emplace_back("CHECK-NEXT: successors:");
       continue;
     }
     if (IsList) {
       OfBlock.push_back("CHECK-NEXT: " +
-                        patternOfList(New, Faulty.find(New.Is)));
+                        patternOfList(New, Faulty.find(New.Kind)));
     } else {
       if (!Needed)
         OfBlock.resize(1);

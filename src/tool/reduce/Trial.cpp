@@ -26,7 +26,7 @@ std::vector<std::string> argumentsIn(StringRef MIR) {
   for (const FunctionOutline &Function : Case.Functions)
     for (const BlockText &Entry : ArrayRef(Function.Blocks).take_front())
       for (const Statement &Line : Entry.Statements)
-        if (Line.Is == Statement::LiveIns)
+        if (Line.Kind == Statement::LiveIns)
           Names.insert(Names.end(), Line.Items.begin(), Line.Items.end());
   return Names;
 }

@@ -9,7 +9,7 @@ namespace mirfix {
 namespace {
 
 /// Keeps a wild number from claiming all memory.
-constexpr unsigned MostEntries = 1U << 20;
+constexpr unsigned MaxEntries = 1U << 20;
 
 template <typename T> void readAfter(StringRef Text, StringRef Key, T &Value) {
   Text = Text.split(Key).second;
@@ -25,8 +25,8 @@ void forEachEntry(const FunctionText &Dump, StringRef Prefix,
     StringRef Line = skipBlanks(takeLine(Rest));
     int Number = 0;
     if (Line.consume_front(Prefix) && !Line.consumeInteger(10, Number) &&
-        Line.consume_front(": ") && Number > -int(MostEntries) &&
-        Number < int(MostEntries))
+        Line.consume_front(": ") && Number > -int(MaxEntries) &&
+        Number < int(MaxEntries))
       Visit(Number, Line);
   }
 }
@@ -54,7 +54,7 @@ std::optional<llvm::TypeSize> sizeOfType(StringRef Type, unsigned PointerBits) {
       (!Type.consume_front("s") || Type.consumeInteger(10, Bits)))
     return std::nullopt;
   uint64_t Bytes = llvm::divideCeil(uint64_t(Count) * Bits, 8);
-  if (!Bytes || Bytes >= MostEntries)
+  if (!Bytes || Bytes >= MaxEntries)
     return std::nullopt;
   return llvm::TypeSize::get(Bytes, IsScalable);
 }
@@ -80,7 +80,7 @@ MemoryAccess scanAccess(StringRef Text, const FunctionText &Function,
   Access.IsFixed = Text.consume_front("%fixed-stack.");
   unsigned Id = 0;
   if ((!Access.IsFixed && !Text.consume_front("%stack.")) ||
-      Text.consumeInteger(10, Id) || Id >= MostEntries)
+      Text.consumeInteger(10, Id) || Id >= MaxEntries)
     return Access;
   Access.Object = Id;
   Text = AfterName.split(',').first;

@@ -292,7 +292,7 @@ bool StatementScanner::takeItems(Statement &Result, bool MayEndInComma) {
 }
 
 bool StatementScanner::scanLabel(Statement &Result) {
-  Result.Is = Statement::Label;
+  Result.Kind = Statement::Label;
   StringRef Rest = rest().substr(3, rest().find('\n') - 3);
   if (Rest.consumeInteger(10, Result.BlockId))
     return fail(rest().take_front(3), "expected a number after 'bb.'");
@@ -327,12 +327,12 @@ bool StatementScanner::scanInstruction(Statement &Result) {
   Result.Text = between(Result.Text.begin(), Result.Opcode.end());
   At = Rest.begin();
 
-  Result.Is = isAnnotation(Result.Opcode) ? Statement::Annotation
-                                          : Statement::Instruction;
-  if (Result.Is == Statement::Instruction &&
+  Result.Kind = isAnnotation(Result.Opcode) ? Statement::Annotation
+                                            : Statement::Instruction;
+  if (Result.Kind == Statement::Instruction &&
       !takeItems(Result, /*MayEndInComma=*/true))
     return false;
-  if (Result.Is == Statement::Instruction && At != End &&
+  if (Result.Kind == Statement::Instruction && At != End &&
       (*At == '=' || *At == '}'))
     return fail(rest().take_front(1), "expected ',' or the end of the line");
   skipTail(Result);
@@ -344,16 +344,16 @@ bool StatementScanner::scanStatement(Statement &Result) {
   if (Rest.starts_with("bb."))
     return scanLabel(Result);
   if (Rest.consume_front("}"))
-    Result.Is = Statement::BundleEnd;
+    Result.Kind = Statement::BundleEnd;
   else if (takeListHead(Rest, "successors"))
-    Result.Is = Statement::Successors;
+    Result.Kind = Statement::Successors;
   else if (takeListHead(Rest, "liveins"))
-    Result.Is = Statement::LiveIns;
+    Result.Kind = Statement::LiveIns;
   else
     return scanInstruction(Result);
   Result.Text = between(At, Rest.begin());
   At = Rest.begin();
-  return Result.Is == Statement::BundleEnd ||
+  return Result.Kind == Statement::BundleEnd ||
          takeItems(Result, /*MayEndInComma=*/false);
 }
 
@@ -366,7 +366,7 @@ bool StatementScanner::next(Statement &Result) {
   Result.DebugLocation = Result.Memory = {};
   Result.OpensBundle = false;
   if (!scanStatement(Result)) {
-    Result.Is = Statement::Invalid;
+    Result.Kind = Statement::Invalid;
     Result.Problem = std::move(Problem);
     skipTail(Result);
   }

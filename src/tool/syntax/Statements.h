@@ -8,7 +8,7 @@
 namespace mirfix {
 
 struct Statement {
-  enum Kind {
+  enum StatementKind {
     Label,
     Successors,
     LiveIns,
@@ -18,7 +18,7 @@ struct Statement {
     Invalid,
   };
 
-  Kind Is = Invalid;
+  StatementKind Kind = Invalid;
   /// Up to its last item: without debug location, memory operands or comment.
   StringRef Text;
   /// Operands, the entries of a list, or the attributes of a label.

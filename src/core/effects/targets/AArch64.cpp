@@ -87,8 +87,8 @@ struct AArch64 : Conventions {
 } // namespace
 
 const Conventions &aarch64Conventions() {
-  static const AArch64 Own;
-  return Own;
+  static const AArch64 Instance;
+  return Instance;
 }
 
 } // namespace mirfix

@@ -256,8 +256,8 @@ struct ARM : Conventions {
 } // namespace
 
 const Conventions &armConventions() {
-  static const ARM Own;
-  return Own;
+  static const ARM Instance;
+  return Instance;
 }
 
 } // namespace mirfix

@@ -64,8 +64,8 @@ struct Blackfin : Conventions {
 } // namespace
 
 const Conventions &blackfinConventions() {
-  static const Blackfin Own;
-  return Own;
+  static const Blackfin Instance;
+  return Instance;
 }
 
 } // namespace mirfix

@@ -172,8 +172,8 @@ struct Hexagon : Conventions {
 } // namespace
 
 const Conventions &hexagonConventions() {
-  static const Hexagon Own;
-  return Own;
+  static const Hexagon Instance;
+  return Instance;
 }
 
 } // namespace mirfix

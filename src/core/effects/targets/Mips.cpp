@@ -15,8 +15,8 @@ struct Mips : Conventions {
 } // namespace
 
 const Conventions &mipsConventions() {
-  static const Mips Own;
-  return Own;
+  static const Mips Instance;
+  return Instance;
 }
 
 } // namespace mirfix

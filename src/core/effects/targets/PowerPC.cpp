@@ -13,8 +13,8 @@ struct PowerPC : Conventions {
 } // namespace
 
 const Conventions &powerPCConventions() {
-  static const PowerPC Own;
-  return Own;
+  static const PowerPC Instance;
+  return Instance;
 }
 
 } // namespace mirfix

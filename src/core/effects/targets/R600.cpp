@@ -10,8 +10,8 @@ struct R600 : Conventions {
 } // namespace
 
 const Conventions &r600Conventions() {
-  static const R600 Own;
-  return Own;
+  static const R600 Instance;
+  return Instance;
 }
 
 } // namespace mirfix

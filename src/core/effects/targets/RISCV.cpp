@@ -14,7 +14,7 @@ namespace {
 constexpr const char *SaveOrder[] = {"X1",  "X8",  "X9",  "X18", "X19",
                                      "X20", "X21", "X22", "X23", "X24",
                                      "X25", "X26", "X27"};
-constexpr int64_t MostSaved = std::size(SaveOrder);
+constexpr int64_t MaxSaved = std::size(SaveOrder);
 
 int64_t wordBytes(const Description &D) {
   return D.MI.getMF()->getTarget().getTargetTriple().isArch64Bit() ? 8 : 4;
@@ -23,7 +23,7 @@ int64_t wordBytes(const Description &D) {
 /// Moves sp by \p Size, and keeps \p Count registers at the top of that room.
 void describeSaves(Description &D, Transfer::Kind Does, int64_t Count,
                    int64_t Size, bool ReturnAddressOnTop) {
-  if (Count < 1 || Count > MostSaved)
+  if (Count < 1 || Count > MaxSaved)
     return;
   Place SP = D.named("X2");
   int64_t Top = Does == Transfer::Store ? 0 : Size;
@@ -55,7 +55,7 @@ void describeHelper(Description &D) {
 
 /// Zcmp. The list counts from 4 for ra alone, and s10 only comes with s11.
 void describePushOrPop(Description &D) {
-  int64_t Count = D.imm(0) == 15 ? MostSaved : D.imm(0) - 3;
+  int64_t Count = D.imm(0) == 15 ? MaxSaved : D.imm(0) - 3;
   describeSaves(D, D.is("PUSH") ? Transfer::Store : Transfer::Load, Count,
                 alignTo(Count * wordBytes(D), 16) + D.imm(1),
                 /*ReturnAddressOnTop=*/D.is("QC_"));
@@ -118,8 +118,8 @@ struct RISCV : Conventions {
 } // namespace
 
 const Conventions &riscvConventions() {
-  static const RISCV Own;
-  return Own;
+  static const RISCV Instance;
+  return Instance;
 }
 
 } // namespace mirfix

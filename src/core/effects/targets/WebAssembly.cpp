@@ -13,8 +13,8 @@ struct WebAssembly : Conventions {
 } // namespace
 
 const Conventions &webAssemblyConventions() {
-  static const WebAssembly Own;
-  return Own;
+  static const WebAssembly Instance;
+  return Instance;
 }
 
 } // namespace mirfix

@@ -116,8 +116,8 @@ struct X86 : Conventions {
 } // namespace
 
 const Conventions &x86Conventions() {
-  static const X86 Own;
-  return Own;
+  static const X86 Instance;
+  return Instance;
 }
 
 } // namespace mirfix
