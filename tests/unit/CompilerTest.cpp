@@ -5,12 +5,16 @@
 #include "Shell.h"
 
 #include "blame/Pipeline.h"
+#include "blame/PipelineCheck.h"
 #include "effects/Effects.h"
 #include "mir/InputFile.h"
 #include "support/Format.h"
-#include "blame/PipelineCheck.h"
 
+#include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/MachineJumpTableInfo.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/MC/MCSymbol.h"
 
 #include <catch2/catch.hpp>
 #include <iostream>
@@ -29,6 +33,7 @@ const std::vector<Words> &configurations() {
       {"thumbv8.1m.main-none-eabihf", "-O2", "-mcpu=cortex-m55"},
       {"aarch64-linux-gnu", "-O2"},
       {"riscv64-linux-gnu", "-O2"},
+      {"mipsel-linux-gnu", "-O2", "-fPIC"},
       {"x86_64-linux-gnu", "-O2"}};
   return All;
 }
@@ -101,6 +106,108 @@ Words describeMeaning(const Effects &Fx) {
   return Lines;
 }
 
+template <typename Printer> std::string printed(Printer Print) {
+  std::string Text;
+  llvm::raw_string_ostream Stream(Text);
+  Print(Stream);
+  return Text;
+}
+
+/// What has only a number in memory has that for a name once it is reloaded.
+std::string nameOf(const llvm::Value &Named) {
+  std::string Text =
+      printed([&](auto &OS) { Named.printAsOperand(OS, false); });
+  std::erase(Text, '"');
+  return Text;
+}
+
+std::string describeValue(const MachineOperand &MO, bool IsLog) {
+  // A log spells the flags of inline assembly in words.
+  if (MO.isImm())
+    return IsLog && MO.getParent()->isInlineAsm() ? ""
+                                                  : std::to_string(MO.getImm());
+  if (MO.isGlobal())
+    return formatted("{}+{}", nameOf(*MO.getGlobal()), MO.getOffset());
+  if (MO.isBlockAddress())
+    return formatted("block {}+{}",
+                     nameOf(*MO.getBlockAddress()->getBasicBlock()),
+                     MO.getOffset());
+  if (MO.isSymbol())
+    return formatted("&{}+{}", MO.getSymbolName(), MO.getOffset());
+  if (MO.isMCSymbol())
+    return "mc " + MO.getMCSymbol()->getName().str();
+  if (MO.isCPI())
+    return formatted("const {}+{}", MO.getIndex(), MO.getOffset());
+  if (MO.isJTI() || MO.isFI())
+    return formatted("{} {}", MO.isJTI() ? "table" : "frame", MO.getIndex());
+  if (MO.isCImm() || MO.isFPImm())
+    return printed([&](auto &OS) { OS << MO; });
+  return "";
+}
+
+std::string describeAccess(const llvm::MachineMemOperand &Access) {
+  std::string Source;
+  if (const auto *Pseudo = Access.getPseudoValue())
+    Source = printed([&](auto &OS) { OS << Pseudo; });
+  else if (const auto *Global =
+               llvm::dyn_cast_if_present<llvm::Constant>(Access.getValue()))
+    Source = nameOf(*Global);
+  return formatted(
+      "({} {} {}+{} align {} space {} atomic {} {} {})", int(Access.getFlags()),
+      printed([&](auto &OS) { OS << Access.getSize(); }), Source,
+      Access.getOffset(), Access.getBaseAlign().value(), Access.getAddrSpace(),
+      int(Access.getSuccessOrdering()), int(Access.getFailureOrdering()),
+      int(Access.getSyncScopeID()));
+}
+
+/// An entry that is no IR, or is from a log, comes back as its text.
+std::string describeConstant(const llvm::MachineConstantPoolEntry &Entry,
+                             bool IsLog) {
+  if (Entry.isMachineConstantPoolEntry())
+    return printed([&](auto &OS) { OS << "text " << *Entry.Val.MachineCPVal; });
+  const llvm::Constant &Value = *Entry.Val.ConstVal;
+  if (StringRef Text = Value.getName(); Text.consume_front("constant "))
+    return "text " + Text.str();
+  return (IsLog ? "text " : "") +
+         printed([&](auto &OS) { Value.printAsOperand(OS, !IsLog); });
+}
+
+/// What only a comparison needs.
+Words describeDetails(const Effects &Fx, bool IsLog) {
+  const MachineFunction &MF = Fx.function();
+  Words Lines;
+  for (const auto &Entry : MF.getConstantPool()->getConstants())
+    Lines.push_back(formatted("{} align {}", describeConstant(Entry, IsLog),
+                              Entry.getAlign().value()));
+  if (const llvm::MachineJumpTableInfo *Info = MF.getJumpTableInfo()) {
+    for (const llvm::MachineJumpTableEntry &Table : Info->getJumpTables()) {
+      std::string &Line = Lines.emplace_back(
+          formatted("table {}:", IsLog ? 0 : int(Info->getEntryKind())));
+      for (const MachineBasicBlock *Target : Table.MBBs)
+        Line += formatted(" {}", Fx.block(Fx.indexOf(*Target)).Number);
+    }
+  }
+  for (const MachineBasicBlock &MBB : MF)
+    if (MBB.isIRBlockAddressTaken())
+      Lines.push_back("address " + nameOf(*MBB.getAddressTakenIRBlock()));
+  for (InstrIndex Instr : Fx.instrs()) {
+    const MachineInstr &MI = Fx.instr(Instr);
+    // LLVM 22's LRSplit is never printed, nor is the other in a log.
+    uint32_t Hidden = 1 << 23 | (IsLog ? MachineInstr::Unpredictable : 0);
+    std::string &Line = Lines.emplace_back(
+        formatted("{} flags {:x}", opcodeName(MI), MI.getFlags() & ~Hidden));
+    for (const llvm::MCSymbol *Label :
+         {MI.getPreInstrSymbol(), MI.getPostInstrSymbol()})
+      Line += Label ? " " + Label->getName().str() : " -";
+    for (const MachineOperand &MO : MI.operands())
+      if (std::string Value = describeValue(MO, IsLog); !Value.empty())
+        Line += formatted(" {}/{}", Value, MO.getTargetFlags());
+    for (const llvm::MachineMemOperand *Access : MI.memoperands())
+      Line += " " + describeAccess(*Access);
+  }
+  return Lines;
+}
+
 void compareWithReloaded(const Effects &InMemory, const std::string &Text,
                          const std::string &Triple) {
   FileReport Report;
@@ -108,6 +215,8 @@ void compareWithReloaded(const Effects &InMemory, const std::string &Text,
   Flags.Triple = Triple;
   auto File =
       InputFile::open(Source("dump", Text), "dump", Flags, Report.Problems);
+  if (File)
+    File->Functions->keepAll();
   auto Loaded = File ? File->load(File->Docs.Functions.at(0), Report, true)
                      : std::nullopt;
   INFO((Report.Problems.empty() ? ""
@@ -116,6 +225,11 @@ void compareWithReloaded(const Effects &InMemory, const std::string &Text,
   REQUIRE(Loaded.has_value());
   Effects Reloaded(*Loaded->MF, Loaded->Origin);
   REQUIRE(describeCode(Reloaded) == describeCode(InMemory));
+  Words Details = describeDetails(Reloaded, File->Docs.IsLog);
+  Words Wanted = describeDetails(InMemory, File->Docs.IsLog);
+  for (auto [Got, Line] : llvm::zip(Details, Wanted))
+    REQUIRE(Got == Line);
+  REQUIRE(Details.size() == Wanted.size());
   if (!File->Docs.IsLog)
     REQUIRE(describeMeaning(Reloaded) == describeMeaning(InMemory));
 }

@@ -1,5 +1,6 @@
 // Code that makes a compiler use pairs, calls, predication, jump tables,
-// vectors, inline assembly, landing pads and a realigned or variable frame.
+// vectors, inline assembly, landing pads and a realigned or variable frame; and
+// atomics, globals, constants, library calls and the addresses of blocks.
 
 typedef int Vector __attribute__((vector_size(16)));
 
@@ -67,4 +68,29 @@ int frames(int N) {
 int guarded(int N) {
   int Held __attribute__((cleanup(release))) = use(N);
   return use(Held) + N;
+}
+
+extern int Counter, Row[8];
+extern __thread int PerThread;
+
+int shared(int *P, int N) {
+  int Old = __atomic_load_n(&Counter, __ATOMIC_ACQUIRE);
+  __atomic_compare_exchange_n(P, &Old, N, 0, __ATOMIC_SEQ_CST,
+                              __ATOMIC_RELAXED);
+  __builtin_nontemporal_store(N, &Row[5]);
+  return Old + Row[3] + PerThread;
+}
+
+double constants(double X, long long A, long long B, Vector *V) {
+  *V += (Vector){1, 20, 300, 4000};
+  return X * 3.14159 + A / B;
+}
+
+int threaded(int N) {
+  void *volatile Next = N ? &&Odd : &&Even;
+  goto *Next;
+Odd:
+  return use(1);
+Even:
+  return use(2) + 1;
 }

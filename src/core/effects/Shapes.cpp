@@ -2,6 +2,7 @@
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/MC/MCSymbol.h"
 
 using namespace llvm;
 
@@ -20,7 +21,11 @@ uint64_t hashOfConstant(const MachineOperand &MO) {
   if (MO.isGlobal())
     return hash_combine(MO.getGlobal()->getName(), MO.getOffset());
   if (MO.isSymbol())
-    return hash_value(StringRef(MO.getSymbolName()));
+    return hash_combine(StringRef(MO.getSymbolName()), MO.getOffset());
+  if (MO.isMCSymbol())
+    return hash_value(MO.getMCSymbol()->getName());
+  if (MO.isBlockAddress())
+    return hash_value(MO.getBlockAddress()->getBasicBlock()->getName());
   // Spill slots are numbered anew when they are shared.
   if (MO.isFI() &&
       MO.getParent()->getMF()->getFrameInfo().isSpillSlotObjectIndex(

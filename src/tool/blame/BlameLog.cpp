@@ -1,13 +1,13 @@
 // Blame from a log: each function's dumps, in order.
 
+#include "blame/Blame.h"
 #include "blame/Explain.h"
 #include "blame/Reproduce.h"
-#include "watch/Watcher.h"
 #include "llc/LlcOptions.h"
 #include "mir/InputFile.h"
 #include "repair/Complaints.h"
 #include "system/Progress.h"
-#include "blame/Blame.h"
+#include "watch/Watcher.h"
 
 using namespace llvm;
 
@@ -96,14 +96,14 @@ private:
   }
 
   Attribution attribute(const FunctionDocument &Dump,
-                       const FunctionHistory &History) const {
+                        const FunctionHistory &History) const {
     const DumpPlace &Place = Dump.Place;
     Attribution Cause;
     std::string &Pass = Cause.Pass.Name;
     Pass = nameOfRun(Dump.Pass, Place.EarlierRuns);
     if (!Place.IsNext || History.SkippedSinceLast) {
       Cause.Range = {History.Last ? describe(*History.Last) : "",
-                      describe(Dump)};
+                     describe(Dump)};
       return Cause;
     }
     if (Place.IsOutlined) {
@@ -114,23 +114,24 @@ private:
     }
     if (!Place.IsFromIR)
       return Cause;
-    
+
     if (Place.MayLackRuns)
       Cause.Doubt = "a quiet log leaves out the runs that changed nothing, so "
-                     "this may be a later run of the pass";
+                    "this may be a later run of the pass";
     else
       Cause.Pass = PassBounds::around(Pass);
     return Cause;
   }
 
   void addFindings(Attribution Cause, const FunctionDocument &Dump,
-               const FunctionHistory &History, const LoadedFunction &Loaded,
-               ArrayRef<Finding> New) {
+                   const FunctionHistory &History, const LoadedFunction &Loaded,
+                   ArrayRef<Finding> New) {
     auto Save = [&](const FunctionDocument &Which, StringRef Suffix) {
       saveDump(Loaded.Name, Cause.Pass.Name, Suffix,
                formatted("{}# End machine code for function {}.\n", Which.Text,
                          Loaded.Name),
-               Options.DumpFolder, Report); };
+               Options.DumpFolder, Report);
+    };
     std::optional<Describer> Before;
     if (History.Last) {
       Before.emplace(Log.Text, *History.Last, Loaded.Name, /*IsLog=*/true);
@@ -139,7 +140,9 @@ private:
     Save(Dump, "after.log");
 
     Cause.Commands = commandsFromIR(Cause.Pass, "INPUT.ll", Options);
-    std::vector<Diagnostic> Explained = explain(Cause, New, Describer(Log.Text, Dump, Loaded.Name, /*IsLog=*/true), Before ? &*Before : nullptr);
+    std::vector<Diagnostic> Explained = explain(
+        Cause, New, Describer(Log.Text, Dump, Loaded.Name, /*IsLog=*/true),
+        Before ? &*Before : nullptr);
     if (!Cause.Range && Dump.Place.IsFromIR)
       addReduceCommands(Explained, "INPUT.ll", Options);
     append_range(Report.Findings, Explained);
@@ -159,6 +162,7 @@ FileReport blameLog(Source Log, const BlameOptions &Options) {
   Report.Path = Log.path();
   if (auto File = InputFile::open(std::move(Log), Report.Path, Options.Target,
                                   Report.Problems)) {
+    File->Functions->keepAll();
     File->noteLimits(Report);
     std::vector<std::string> Commands;
     for (const RunLine &Line : File->Docs.RunLines)

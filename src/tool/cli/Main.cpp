@@ -3,12 +3,18 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <malloc.h>
 
 int main(int Count, char **Words) {
   // A file-size limit is a failed write, like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   // A caller that ignores this would hide how a worker has ended.
   std::signal(SIGCHLD, SIG_DFL);
+#ifdef __GLIBC__
+  // Otherwise each function's pages go back to the kernel, and fault again.
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+#endif
   auto Parsed = mirfix::parseArguments({Words + 1, Words + Count});
   auto *Asked = std::get_if<mirfix::Invocation>(&Parsed);
   int Status = Asked ? mirfix::run(std::move(*Asked))

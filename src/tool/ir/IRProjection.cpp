@@ -27,8 +27,13 @@ bool isWorthReading(StringRef Line, StringRef Onward) {
   // Another entity may follow the end of a body.
   if (Line.drop_back().contains('}'))
     return true;
-  if (Line[0] == '%')
-    return isTypeDefinition(Onward);
+  if (Line[0] == '%') {
+    // Most are instructions, which need not be split into tokens.
+    StringRef Value = skipBlanks(Line.split('=').second);
+    return (Value.empty() || !llvm::isLower(Value[0]) ||
+            Value.starts_with("type") || Line.starts_with("%\"")) &&
+           isTypeDefinition(Onward);
+  }
   return hasSigil(Line) || Line.starts_with("de") ||
          Line.starts_with("attributes") || Line.starts_with("target") ||
          Line.starts_with("source_filename") || Line.starts_with("module") ||

@@ -11,6 +11,8 @@ namespace {
 
 constexpr size_t MaxProblems = 20;
 
+static_assert(MachineInstr::NoUSWrap == 1 << 20, "see Statement::FlagBits");
+
 /// MIR has no octal numbers.
 bool readLanes(StringRef Text, LaneBitmask::Type &Lanes) {
   unsigned Radix = Text.consume_front_insensitive("0x") ? 16 : 10;
@@ -102,6 +104,8 @@ private:
         MBB->setIsInlineAsmBrIndirectTarget();
       else if (Attribute.ends_with("address-taken"))
         MBB->setMachineBlockAddressTaken();
+      if (R.File.KeepsAll && Attribute == "ir-block-address-taken")
+        MBB->setAddressTakenIRBlock(R.takeIRBlock(Item));
     }
   }
 
@@ -162,10 +166,14 @@ private:
       Operands.push_back(MachineOperand::CreateImm(0));
     for (const MachineOperand &MO : Operands)
       MI->addOperand(R.MF, MO);
-    if (!Text.Flags.empty() && Text.Flags.contains("frame-setup"))
-      MI->setFlag(MachineInstr::FrameSetup);
-    if (!Text.Flags.empty() && Text.Flags.contains("frame-destroy"))
-      MI->setFlag(MachineInstr::FrameDestroy);
+    MI->setFlags(Text.FlagBits &
+                 (R.File.KeepsAll
+                      ? ~0U
+                      : MachineInstr::FrameSetup | MachineInstr::FrameDestroy));
+    if (R.File.KeepsAll) {
+      MI->setPreInstrSymbol(R.MF, R.mcSymbol(Text.PreSymbol));
+      MI->setPostInstrSymbol(R.MF, R.mcSymbol(Text.PostSymbol));
+    }
     R.readMemoryOperands(Text.Memory, *MI);
     bool Joins = OpenBundle.data() && !MBB->empty() &&
                  std::exchange(BundleHasMember, true);

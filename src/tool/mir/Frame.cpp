@@ -1,5 +1,5 @@
-// Stack objects and the memory operands that name them. An object gets the
-// frame index that it had in the compiler, so that two dumps agree on it.
+// Stack objects. Each gets the frame index that it had in the compiler, so that
+// two dumps agree on it.
 
 #include "mir/Reading.h"
 
@@ -51,31 +51,6 @@ void Reading::createObjects(std::vector<StackObject> Objects) {
            Frame.getObjectIndexEnd() < int(Object.Id))
       Frame.RemoveStackObject(Frame.CreateStackObject(1, Align(1), false));
     slots(Object.IsFixed)[Object.Id] = create(Frame, Object);
-  }
-}
-
-void Reading::readMemoryOperands(StringRef Operands, MachineInstr &MI) {
-  if (!Operands.contains("stack."))
-    return;
-  // The others stay too, lest the instruction seem to touch only the stack.
-  for (const MemoryAccess &Access : scanMemoryOperands(
-           Operands, Text, MF.getDataLayout().getPointerSizeInBits())) {
-    if (!Access.Loads && !Access.Stores)
-      continue;
-    MachinePointerInfo Where;
-    if (Access.Object && slots(Access.IsFixed).contains(*Access.Object))
-      Where = MachinePointerInfo::getFixedStack(
-          MF, slots(Access.IsFixed)[*Access.Object], Access.Offset);
-    MachineMemOperand::Flags Flags = MachineMemOperand::MONone;
-    if (Access.Loads)
-      Flags |= MachineMemOperand::MOLoad;
-    if (Access.Stores)
-      Flags |= MachineMemOperand::MOStore;
-    if (Access.IsVolatile)
-      Flags |= MachineMemOperand::MOVolatile;
-    LocationSize Size = Access.Size ? LocationSize::precise(*Access.Size)
-                                    : LocationSize::beforeOrAfterPointer();
-    MI.addMemOperand(MF, MF.getMachineMemOperand(Where, Flags, Size, Align(1)));
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "llvm/CodeGen/MIRYamlMapping.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
 
 using namespace llvm;
 
@@ -111,8 +112,11 @@ struct Header::Fields {
   bool readRegisters() {
     R.Result.DeclaresArguments = R.Text.find("liveins");
     Register Reg;
-    for (const yaml::MachineFunctionLiveIn &LiveIn : Yaml.LiveIns) {
-      if (!readRegister(LiveIn.Register.Value, lineOf(LiveIn.Register), Reg))
+    auto LiveIns = to_vector(Keys.plainLiveIns());
+    for (const yaml::MachineFunctionLiveIn &LiveIn : Yaml.LiveIns)
+      LiveIns.emplace_back(LiveIn.Register.Value, lineOf(LiveIn.Register));
+    for (auto [Name, Line] : LiveIns) {
+      if (!readRegister(Name, Line, Reg))
         return false;
       R.MF.getRegInfo().addLiveIn(Reg);
     }
@@ -200,18 +204,47 @@ struct Header::Fields {
     R.MF.setHasEHFunclets(Yaml.HasEHFunclets);
   }
 
-  void readJumpTables() {
+  void addToJumpTable(unsigned Table, StringRef Block) {
+    if (unsigned Id = 0; Block.consume_front("%bb.") &&
+                         !Block.consumeInteger(10, Id) && Id < ~0U - 2)
+      R.JumpTables[Table].push_back(Id);
+  }
+
+  void readTables() {
     for (const yaml::MachineJumpTable::Entry &Table :
-         Yaml.JumpTableInfo.Entries)
-      for (const yaml::FlowStringValue &Block : Table.Blocks) {
-        StringRef Rest = Block.Value;
-        if (unsigned Id = 0; Rest.consume_front("%bb.") &&
-                             !Rest.consumeInteger(10, Id) && Id < ~0U - 2)
-          R.JumpTables[Table.ID.Value].push_back(Id);
-      }
+         Yaml.JumpTableInfo.Entries) {
+      R.JumpTables.try_emplace(Table.ID.Value);
+      for (const yaml::FlowStringValue &Block : Table.Blocks)
+        addToJumpTable(Table.ID.Value, Block.Value);
+    }
+    for (const yaml::MachineConstantPoolValue &Entry : Yaml.Constants)
+      R.addConstant(Entry.ID.Value, Entry.Value.Value, !Entry.IsTargetSpecific,
+                    Entry.Alignment.valueOrOne());
+  }
+
+  /// A log prints neither the kind of a jump table nor the type of a constant.
+  void readLogTables() {
+    if (const TargetLowering *Lowering =
+            R.MF.getSubtarget().getTargetLowering())
+      Yaml.JumpTableInfo.Kind =
+          MachineJumpTableInfo::JTEntryKind(Lowering->getJumpTableEncoding());
+    for (auto [Id, Blocks] : scanLogTable(R.Text, "%jump-table.")) {
+      R.JumpTables.try_emplace(Id);
+      for (StringRef Block : split(Blocks, ' '))
+        addToJumpTable(Id, Block);
+    }
+    for (auto [Id, Line] : scanLogTable(R.Text, "cp#")) {
+      auto [Value, Digits] = Line.rsplit(", align=");
+      uint64_t Alignment = 1;
+      Digits.consumeInteger(10, Alignment);
+      R.addConstant(Id, Value, /*IsIR=*/false,
+                    Align(bit_floor(std::max<uint64_t>(Alignment, 1))));
+    }
   }
 
   bool readLogTitle() {
+    if (R.File.KeepsAll)
+      readLogTables();
     Yaml.TracksRegLiveness = R.Text.Properties.contains("TracksLiveness");
     Yaml.SaysSSA = R.Text.Properties.contains("IsSSA");
     for (StringRef Rest : split(R.Text.Arguments, ',')) {
@@ -231,7 +264,8 @@ struct Header::Fields {
       // LLVM's YAML parser would blame the next key.
       if (IsScalar && Entry.Text.rtrim().ends_with(":") && Entry.Value.empty())
         return R.fail(Entry.Key, "'{}' has no value", Entry.Key);
-      if (IsScalar || is_contained(CollectionKeys, Entry.Key))
+      if (IsScalar || is_contained(CollectionKeys, Entry.Key) ||
+          (R.File.KeepsAll && Entry.Key == "constants"))
         Keys.add(Entry);
       else if (StringRef Meant = misspelledKey(Entry.Key); !Meant.empty())
         return R.fail(Entry.Key, "unknown key '{}'; did you mean '{}'?",
@@ -241,7 +275,7 @@ struct Header::Fields {
     if (!parse(R, Keys, Yaml) || !readRegisters())
       return false;
     readFrameInfo();
-    readJumpTables();
+    readTables();
     return readStack();
   }
 
@@ -332,6 +366,8 @@ bool Header::readBeforeBody() {
 bool Header::readAfterBody() {
   if (!Impl->readVirtualRegisters() || !Impl->readTargetInfo())
     return false;
+  if (R.File.KeepsAll)
+    R.createJumpTables(Impl->Yaml.JumpTableInfo.Kind);
   Impl->inferClassesFromUses();
   R.MF.getRegInfo().freezeReservedRegs();
   Impl->setProperties();

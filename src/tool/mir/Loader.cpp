@@ -96,16 +96,21 @@ Function *unnamedFunction(Module &M) {
 /// An edited copy, or a later dump in a log, finds the function made before.
 Function *functionFor(Loader::State &File, StringRef Name) {
   Module &M = *File.Module;
-  if (Function *Known = Name.empty() ? unnamedFunction(M) : M.getFunction(Name))
+  if (Function *Known = Name.empty() ? File.Unnamed : M.getFunction(Name))
     return Known;
   if (!File.Docs->IsLog && File.Docs->IR.contains("define"))
     return nullptr;
-  if (GlobalValue *Placeholder = M.getNamedValue(Name))
-    Placeholder->setName("");
+  // It keeps its name, by which earlier functions are compared.
+  if (GlobalVariable *StandIn = M.getNamedGlobal(Name)) {
+    StandIn->removeFromParent();
+    File.Replaced.insertGlobalVariable(StandIn);
+  }
   Function *New =
       Function::Create(FunctionType::get(Type::getVoidTy(File.Context), false),
                        Function::ExternalLinkage, Name, M);
   new UnreachableInst(File.Context, BasicBlock::Create(File.Context, "", New));
+  if (Name.empty())
+    File.Unnamed = New;
   return New;
 }
 
@@ -215,6 +220,7 @@ std::string Loader::nameOf(const FunctionDocument &Document) const {
   return unquotedName(scanFunction(Document.Text, isLog()), isLog());
 }
 
+void Loader::keepAll() { File->KeepsAll = true; }
 const TargetSpec &Loader::target() const { return File->Spec; }
 bool Loader::isLog() const { return File->Docs->IsLog; }
 
@@ -240,6 +246,7 @@ std::unique_ptr<Loader> Loader::create(const Documents &Docs,
   }
   if (!HasModule)
     return nullptr;
+  File->Unnamed = unnamedFunction(*File->Module);
   File->Shared = &*Shared;
   File->TM = Shared->TM.get();
   File->Module->setTargetTriple(compat::triple(File->TM->getTargetTriple()));

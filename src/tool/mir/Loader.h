@@ -45,6 +45,12 @@ public:
   create(const Documents &Docs, const TargetSpec &Flags, TextProblem &Problem);
   ~Loader();
 
+  /// From now on, also loads what only a comparison needs: jump tables, the
+  /// constant pool, symbols, all flags and all memory operands. A nameless
+  /// global is named for its number. A constant that is no IR, like all in a
+  /// log, becomes the address of a global named "constant TEXT".
+  void keepAll();
+
   /// The document is one of the file's, or an edited copy of one.
   LoadedFunction load(const FunctionDocument &Document);
 

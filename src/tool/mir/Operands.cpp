@@ -5,17 +5,16 @@
 
 #include "mir/Reading.h"
 #include "source/Lines.h"
-#include "syntax/BareNames.h"
-#include "syntax/Escapes.h"
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/IR/Constants.h"
 
 using namespace llvm;
 
 namespace mirfix {
 namespace {
 
-constexpr unsigned MaxNumber = 1U << 30;
+constexpr unsigned MaxNumber = Reading::MaxNumber;
 
 class OperandReader {
 public:
@@ -32,18 +31,36 @@ public:
     }
     if (Flags || startsWithRegister())
       return readRegister(Flags);
-    if (Rest.starts_with("target-flags"))
-      Rest = skipTrivia(Rest.split(')').second);
+    if (!Rest.consume_front("target-flags"))
+      return readValue();
+    auto [Names, After] = Rest.split(')');
+    Rest = skipTrivia(After);
+    if (!readValue())
+      return false;
+    if (R.File.KeepsAll && !Result.isReg())
+      for (StringRef Name : split(Names, ','))
+        if (unsigned Flag = 0;
+            !R.Parser.Target.getDirectTargetFlag(Name.trim("( "), Flag) ||
+            !R.Parser.Target.getBitmaskTargetFlag(Name.trim("( "), Flag))
+          Result.addTargetFlag(Flag);
+    return true;
+  }
+
+private:
+  bool readValue() {
     if (Rest.empty())
       return R.fail(Text, "expected an operand");
     if (isDigit(Rest[0]) || Rest[0] == '-')
       return readNumber();
     if (Rest[0] == '%')
       return readReference();
-    return Rest[0] == '@' ? readGlobal() : readOther();
+    if (Rest[0] != '@')
+      return readOther();
+    const GlobalValue *Global = R.takeGlobal(Rest);
+    Result = MachineOperand::CreateGA(Global, readOffset(Rest));
+    return true;
   }
 
-private:
   bool startsWithRegister() const {
     if (Rest[0] == '$')
       return !R.IsLog || Rest.size() < 2 || !isDigit(Rest[1]);
@@ -51,14 +68,15 @@ private:
       return Rest == "_" || Rest.starts_with("_(") || Rest.starts_with("_ ");
     if (Rest.size() > 1 && isDigit(Rest[1]))
       return true;
-    for (StringRef Other : {"%bb.", "%subreg.", "%ir.", "%ir-block."})
-      if (Rest.starts_with(Other))
-        return false;
+    auto [Kind, After] = Rest.drop_front().split('.');
+    if (!After.data())
+      return true;
+    if (Kind == "bb" || Kind == "subreg" || Kind == "ir" || Kind == "ir-block")
+      return false;
     // Without a number, these are a register's name and a sub-register index.
-    for (StringRef Other :
-         {"%stack.", "%fixed-stack.", "%const.", "%jump-table."})
-      if (Rest.starts_with(Other))
-        return Rest.size() > Other.size() && isAlpha(Rest[Other.size()]);
+    if (Kind == "stack" || Kind == "fixed-stack" || Kind == "const" ||
+        Kind == "jump-table")
+      return !After.empty() && isAlpha(After[0]);
     return true;
   }
 
@@ -183,7 +201,7 @@ private:
     } else if (Rest.consume_front("%const.")) {
       if (!readId(Id))
         return false;
-      Result = MachineOperand::CreateCPI(Id, 0);
+      Result = MachineOperand::CreateCPI(Id, int(readOffset(Rest)));
     } else if (Rest.consume_front("%jump-table.")) {
       if (!readId(Id))
         return false;
@@ -200,28 +218,25 @@ private:
     return true;
   }
 
-  bool readGlobal() {
-    Rest = Rest.drop_front();
-    bool IsQuoted = Rest.consume_front("\"");
-    StringRef Written = Rest.take_until(
-        [&](char C) { return IsQuoted ? C == '"' : !isIdentifierChar(C); });
-    Rest = skipTrivia(Rest.substr(Written.size() + IsQuoted));
-    std::string Name = unescaped(Written);
-    const GlobalValue *Known = nullptr;
-    if (unsigned Id = 0;
-        !IsQuoted && !Written.getAsInteger(10, Id) && Id < MaxNumber)
-      Known = R.File.Slots.GlobalValues.get(Id);
-    if (!Known)
-      Known = R.File.Module->getNamedValue(Name);
-    // A log has no IR, and only a function's attributes matter.
-    if (!Known)
-      Known = new GlobalVariable(*R.File.Module,
-                                 Type::getInt8Ty(R.File.Context), false,
-                                 GlobalValue::ExternalLinkage, nullptr, Name);
-    int64_t Offset = 0;
-    if (!skipTrivia(Rest.substr(1)).getAsInteger(10, Offset) && Rest[0] == '-')
-      Offset = int64_t(-uint64_t(Offset));
-    Result = MachineOperand::CreateGA(Known, Offset);
+  /// Returns false if the operand is none, or has to make do with a stand-in.
+  bool readSymbol() {
+    StringRef After = Rest;
+    if (After.starts_with("&")) {
+      Result = MachineOperand::CreateES(R.takeSymbol(After));
+    } else if (After.consume_front("blockaddress(")) {
+      Function &F = R.MF.getFunction();
+      BasicBlock *Block =
+          R.takeGlobal(After) == &F ? R.takeIRBlock(After) : nullptr;
+      if (!Block || !After.consume_front(")"))
+        return false;
+      Result = MachineOperand::CreateBA(BlockAddress::get(&F, Block), 0);
+    } else if (MCSymbol *Symbol = R.mcSymbol(After)) {
+      Result = MachineOperand::CreateMCSymbol(Symbol);
+      After = After.rsplit('>').second;
+    } else {
+      return false;
+    }
+    Result.setOffset(readOffset(After));
     return true;
   }
 
@@ -243,12 +258,18 @@ private:
       Result = MachineOperand::CreateImm(0);
       return true;
     }
-    if (R.IsLog)
+    if (R.File.KeepsAll && readSymbol())
+      return true;
+    if (Rest.starts_with("&") || Rest.starts_with("!") ||
+        Rest.starts_with("<mcsymbol") || Rest.starts_with("<0x") ||
+        Rest.starts_with("blockaddress") || (R.IsLog && !R.File.KeepsAll))
       return standIn();
-    for (StringRef Start : {"&", "!", "<mcsymbol", "<0x", "blockaddress"})
-      if (Rest.starts_with(Start))
-        return standIn();
-    return askMIParser(Rest);
+    bool IsRead = askMIParser(Rest);
+    if (IsRead || !R.IsLog)
+      return IsRead;
+    // A log has spellings of its own.
+    R.Result.Problems.pop_back();
+    return standIn();
   }
 
   /// MIParser reads whole blocks only, so the operand gets a block of its own.

@@ -12,6 +12,7 @@
 #include "llvm/AsmParser/SlotMapping.h"
 #include "llvm/CodeGen/MIRParser/MIParser.h"
 #include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineJumpTableInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
@@ -37,6 +38,9 @@ struct Loader::State {
   llvm::TargetMachine *TM = nullptr;
   std::optional<compat::FunctionMaker> Functions;
   std::unique_ptr<llvm::Module> Module;
+  /// Stand-ins for functions of a log that have since had a dump.
+  llvm::Module Replaced{"", Context};
+  llvm::Function *Unnamed = nullptr; ///< For a document with the name ''.
   llvm::SlotMapping Slots;
   llvm::SourceMgr Buffers;
   llvm::StringMap<llvm::LLT> Types;
@@ -45,10 +49,15 @@ struct Loader::State {
   std::map<const char *, CalleeSavedFacts> Prologues;
   llvm::SmallPtrSet<const llvm::Function *, 16> Prepared;
   std::string TargetHint; ///< For a name that the target does not know.
+  bool KeepsAll = false;  ///< See Loader::keepAll.
 };
 
 class Reading {
 public:
+  static constexpr unsigned MaxNumber = 1U << 30;
+  /// Keeps a wild index from claiming all memory.
+  static constexpr unsigned MaxEntries = 1U << 20;
+
   Reading(Loader::State &File, llvm::MachineFunction &MF,
           const FunctionText &Text, LoadedFunction &Result);
   ~Reading();
@@ -72,12 +81,24 @@ public:
 
   // Frame.cpp
   void createObjects(std::vector<StackObject> Objects);
-  void readMemoryOperands(StringRef Operands, llvm::MachineInstr &MI);
 
   /// The frame index for each id of a stack object.
   llvm::DenseMap<unsigned, int> &slots(bool IsFixed) {
     return IsFixed ? Parser.FixedStackObjectSlots : Parser.StackObjectSlots;
   }
+
+  // Memory.cpp
+  void readMemoryOperands(StringRef Rest, llvm::MachineInstr &MI);
+
+  // Symbols.cpp. A pointer is null for what cannot be read.
+  llvm::GlobalValue *takeGlobal(StringRef &Rest);
+  const char *takeSymbol(StringRef &Rest);
+  llvm::MCSymbol *mcSymbol(StringRef Operand);
+  llvm::BasicBlock *takeIRBlock(StringRef &Rest);
+  llvm::Constant *parseConstant(StringRef Written);
+  void addConstant(unsigned Id, StringRef Written, bool IsIR,
+                   llvm::Align Alignment);
+  void createJumpTables(llvm::MachineJumpTableInfo::JTEntryKind Kind);
 
   // LogMasks.cpp
   const uint32_t *readLogMask(StringRef Operand);
@@ -113,6 +134,9 @@ private:
 };
 
 void readBody(Reading &R);
+
+/// Of " + 4" or " - 4". Otherwise zero.
+int64_t readOffset(StringRef Text);
 
 /// Why a target hook or an analysis could not take the instruction, or nothing.
 std::string checkShape(const llvm::MachineInstr &MI,

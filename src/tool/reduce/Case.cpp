@@ -51,7 +51,7 @@ StringRef codeOf(StringRef Case) {
   return Case;
 }
 
-const StatementText *BlockText::find(Statement::Kind Kind) const {
+const StatementText *BlockText::find(Statement::StatementKind Kind) const {
   auto Found = std::ranges::find(Statements, Kind, &Statement::Kind);
   return Found == Statements.end() ? nullptr : &*Found;
 }

@@ -25,7 +25,7 @@ struct BlockText {
   std::vector<StatementText> Statements;
   StringRef Text; ///< Whole lines.
 
-  const StatementText *find(Statement::Kind Kind) const;
+  const StatementText *find(Statement::StatementKind Kind) const;
 };
 
 struct FunctionOutline : FunctionText {

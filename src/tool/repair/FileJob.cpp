@@ -59,6 +59,8 @@ FileResult processForTarget(InputFile &File, const FileOptions &Options) {
                              Report.Problems);
     if (!Before)
       return Result;
+    Before->Functions->keepAll();
+    File.Functions->keepAll();
   }
   File.noteLimits(Report);
   if (File.Docs.IsLog && Options.repairs())

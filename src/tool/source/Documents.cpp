@@ -29,6 +29,11 @@ public:
   Documents scan(StringRef Text) {
     for (StringRef Rest = Text; !Rest.empty() && !Result.Problem;) {
       StringRef Line = takeLine(Rest);
+      // Nearly all lines are inside a document, and no comments.
+      if (StringRef Content = skipBlanks(Line);
+          HasContent && Line.starts_with(" ") && !Content.starts_with("#") &&
+          !Content.starts_with(";"))
+        continue;
       Script.scan(Line);
       if (isMarker(Line, "---")) {
         close(Line.begin(), /*Closed=*/true);

@@ -79,7 +79,7 @@ std::map<unsigned, std::string> oddStackNames(StringRef Stack) {
   return Names;
 }
 
-size_t opaqueLength(StringRef Text, const NameSyntax &Function) {
+size_t measureOpaque(StringRef Text, const NameSyntax &Function) {
   if (Text.starts_with("\"")) {
     size_t Close = Text.find('"', 1);
     return Close == StringRef::npos || Text.take_front(Close).contains('\n')

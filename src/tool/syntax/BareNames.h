@@ -31,10 +31,17 @@ StringRef takeObjectHead(StringRef &Object, unsigned &Id);
 /// From the text of the key `stack`.
 std::map<unsigned, std::string> oddStackNames(StringRef Stack);
 
+size_t measureOpaque(StringRef Text, const NameSyntax &Function);
+
 /// The length of the string, comment, stack object or symbol at the front of
 /// \p Text, in which punctuation means nothing. Zero if there is none, or it is
 /// never closed.
-size_t opaqueLength(StringRef Text, const NameSyntax &Function);
+inline size_t opaqueLength(StringRef Text, const NameSyntax &Function) {
+  char C = Text.empty() ? 0 : Text[0];
+  return C == '"' || C == '/' || C == '%' || C == '<'
+             ? measureOpaque(Text, Function)
+             : 0;
+}
 
 /// The colon that ends a label whose name may be anything, or npos.
 size_t findLabelEnd(StringRef Line);

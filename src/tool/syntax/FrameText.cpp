@@ -1,9 +1,6 @@
 #include "syntax/FrameText.h"
 
 #include "source/Lines.h"
-#include "syntax/BareNames.h"
-
-#include "llvm/ADT/StringExtras.h"
 
 namespace mirfix {
 namespace {
@@ -25,7 +22,7 @@ void forEachEntry(const FunctionText &Dump, StringRef Prefix,
     StringRef Line = skipBlanks(takeLine(Rest));
     int Number = 0;
     if (Line.consume_front(Prefix) && !Line.consumeInteger(10, Number) &&
-        Line.consume_front(": ") && Number > -int(MaxEntries) &&
+        Line.consume_front(":") && Number > -int(MaxEntries) &&
         Number < int(MaxEntries))
       Visit(Number, Line);
   }
@@ -39,56 +36,6 @@ std::pair<int, int> indexRange(const FunctionText &Dump) {
     End = std::max(End, Index + 1);
   });
   return {Begin, End};
-}
-
-/// Of a type such as "s32", "p0" or "<vscale x 2 x s64>".
-std::optional<llvm::TypeSize> sizeOfType(StringRef Type, unsigned PointerBits) {
-  bool IsScalable = false;
-  unsigned Count = 1, Bits = PointerBits;
-  if (Type.consume_front("<")) {
-    IsScalable = Type.consume_front("vscale x ");
-    if (Type.consumeInteger(10, Count) || !Type.consume_front(" x "))
-      return std::nullopt;
-  }
-  if (!Type.starts_with("p0") &&
-      (!Type.consume_front("s") || Type.consumeInteger(10, Bits)))
-    return std::nullopt;
-  uint64_t Bytes = llvm::divideCeil(uint64_t(Count) * Bits, 8);
-  if (!Bytes || Bytes >= MaxEntries)
-    return std::nullopt;
-  return llvm::TypeSize::get(Bytes, IsScalable);
-}
-
-/// Of "volatile load (s32) from %stack.0.name + 4, align 8".
-MemoryAccess scanAccess(StringRef Text, const FunctionText &Function,
-                        unsigned PointerBits) {
-  MemoryAccess Access;
-  while (!Text.empty()) {
-    if (Text.consume_front("(")) {
-      Access.Size = sizeOfType(Text, PointerBits);
-      Text = skipBlanks(Text.split(')').second);
-    }
-    StringRef Word;
-    std::tie(Word, Text) = Text.split(' ');
-    if (Word == "from" || Word == "into" || Word == "on")
-      break;
-    Access.Loads |= Word == "load";
-    Access.Stores |= Word == "store";
-    Access.IsVolatile |= Word == "volatile";
-  }
-  StringRef AfterName = Text.substr(opaqueLength(Text, Function));
-  Access.IsFixed = Text.consume_front("%fixed-stack.");
-  unsigned Id = 0;
-  if ((!Access.IsFixed && !Text.consume_front("%stack.")) ||
-      Text.consumeInteger(10, Id) || Id >= MaxEntries)
-    return Access;
-  Access.Object = Id;
-  Text = AfterName.split(',').first;
-  int Forward = 0, Backward = 0;
-  readAfter(Text, " + ", Forward);
-  readAfter(Text, " - ", Backward);
-  Access.Offset = int64_t(Forward) - Backward;
-  return Access;
 }
 
 } // namespace
@@ -116,25 +63,12 @@ std::vector<StackObject> scanLogObjects(const FunctionText &Dump,
   return Objects;
 }
 
-SmallVector<MemoryAccess, 2> scanMemoryOperands(StringRef Text,
-                                                const FunctionText &Function,
-                                                unsigned PointerBits) {
-  SmallVector<MemoryAccess, 2> Accesses;
-  const char *Begin = nullptr;
-  unsigned Depth = 0;
-  for (; !Text.empty();
-       Text = Text.substr(std::max<size_t>(opaqueLength(Text, Function), 1))) {
-    char C = Text[0];
-    if (!Depth && (C == ';' || C == '{'))
-      break;
-    if (C == '(' && Depth == 0)
-      Begin = Text.begin() + 1;
-    else if (C == ')' && Depth == 1)
-      Accesses.push_back(
-          scanAccess(between(Begin, Text.begin()), Function, PointerBits));
-    Depth += (C == '(') - (Depth && C == ')');
-  }
-  return Accesses;
+std::map<unsigned, StringRef> scanLogTable(const FunctionText &Dump,
+                                           StringRef Prefix) {
+  std::map<unsigned, StringRef> Entries;
+  forEachEntry(Dump, Prefix,
+               [&](int Id, StringRef Rest) { Entries[Id] = Rest.trim(); });
+  return Entries;
 }
 
 } // namespace mirfix

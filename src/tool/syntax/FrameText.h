@@ -1,10 +1,8 @@
-// Stack objects, constants and memory operands, as dumps and logs spell them.
+// Stack objects and tables, as dumps and logs spell them.
 
 #pragma once
 
 #include "syntax/FunctionText.h"
-
-#include "llvm/Support/TypeSize.h"
 
 namespace mirfix {
 
@@ -30,19 +28,8 @@ struct StackObject {
 std::vector<StackObject> scanLogObjects(const FunctionText &Dump,
                                         StringRef LastInSSA, int LocalArea);
 
-struct MemoryAccess {
-  bool Loads = false;
-  bool Stores = false;
-  bool IsVolatile = false;
-  std::optional<llvm::TypeSize> Size; ///< In bytes.
-  std::optional<unsigned> Object;     ///< Its id, if it is a stack object.
-  bool IsFixed = false;
-  int64_t Offset = 0;
-};
-
-/// Reads what follows an instruction's "::".
-SmallVector<MemoryAccess, 2> scanMemoryOperands(StringRef Text,
-                                                const FunctionText &Function,
-                                                unsigned PointerBits);
+/// By number, the rest of a log's lines like "cp#3: ...".
+std::map<unsigned, StringRef> scanLogTable(const FunctionText &Dump,
+                                           StringRef Prefix);
 
 } // namespace mirfix

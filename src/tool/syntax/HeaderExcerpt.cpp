@@ -6,14 +6,19 @@
 namespace mirfix {
 
 static bool hasDefaultValue(StringRef Line) {
-  StringRef Value = skipBlanks(Line.split(':').second);
+  auto [Key, Rest] = Line.split(':');
+  StringRef Value = skipBlanks(Rest);
+  if (Value == "0")
+    return Key == "offsetAdjustment" || Key == "stackSize" ||
+           Key == "localFrameSize" || Key == "cvBytesOfCalleeSavedRegisters";
   return Value == "false" || Value == "''" || Value == "[]" || Value == "{}";
 }
 
 /// The fields of an object as llc writes them, which is in this order.
 static bool readPlainSlot(StringRef Fields, StackObject &Slot) {
-  auto Skip = [&](StringRef Key) {
-    Fields = Fields.split(Key).second;
+  auto Skip = [&](std::string_view Key) {
+    size_t At = std::string_view(Fields).find(Key);
+    Fields = At == StringRef::npos ? "" : Fields.substr(At + Key.size());
     return !Fields.empty();
   };
   if (!Skip(" type: "))
@@ -92,13 +97,32 @@ void HeaderExcerpt::addStack(const HeaderEntry &Entry, size_t Indent) {
   }
 }
 
+/// Takes the list only if all of it is as llc writes it.
+bool HeaderExcerpt::takeLiveIns(StringRef Lines) {
+  if (takeLine(Lines) != "liveins:")
+    return false;
+  decltype(PlainLiveIns) Found;
+  while (!Lines.empty()) {
+    StringRef Line = takeLine(Lines);
+    SmallVector<StringRef, 5> Parts;
+    Line.split(Parts, '\'');
+    if (Parts.size() != 5 || Parts[0] != "  - { reg: " ||
+        Parts[2] != ", virtual-reg: " || Parts[4] != " }")
+      return false;
+    Found.emplace_back(Parts[1], skipBlanks(Line));
+  }
+  PlainLiveIns = std::move(Found);
+  return true;
+}
+
 void HeaderExcerpt::add(const HeaderEntry &Entry) {
   size_t Indent = Entry.Text.take_while(isBlank).size();
   // For these, a value that is left out is not the same as false or empty.
   bool HasOtherDefaults = Entry.Key == "name" || Entry.Key == "isSSA" ||
                           Entry.Key == "noPhis" ||
                           Entry.Key == "calleeSavedRegisters";
-  if (!HasOtherDefaults && hasDefaultValue(Entry.Text.rtrim()))
+  if ((!HasOtherDefaults && hasDefaultValue(Entry.Text.rtrim())) ||
+      (Entry.Key == "liveins" && takeLiveIns(Entry.Text)))
     return;
   if (Entry.Key == "stack" || Entry.Key == "fixedStack")
     addStack(Entry, Indent);

@@ -17,14 +17,20 @@ public:
 
   /// Stack objects that were left out, because they are read faster here.
   ArrayRef<StackObject> plainSlots() const { return PlainSlots; }
+  /// Likewise each live-in register, with its line.
+  ArrayRef<std::pair<StringRef, StringRef>> plainLiveIns() const {
+    return PlainLiveIns;
+  }
 
 private:
+  bool takeLiveIns(StringRef Lines);
   void addLines(StringRef Lines, size_t Indent, bool DropsDefaults);
   void addStack(const HeaderEntry &Entry, size_t Indent);
 
   std::string Text;
   std::vector<std::pair<size_t, StringRef>> Starts;
   std::vector<StackObject> PlainSlots;
+  SmallVector<std::pair<StringRef, StringRef>> PlainLiveIns;
 };
 
 } // namespace mirfix

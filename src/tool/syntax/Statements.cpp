@@ -1,6 +1,5 @@
 #include "syntax/Statements.h"
 
-#include "source/Lines.h"
 #include "syntax/BareNames.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -23,25 +22,29 @@ constexpr CharSet charSet(std::string_view Members) {
 constexpr CharSet NameChars = charSet(
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-$");
 constexpr CharSet Punctuation = charSet("\n\",;:=/(){}<>[]");
+constexpr CharSet TrailerStarts = charSet("cdhmp");
 
 bool isIn(const CharSet &Set, char C) { return Set[uint8_t(C)]; }
 
-bool isInstructionFlag(StringRef Word) {
+/// The flag's bit in a MachineInstr, or zero.
+uint32_t instructionFlag(StringRef Word) {
   if (Word.size() < 3 || !llvm::isLower(Word[0]) || !llvm::isLower(Word[1]))
-    return false;
-  return llvm::is_contained(
-      std::initializer_list<StringRef>{
-          "frame-setup",   "frame-destroy", "nnan",  "ninf",       "nsz",
-          "arcp",          "contract",      "afn",   "reassoc",    "nuw",
-          "nsw",           "nusw",          "exact", "nofpexcept", "nomerge",
-          "unpredictable", "noconvergent",  "nneg",  "disjoint",   "samesign",
-          "inbounds"},
-      Word);
+    return 0;
+  // In the order of their bits. The two for bundles are not written.
+  static constexpr llvm::StringLiteral Flags[] = {
+      "frame-setup",   "frame-destroy", "",           "",
+      "nnan",          "ninf",          "nsz",        "arcp",
+      "contract",      "afn",           "reassoc",    "nuw",
+      "nsw",           "exact",         "nofpexcept", "nomerge",
+      "unpredictable", "noconvergent",  "nneg",       "disjoint",
+      "nusw",          "samesign",      "inbounds"};
+  const auto *Found = llvm::find(Flags, Word);
+  return Found == std::end(Flags) ? 0 : 1U << (Found - Flags);
 }
 
 /// What follows the operands, and looks like one.
 bool isTrailer(StringRef Item) {
-  if (Item.size() < 6 || !llvm::isLower(Item[0]))
+  if (Item.size() < 6 || !isIn(TrailerStarts, Item[0]))
     return false;
   static constexpr llvm::StringLiteral Words[] = {"debug-location",
                                                   "debug-instr-number",
@@ -72,7 +75,7 @@ bool startsWithRegister(StringRef Text) {
 }
 
 /// Removes a keyword and its colon.
-bool takeListHead(StringRef &Text, StringRef Keyword) {
+inline bool takeListHead(StringRef &Text, StringRef Keyword) {
   StringRef Rest = Text;
   if (!Rest.consume_front(Keyword))
     return false;
@@ -123,8 +126,8 @@ StringRef attributesOf(StringRef Label) {
 
 } // namespace
 
-StringRef skipTrivia(StringRef Text) {
-  for (Text = skipBlanks(Text); Text.starts_with("/*");) {
+StringRef skipComments(StringRef Text) {
+  while (Text.starts_with("/*")) {
     size_t Close = Text.find("*/", 2);
     if (Close == StringRef::npos)
       break;
@@ -167,13 +170,13 @@ OperandFlag takeOperandFlag(StringRef &Operand) {
 
 StringRef StatementScanner::rest() const { return between(At, End); }
 
-void StatementScanner::skipSpace() { At = skipTrivia(rest()).begin(); }
+inline void StatementScanner::skipSpace() { At = skipTrivia(rest()).begin(); }
 
 void StatementScanner::skipLine() {
   At = rest().substr(rest().find('\n')).begin();
 }
 
-bool StatementScanner::atStatementEnd() const {
+inline bool StatementScanner::atStatementEnd() const {
   return At == End || *At == '\n' || *At == ';' || *At == '{' || *At == '}' ||
          rest().starts_with("::");
 }
@@ -281,6 +284,8 @@ bool StatementScanner::takeItems(Statement &Result, bool MayEndInComma) {
       Result.Text = between(Result.Text.begin(), Item.end());
     } else if (Item.starts_with("debug-location")) {
       Result.DebugLocation = Item;
+    } else if (Item.contains("-instr-symbol")) {
+      (Item.starts_with("pre") ? Result.PreSymbol : Result.PostSymbol) = Item;
     }
     if (At == End || *At != ',')
       return true;
@@ -319,8 +324,10 @@ bool StatementScanner::scanInstruction(Statement &Result) {
 
   StringRef Rest = skipTrivia(rest());
   const char *FlagsBegin = Rest.begin();
-  while (isInstructionFlag(Result.Opcode = takeName(Rest)))
+  while (uint32_t Flag = instructionFlag(Result.Opcode = takeName(Rest))) {
+    Result.FlagBits |= Flag;
     Rest = skipTrivia(Rest);
+  }
   if (Result.Opcode.empty())
     return fail(Rest.take_front(1), "expected an instruction");
   Result.Flags = between(FlagsBegin, Result.Opcode.begin());
@@ -362,8 +369,9 @@ bool StatementScanner::next(Statement &Result) {
     return false;
   Result.Text = rest().take_front(0);
   Result.Items.clear();
-  Result.NumDefs = 0;
-  Result.DebugLocation = Result.Memory = {};
+  Result.NumDefs = Result.FlagBits = 0;
+  Result.DebugLocation = Result.PreSymbol = Result.PostSymbol = {};
+  Result.Memory = {};
   Result.OpensBundle = false;
   if (!scanStatement(Result)) {
     Result.Kind = Statement::Invalid;

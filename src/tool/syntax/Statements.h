@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "source/Lines.h"
 #include "syntax/FunctionText.h"
 
 namespace mirfix {
@@ -25,10 +26,11 @@ struct Statement {
   SmallVector<StringRef, 16> Items;
 
   unsigned BlockId = 0;
-  unsigned NumDefs = 0; ///< The items before '='.
-  StringRef Flags;      ///< Such as "frame-setup".
+  unsigned NumDefs = 0;  ///< The items before '='.
+  StringRef Flags;       ///< Such as "frame-setup".
+  uint32_t FlagBits = 0; ///< The same, as MachineInstr::MIFlag.
   StringRef Opcode;
-  StringRef DebugLocation;
+  StringRef DebugLocation, PreSymbol, PostSymbol;
   StringRef Memory; ///< From "::" to the end of the line.
   bool OpensBundle = false;
 
@@ -67,8 +69,13 @@ private:
   TextProblem Problem;
 };
 
+StringRef skipComments(StringRef Text);
+
 /// Skips blanks and `/* */` comments.
-StringRef skipTrivia(StringRef Text);
+inline StringRef skipTrivia(StringRef Text) {
+  Text = skipBlanks(Text);
+  return Text.starts_with("/*") ? skipComments(Text) : Text;
+}
 
 /// Removes the name at the front of \p Text, and returns it.
 StringRef takeName(StringRef &Text);
