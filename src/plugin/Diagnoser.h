@@ -1,5 +1,6 @@
-// Reports through the diagnostics of the compiler that has loaded the plugin. It
-// shares nothing with that of another module, so any number may run in threads.
+// Reports through the diagnostics of the compiler that has loaded the plugin.
+// It shares nothing with that of another module, so any number may run in
+// threads.
 
 #pragma once
 
@@ -19,14 +20,16 @@ struct PluginOptions {
 
 class Diagnoser : public PipelineCheck {
 public:
-  explicit Diagnoser(const PluginOptions &Given) : PipelineCheck(Given.Checks, ""), Given(Given) {}
+  explicit Diagnoser(const PluginOptions &Given)
+      : PipelineCheck(Given.Checks, ""), Given(Given) {}
 
   void begin(const llvm::Module &Compiled) override;
   void end() override;
 
 private:
   Error prepare();
-  void review(const PassEvent &Event, const PassResult &New, std::vector<Diagnostic> &Explained) override;
+  void review(const PassEvent &Event, const PassResult &New,
+              std::vector<Diagnostic> &Explained) override;
   void reportHasGrown() override;
   void fail(Error Failure);
 

@@ -8,8 +8,8 @@
 #include "llvm/Target/RegisterTargetPassConfigCallback.h"
 
 #if LLVM_VERSION_MAJOR >= 22
-#include "llvm/Plugins/PassPlugin.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Plugins/PassPlugin.h"
 
 #include <dlfcn.h>
 #endif
@@ -53,7 +53,8 @@ PluginOptions givenOptions() {
 }
 
 struct CheckPass : Diagnoser, PassHook {
-  CheckPass() : Diagnoser(givenOptions()), PassHook(static_cast<Diagnoser &>(*this)) {}
+  CheckPass()
+      : Diagnoser(givenOptions()), PassHook(static_cast<Diagnoser &>(*this)) {}
 };
 
 RegisterPass<CheckPass> Registered("mirfix", "Check each machine pass");
@@ -64,19 +65,25 @@ RegisterTargetPassConfigCallback
     });
 
 #if LLVM_VERSION_MAJOR >= 22
-cl::Option *optionNamed(StringRef Name) { return cl::getRegisteredOptions().lookup(Name); }
+cl::Option *optionNamed(StringRef Name) {
+  return cl::getRegisteredOptions().lookup(Name);
+}
 
-bool isGiven(StringRef Name) { return optionNamed(Name) && optionNamed(Name)->getNumOccurrences(); }
+bool isGiven(StringRef Name) {
+  return optionNamed(Name) && optionNamed(Name)->getNumOccurrences();
+}
 
 /// llc makes that callback only for a whole pipeline of legacy passes.
-bool beforeCodeGen(Module &M, TargetMachine &, CodeGenFileType, raw_pwrite_stream &) {
+bool beforeCodeGen(Module &M, TargetMachine &, CodeGenFileType,
+                   raw_pwrite_stream &) {
   static bool IsDone = false;
   if (!optionNamed("run-pass") || std::exchange(IsDone, true))
     return false;
   if (isGiven("passes") || isGiven("enable-new-pm"))
     M.getContext().diagnose(DiagnosticInfoGeneric(
         "mirfix: nothing is checked under the new pass manager; run llc with "
-        "-print-before-all -print-after-all, and pipe that log into 'mirfix blame -'",
+        "-print-before-all -print-after-all, and pipe that log into 'mirfix "
+        "blame -'",
         Strict && !Warn ? DS_Error : DS_Warning));
   else if (isGiven("run-pass"))
     optionNamed("run-pass")->addOccurrence(0, "run-pass", "mirfix");
@@ -86,8 +93,10 @@ bool beforeCodeGen(Module &M, TargetMachine &, CodeGenFileType, raw_pwrite_strea
 /// llc tells only a pass plugin what it is about to do, so -load makes it one.
 const bool IsPassPlugin = [] {
   Dl_info Self;
-  return optionNamed("run-pass") && optionNamed("load-pass-plugin") && dladdr(&Category, &Self) &&
-         !optionNamed("load-pass-plugin")->addOccurrence(0, "load-pass-plugin", Self.dli_fname);
+  return optionNamed("run-pass") && optionNamed("load-pass-plugin") &&
+         dladdr(&Category, &Self) &&
+         !optionNamed("load-pass-plugin")
+              ->addOccurrence(0, "load-pass-plugin", Self.dli_fname);
 }();
 #endif
 // NOLINTEND(bugprone-throwing-static-initialization)
@@ -97,6 +106,7 @@ const bool IsPassPlugin = [] {
 
 #if LLVM_VERSION_MAJOR >= 22
 extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
-return {LLVM_PLUGIN_API_VERSION, "mirfix", "", nullptr, mirfix::beforeCodeGen};
+  return {LLVM_PLUGIN_API_VERSION, "mirfix", "", nullptr,
+          mirfix::beforeCodeGen};
 }
 #endif

@@ -6,7 +6,6 @@
 
 #include "llvm/Support/FileSystem.h"
 
-
 using namespace llvm;
 
 namespace mirfix {

@@ -1,5 +1,6 @@
 #include "blame/BlameCommand.h"
 
+#include "blame/PipelineCheck.h"
 #include "llc/ClangJobs.h"
 #include "repair/Batch.h"
 #include "support/Format.h"
@@ -7,7 +8,6 @@
 #include "system/Paths.h"
 #include "system/Programs.h"
 #include "system/Scratch.h"
-#include "blame/PipelineCheck.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -186,13 +186,14 @@ std::vector<FileReport> blameCommand(const CompileCommand &Command,
   } else {
     for (const ClangJob &Job : *Jobs) {
       BlameOptions ForJob = Options;
-std::string &Dumps = ForJob.DumpFolder;
+      std::string &Dumps = ForJob.DumpFolder;
       if (!Dumps.empty())
         Dumps = resolvedPath(Dumps, Home);
       if (!Dumps.empty() && Jobs->size() > 1)
         Dumps += formatted("/{}", Reports.size() + 1);
       Reports.push_back(compileTwice(ForJob, [&](const BlameOptions &Each) {
-        return Session(Plugin, Each, Folder->path()).check(Job, Command.File.empty() ? Job.Input : Name);
+        return Session(Plugin, Each, Folder->path())
+            .check(Job, Command.File.empty() ? Job.Input : Name);
       }));
       showFrom(Home, Reports.back());
     }

@@ -5,9 +5,9 @@
 #include "blame/PipelineCheck.h"
 #include "blame/Reproduce.h"
 #include "llc/LlcOptions.h"
+#include "source/Lines.h"
 #include "system/Progress.h"
 #include "system/Workers.h"
-#include "source/Lines.h"
 
 #include "llvm/IR/Module.h"
 #include "llvm/Target/TargetMachine.h"
@@ -35,7 +35,8 @@ Remark problemOf(Error Failure, const Source &IR) {
   handleAllErrors(
       std::move(Failure),
       [&](const IRError &Syntax) {
-        Result = {IR.locate(IR.line(Syntax.Line).substr(Syntax.Column - 1, 1)), Syntax.message()};
+        Result = {IR.locate(IR.line(Syntax.Line).substr(Syntax.Column - 1, 1)),
+                  Syntax.message()};
       },
       [&](const ErrorInfoBase &Other) { Result.Message = Other.message(); });
   return Result;
@@ -44,33 +45,43 @@ Remark problemOf(Error Failure, const Source &IR) {
 /// LLVM's options are global, so those of the RUN line are set in a worker.
 FileReport compile(const Source &IR, BlameOptions Options, size_t NumSet) {
   Location Whole = IR.locate(StringRef());
-  Error Refused = setLLVMOptions(ArrayRef(Options.LLVMOptions).drop_front(NumSet));
+  Error Refused =
+      setLLVMOptions(ArrayRef(Options.LLVMOptions).drop_front(NumSet));
   Options.LLVMOptions = readLlcOptions(Options.LLVMOptions).Others;
   WorkerCheck Check(Options, IR.path() == "-" ? "INPUT.ll" : IR.path());
   FileReport &Report = Check.Report;
   Report.Path = IR.path();
   if (Refused) {
-    Report.Problems.push_back({Whole, "in the RUN line: " + toString(std::move(Refused))});
+    Report.Problems.push_back(
+        {Whole, "in the RUN line: " + toString(std::move(Refused))});
     return Report;
   }
   Progress Meter(Options.ShowProgress);
   size_t NumFunctions = 0;
   auto Observe = [&](const PassEvent &Event) {
     if (!NumFunctions) {
-      NumFunctions = count_if(*Event.MF.getFunction().getParent(), [](const Function &F) { return !F.isDeclarationForLinker(); });
+      NumFunctions =
+          count_if(*Event.MF.getFunction().getParent(), [](const Function &F) {
+            return !F.isDeclarationForLinker();
+          });
       if (ignoresPIC(Event.MF, Options))
-        Report.Notes.push_back({Whole, "this IR was made for PIC, but is compiled as static code, as llc "
-           "would; add --relocation-model=pic to check PIC"});
+        Report.Notes.push_back(
+            {Whole,
+             "this IR was made for PIC, but is compiled as static code, as llc "
+             "would; add --relocation-model=pic to check PIC"});
     }
     Check.passHasRun(Event);
     Meter.show(Report.Checked, NumFunctions, "functions");
   };
-  Expected<unsigned> Compiled = runPipeline(withoutBOM(IR.text()), IR.path(), Options.Target, Options.OptLevel,
+  Expected<unsigned> Compiled = runPipeline(
+      withoutBOM(IR.text()), IR.path(), Options.Target, Options.OptLevel,
       Observe, [&](const Function &F) { Check.functionIsFreed(F); });
   if (!Compiled)
     Report.Problems.push_back(problemOf(Compiled.takeError(), IR));
   else if (*Compiled && !Report.Checked)
-    Report.Problems.push_back({Whole, "no pass was checked: no function came out of instruction selection "
+    Report.Problems.push_back(
+        {Whole,
+         "no pass was checked: no function came out of instruction selection "
          "with its liveness tracked"});
   return Report;
 }
@@ -78,17 +89,23 @@ FileReport compile(const Source &IR, BlameOptions Options, size_t NumSet) {
 } // namespace
 
 FileReport blameCompile(const Source &IR, const BlameOptions &Given) {
-  LlcOptions Run = chooseLlcCommand(runCommandsOf(IR.text()), chooseTarget(Given.Target, {}, ""));
+  LlcOptions Run = chooseLlcCommand(runCommandsOf(IR.text()),
+                                    chooseTarget(Given.Target, {}, ""));
   Location Whole = IR.locate(StringRef());
   return compileTwice(completed(Given, Run), [&](const BlameOptions &Options) {
-    auto [Report, Failure] = runWorker([&] { return compile(IR, Options, Given.LLVMOptions.size()); }, Options.Seconds);
-Report.Path = IR.path();
+    auto [Report, Failure] = runWorker(
+        [&] { return compile(IR, Options, Given.LLVMOptions.size()); },
+        Options.Seconds);
+    Report.Path = IR.path();
     if (!Failure.empty())
       Report.Problems.push_back({Whole, "the compile " + Failure});
     for (const std::string &Word : Run.LeftOut)
-      Report.Notes.push_back({Whole, "compiled without the RUN line's '" + Word + "', which mirfix does not know"});
+      Report.Notes.push_back({Whole, "compiled without the RUN line's '" +
+                                         Word +
+                                         "', which mirfix does not know"});
     if (Run.FollowsOpt)
-      Report.Notes.push_back({Whole, "compiled without the RUN line's opt; pipe its output into 'mirfix blame -'"});
+      Report.Notes.push_back({Whole, "compiled without the RUN line's opt; "
+                                     "pipe its output into 'mirfix blame -'"});
     return Report;
   });
 }

@@ -12,7 +12,7 @@ using namespace llvm;
 namespace mirfix {
 
 static std::vector<std::string> linesAt(const Describer &Places,
-                                 ArrayRef<Site> Sites) {
+                                        ArrayRef<Site> Sites) {
   std::map<unsigned, std::string> Lines;
   for (Site Where : Sites) {
     Location Place = Places.locate(Where);
@@ -25,8 +25,10 @@ static std::vector<std::string> linesAt(const Describer &Places,
   return {Texts.begin(), Texts.end()};
 }
 
-std::vector<Diagnostic> explain(const Attribution &Cause, ArrayRef<Finding> Findings,
-                                const Describer &After, const Describer *Before) {
+std::vector<Diagnostic> explain(const Attribution &Cause,
+                                ArrayRef<Finding> Findings,
+                                const Describer &After,
+                                const Describer *Before) {
   std::vector<Diagnostic> Explained;
   for (Finding Found : Findings) {
     if (!Before)
@@ -38,8 +40,14 @@ std::vector<Diagnostic> explain(const Attribution &Cause, ArrayRef<Finding> Find
     Diagnostic &New = Explained.emplace_back(After.describe(Found, Before));
     New.Fix.clear();
     New.Blame = {Cause.Pass.Name,
-                 Before ? linesAt(*Before, Found.Counterparts) : std::vector<std::string>(),
-                 linesAt(After, Now), Cause.Commands, {}, Cause.Pass.StopBefore, Cause.Pass.StopAfter, Cause.Range};
+                 Before ? linesAt(*Before, Found.Counterparts)
+                        : std::vector<std::string>(),
+                 linesAt(After, Now),
+                 Cause.Commands,
+                 {},
+                 Cause.Pass.StopBefore,
+                 Cause.Pass.StopAfter,
+                 Cause.Range};
     if (!Cause.Doubt.empty())
       New.Notes.push_back({After.locate(Site()), Cause.Doubt});
   }
@@ -47,8 +55,7 @@ std::vector<Diagnostic> explain(const Attribution &Cause, ArrayRef<Finding> Find
 }
 
 std::string saveDump(StringRef Function, StringRef Pass, StringRef Suffix,
-                     StringRef Text, StringRef Folder,
-                     FileReport &Report) {
+                     StringRef Text, StringRef Folder, FileReport &Report) {
   auto Harmless = [](StringRef Name) {
     std::string Result = Name.take_front(80).str();
     for (char &C : Result)

@@ -17,8 +17,10 @@ struct Attribution {
 };
 
 /// Without \p Before, the notes that point into it are left out.
-std::vector<Diagnostic> explain(const Attribution &Cause, ArrayRef<Finding> Findings,
-                                const Describer &After, const Describer *Before);
+std::vector<Diagnostic> explain(const Attribution &Cause,
+                                ArrayRef<Finding> Findings,
+                                const Describer &After,
+                                const Describer *Before);
 
 /// Writes a dump into the folder, if there is one, and returns its name.
 std::string saveDump(StringRef Function, StringRef Pass, StringRef Suffix,

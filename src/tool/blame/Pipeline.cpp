@@ -7,6 +7,7 @@
 
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/CodeGen/LinkAllCodegenComponents.h"
+#include "llvm/CodeGen/Passes.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -14,7 +15,6 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/SourceMgr.h"
-#include "llvm/CodeGen/Passes.h"
 
 using namespace llvm;
 
@@ -51,9 +51,10 @@ void onDiagnostic(const DiagnosticInfo *Diagnostic, void *) {
 
 } // namespace
 
-Expected<unsigned>
-runPipeline(StringRef Input, StringRef Path, const TargetSpec &Flags,
-            char OptLevel, function_ref<void(const PassEvent &)> Observe, function_ref<void(const Function &)> Forget) {
+Expected<unsigned> runPipeline(StringRef Input, StringRef Path,
+                               const TargetSpec &Flags, char OptLevel,
+                               function_ref<void(const PassEvent &)> Observe,
+                               function_ref<void(const Function &)> Forget) {
   setActivity("reading the IR");
   LLVMContext Context;
   Context.setDiagnosticHandlerCallBack(onDiagnostic);

@@ -26,8 +26,9 @@ struct IRError : llvm::ErrorInfo<IRError, llvm::StringError> {
 /// Compiles IR or bitcode as llc would, up to the assembly printer. LLVM may
 /// crash in it, so run it in a worker, which it tells what pass is running.
 /// Returns the number of functions to compile.
-Expected<unsigned> runPipeline(StringRef Input, StringRef Path, const TargetSpec &Flags, char OptLevel,
-            llvm::function_ref<void(const PassEvent &)> Observe,
+Expected<unsigned>
+runPipeline(StringRef Input, StringRef Path, const TargetSpec &Flags,
+            char OptLevel, llvm::function_ref<void(const PassEvent &)> Observe,
             llvm::function_ref<void(const llvm::Function &)> Forget = {});
 
 } // namespace mirfix

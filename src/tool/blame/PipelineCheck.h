@@ -15,13 +15,15 @@ public:
       : Options(std::move(Options)), Input(std::move(Input)) {}
 
   void passHasRun(const PassEvent &Event) override;
-  void functionIsFreed(const llvm::Function &F) override { Functions.erase(&F); }
+  void functionIsFreed(const llvm::Function &F) override {
+    Functions.erase(&F);
+  }
 
   FileReport Report; ///< Its findings are in the order of the passes.
 
 protected:
-  /// Comes at once, since a later pass may crash on the fault. \p Explained goes
-  /// with the findings of \p New, and is what will be added to the report.
+  /// Comes at once, since a later pass may crash on the fault. \p Explained
+  /// goes with the findings of \p New, and is what will be added to the report.
   virtual void review(const PassEvent &, const PassResult & /*New*/,
                       std::vector<Diagnostic> & /*Explained*/) {}
   virtual void reportHasGrown() = 0;
@@ -34,7 +36,8 @@ private:
     std::string LastDump = {};
   };
 
-  std::vector<Diagnostic> explainPass(const PassEvent &Event, ArrayRef<Finding> New, StringRef Earlier);
+  std::vector<Diagnostic> explainPass(const PassEvent &Event,
+                                      ArrayRef<Finding> New, StringRef Earlier);
 
   std::string Input;
   std::map<const llvm::Function *, Watched> Functions;
@@ -46,6 +49,8 @@ std::string dumpFunction(const PassEvent &Event);
 
 /// A dump after every pass costs far more than the compile. So the first only
 /// finds the functions with faults, and a second, if any, dumps just those.
-FileReport compileTwice(BlameOptions Options, llvm::function_ref<FileReport(const BlameOptions &)> Compile);
+FileReport
+compileTwice(BlameOptions Options,
+             llvm::function_ref<FileReport(const BlameOptions &)> Compile);
 
 } // namespace mirfix

@@ -71,38 +71,53 @@ std::string reduceCommand(const Diagnostic &Found, StringRef Input) {
                    Input);
 }
 
-void addReduceCommands(MutableArrayRef<Diagnostic> Findings, StringRef Input, const BlameOptions &Options) {
+void addReduceCommands(MutableArrayRef<Diagnostic> Findings, StringRef Input,
+                       const BlameOptions &Options) {
   for (Diagnostic &Found : Findings)
-    Found.Blame.Reduce = reduceCommand(Found, formatted(" -O{}{} {}", Options.OptLevel,
-        mirfixArguments(Options.Target, Options.LLVMOptions, Options.Rules), shellPath(Input)));
+    Found.Blame.Reduce = reduceCommand(
+        Found, formatted(" -O{}{} {}", Options.OptLevel,
+                         mirfixArguments(Options.Target, Options.LLVMOptions,
+                                         Options.Rules),
+                         shellPath(Input)));
 }
 
-static std::string llcCommand(const BlameOptions &Options, const std::string &Last, StringRef Input, StringRef Output) {
+static std::string llcCommand(const BlameOptions &Options,
+                              const std::string &Last, StringRef Input,
+                              StringRef Output) {
   static const std::string Llc = findLlc();
   std::string Command = formatted("{} -O{}", Llc, Options.OptLevel);
   for (const std::string &Word : Options.Target.arguments())
     Command += " " + shellWord(Word);
   for (const std::string &Word : Options.LLVMOptions)
     Command += " " + shellWord(Word);
-  return formatted("{} {} {} -o {}", Command, shellWord(Last), shellPath(Input), Output);
+  return formatted("{} {} {} -o {}", Command, shellWord(Last), shellPath(Input),
+                   Output);
 }
 
 static std::string checkCommand(const BlameOptions &Options, StringRef Before) {
-  return formatted("mirfix check{} after.mir --before {}",
-                   mirfixArguments(Options.Target, Options.LLVMOptions, Options.Rules), shellPath(Before));
+  return formatted(
+      "mirfix check{} after.mir --before {}",
+      mirfixArguments(Options.Target, Options.LLVMOptions, Options.Rules),
+      shellPath(Before));
 }
 
-std::vector<std::string> commandsFromIR(const PassBounds &Pass, StringRef Input, const BlameOptions &Options) {
+std::vector<std::string> commandsFromIR(const PassBounds &Pass, StringRef Input,
+                                        const BlameOptions &Options) {
   if (Pass.StopAfter.empty())
     return {};
   return {llcCommand(Options, Pass.StopBefore, Input, "before.mir"),
-          llcCommand(Options, Pass.StopAfter, Input, "after.mir"), checkCommand(Options, "before.mir")};
+          llcCommand(Options, Pass.StopAfter, Input, "after.mir"),
+          checkCommand(Options, "before.mir")};
 }
 
-std::vector<std::string> commandsFromDump(const PassBounds &Pass, StringRef Before, const BlameOptions &Options) {
+std::vector<std::string> commandsFromDump(const PassBounds &Pass,
+                                          StringRef Before,
+                                          const BlameOptions &Options) {
   if (Pass.StopAfter != PassBounds::around(Pass.Name).StopAfter)
     return {};
-  return {llcCommand(Options, "-run-pass=" + Pass.Name.substr(0, Pass.Name.find(',')), Before, "after.mir"),
+  return {llcCommand(Options,
+                     "-run-pass=" + Pass.Name.substr(0, Pass.Name.find(',')),
+                     Before, "after.mir"),
           checkCommand(Options, Before)};
 }
 

@@ -24,10 +24,14 @@ std::string mirfixArguments(const TargetSpec &Target,
 std::string reduceCommand(const Diagnostic &Found, StringRef Input);
 
 /// For findings in the IR file \p Input.
-void addReduceCommands(llvm::MutableArrayRef<Diagnostic> Findings, StringRef Input, const BlameOptions &Options);
+void addReduceCommands(llvm::MutableArrayRef<Diagnostic> Findings,
+                       StringRef Input, const BlameOptions &Options);
 
 // Each gives none if llc cannot name the pass.
-std::vector<std::string> commandsFromIR(const PassBounds &Pass, StringRef Input, const BlameOptions &Options);
-std::vector<std::string> commandsFromDump(const PassBounds &Pass, StringRef Before, const BlameOptions &Options);
+std::vector<std::string> commandsFromIR(const PassBounds &Pass, StringRef Input,
+                                        const BlameOptions &Options);
+std::vector<std::string> commandsFromDump(const PassBounds &Pass,
+                                          StringRef Before,
+                                          const BlameOptions &Options);
 
 } // namespace mirfix

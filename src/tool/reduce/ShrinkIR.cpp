@@ -2,13 +2,13 @@
 
 #include "blame/Pipeline.h"
 #include "blame/Reproduce.h"
-#include "watch/Watcher.h"
 #include "ir/IRSlice.h"
 #include "reduce/Case.h"
 #include "source/Lines.h"
 #include "system/Output.h"
 #include "system/Programs.h"
 #include "system/Workers.h"
+#include "watch/Watcher.h"
 
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Module.h"

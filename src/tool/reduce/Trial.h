@@ -3,10 +3,10 @@
 
 #pragma once
 
+#include "llc/LlcOptions.h"
 #include "mirfix/Check.h"
 #include "report/Report.h"
 #include "watch/PassHook.h"
-#include "llc/LlcOptions.h"
 
 namespace mirfix {
 

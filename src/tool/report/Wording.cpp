@@ -76,7 +76,8 @@ std::string describeEvidence(const Culprit &Blame) {
     for (const std::string &Line : Lines)
       Text += formatted("    {}\n", printable(Line));
   };
-  Section(Blame.Range ? "in the earlier dump" : "before the pass", Blame.Before);
+  Section(Blame.Range ? "in the earlier dump" : "before the pass",
+          Blame.Before);
   Section(Blame.Range ? "in this dump" : "after the pass", Blame.After);
   Section("to reproduce", Blame.Commands);
   return Text;
