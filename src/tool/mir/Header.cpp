@@ -7,6 +7,7 @@
 
 #include "llvm/CodeGen/MIRYamlMapping.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/TargetFrameLowering.h"
 #include "llvm/CodeGen/TargetLowering.h"
 
 using namespace llvm;
@@ -93,10 +94,8 @@ bool writesCalleeSaved(const MachineFunction &MF) {
   return false;
 }
 
-} // namespace
-
-struct Header::Fields {
-  explicit Fields(Reading &R) : R(R), Frame(R.MF.getFrameInfo()) {}
+struct HeaderReader {
+  explicit HeaderReader(Reading &R) : R(R), Frame(R.MF.getFrameInfo()) {}
 
   StringRef lineOf(const yaml::StringValue &Value) const {
     return Keys.lineOf(Value.SourceRange.Start.getPointer());
@@ -356,23 +355,27 @@ struct Header::Fields {
   FunctionKeys Yaml;
 };
 
-Header::Header(Reading &R) : R(R), Impl(std::make_unique<Fields>(R)) {}
-Header::~Header() = default;
+} // namespace
 
-bool Header::readBeforeBody() {
-  return R.IsLog ? Impl->readLogTitle() : Impl->readKeys();
-}
-
-bool Header::readAfterBody() {
-  if (!Impl->readVirtualRegisters() || !Impl->readTargetInfo())
-    return false;
+void readHeaderAndBody(Reading &R, StringRef LastInSSA) {
+  HeaderReader Header(R);
+  if (!(R.IsLog ? Header.readLogTitle() : Header.readKeys()))
+    return;
+  if (const TargetFrameLowering *Lowering =
+          R.MF.getSubtarget().getFrameLowering();
+      R.IsLog)
+    R.createObjects(scanLogObjects(
+        R.Text, LastInSSA, Lowering ? Lowering->getOffsetOfLocalArea() : 0));
+  readBody(R);
+  if (!R.Result.Problems.empty() || !Header.readVirtualRegisters() ||
+      !Header.readTargetInfo())
+    return;
   if (R.File.KeepsAll)
-    R.createJumpTables(Impl->Yaml.JumpTableInfo.Kind);
-  Impl->inferClassesFromUses();
+    R.createJumpTables(Header.Yaml.JumpTableInfo.Kind);
+  Header.inferClassesFromUses();
   R.MF.getRegInfo().freezeReservedRegs();
-  Impl->setProperties();
+  Header.setProperties();
   R.MF.getSubtarget().mirFileLoaded(R.MF);
-  return true;
 }
 
 } // namespace mirfix

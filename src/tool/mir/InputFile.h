@@ -3,6 +3,7 @@
 #pragma once
 
 #include "mir/Loader.h"
+#include "report/Report.h"
 
 #include "llvm/ADT/StringMap.h"
 

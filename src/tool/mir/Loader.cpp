@@ -1,12 +1,12 @@
+#include "mir/Loader.h"
+
 #include "ir/IRProjection.h"
-#include "mir/Reading.h"
 #include "source/Lines.h"
 #include "source/Scalars.h"
 #include "support/Compat.h"
 #include "system/Workers.h"
 
 #include "llvm/AsmParser/Parser.h"
-#include "llvm/CodeGen/TargetFrameLowering.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Support/CommandLine.h"
@@ -16,21 +16,20 @@ using namespace llvm;
 namespace mirfix {
 namespace {
 
-bool parseModule(Loader::State &File, TextProblem &Problem) {
+bool parseModule(FileState &File, TextProblem &Problem) {
   StringRef IR = File.Docs->IsLog ? "" : File.Docs->IR;
   std::string Projection = projectIR(IR);
   SMDiagnostic Diagnostic;
   File.Module =
       parseAssemblyString(Projection, Diagnostic, File.Context, &File.Slots);
-  if (!File.Module) {
-    StringRef Line;
-    for (int Count = Diagnostic.getLineNo(); Count > 0 && !IR.empty(); --Count)
-      Line = takeLine(IR);
-    Problem = {Line.trim(),
-               "in the embedded IR: " + Diagnostic.getMessage().str()};
-    return false;
-  }
-  return true;
+  if (File.Module)
+    return true;
+  StringRef Line;
+  for (int Count = Diagnostic.getLineNo(); Count > 0 && !IR.empty(); --Count)
+    Line = takeLine(IR);
+  Problem = {Line.trim(),
+             "in the embedded IR: " + Diagnostic.getMessage().str()};
+  return false;
 }
 
 Expected<SharedTarget &> sharedTarget(const TargetSpec &Spec, const Module *M) {
@@ -50,7 +49,7 @@ Expected<SharedTarget &> sharedTarget(const TargetSpec &Spec, const Module *M) {
   return Shared;
 }
 
-std::string targetHint(const Loader::State &File, StringRef TripleOfIR) {
+std::string targetHint(const FileState &File, StringRef TripleOfIR) {
   const Triple &Used = File.TM->getTargetTriple();
   if (!TripleOfIR.empty() && Triple(TripleOfIR).getArch() != Used.getArch())
     return formatted("for {}; the embedded IR is for {}", Used.getArchName(),
@@ -74,8 +73,8 @@ StringRef whereTargetIsNamed(const Documents &Docs, const TargetSpec &Flags,
   return tripleOf(Docs.IR);
 }
 
-std::string unquotedName(const FunctionText &Text, bool IsLog) {
-  return IsLog ? Text.Name.str() : scalarValue(Text.Name);
+std::string unquotedName(const FunctionText &Text) {
+  return Text.IsLog ? Text.Name.str() : scalarValue(Text.Name);
 }
 
 /// llc writes the name '' for each function that has only a number. Any of them
@@ -94,7 +93,7 @@ Function *unnamedFunction(Module &M) {
 }
 
 /// An edited copy, or a later dump in a log, finds the function made before.
-Function *functionFor(Loader::State &File, StringRef Name) {
+Function *functionFor(FileState &File, StringRef Name) {
   Module &M = *File.Module;
   if (Function *Known = Name.empty() ? File.Unnamed : M.getFunction(Name))
     return Known;
@@ -163,7 +162,7 @@ bool isCutShort(const Documents &Docs, const FunctionDocument &Document,
   return EndsInsideLine && (!MF || MF->back().empty());
 }
 
-void readFunction(Loader::State &File, const FunctionText &Text,
+void readFunction(FileState &File, const FunctionText &Text,
                   StringRef LastInSSA, LoadedFunction &Result) {
   Function *F = functionFor(File, Result.Name);
   if (!F) {
@@ -193,74 +192,52 @@ void readFunction(Loader::State &File, const FunctionText &Text,
   compat::codeGen(*File.TM).registerMachineRegisterInfoCallback(*Result.MF);
 
   Reading R(File, *Result.MF, Text, Result);
-  Header Keys(R);
-  if (!Keys.readBeforeBody())
-    return;
-  if (const TargetFrameLowering *Lowering = Subtarget.getFrameLowering();
-      R.IsLog)
-    R.createObjects(scanLogObjects(
-        Text, LastInSSA, Lowering ? Lowering->getOffsetOfLocalArea() : 0));
-
-  readBody(R);
-  if (Result.Problems.empty())
-    Keys.readAfterBody();
+  readHeaderAndBody(R, LastInSSA);
 }
 
 } // namespace
 
-LoadedFunction::LoadedFunction() = default;
-LoadedFunction::LoadedFunction(LoadedFunction &&) noexcept = default;
-LoadedFunction &LoadedFunction::operator=(LoadedFunction &&) noexcept = default;
-LoadedFunction::~LoadedFunction() = default;
-
-Loader::Loader(std::unique_ptr<State> File) : File(std::move(File)) {}
-Loader::~Loader() = default;
-
 std::string Loader::nameOf(const FunctionDocument &Document) const {
-  return unquotedName(scanFunction(Document.Text, isLog()), isLog());
+  return unquotedName(scanFunction(Document.Text, isLog()));
 }
-
-void Loader::keepAll() { File->KeepsAll = true; }
-const TargetSpec &Loader::target() const { return File->Spec; }
-bool Loader::isLog() const { return File->Docs->IsLog; }
 
 std::unique_ptr<Loader> Loader::create(const Documents &Docs,
                                        const TargetSpec &Flags,
                                        TextProblem &Problem) {
-  auto File = std::make_unique<State>();
-  File->Docs = &Docs;
+  auto Result = std::make_unique<Loader>();
+  FileState &File = Result->File;
+  File.Docs = &Docs;
   StringRef TripleOfIR = tripleOf(Docs.IR);
-  File->Spec = chooseTarget(
+  File.Spec = chooseTarget(
       Flags,
       to_vector(map_range(Docs.RunLines, std::mem_fn(&RunLine::Command))),
       TripleOfIR);
-  bool HasModule = parseModule(*File, Problem);
-  Expected<SharedTarget &> Shared =
-      sharedTarget(File->Spec, File->Module.get());
+  bool HasModule = parseModule(File, Problem);
+  Expected<SharedTarget &> Shared = sharedTarget(File.Spec, File.Module.get());
   if (!Shared) {
-    Problem = {whereTargetIsNamed(Docs, Flags, File->Spec),
+    Problem = {whereTargetIsNamed(Docs, Flags, File.Spec),
                toString(Shared.takeError())};
-    if (Docs.IsLog && !File->Spec.namesTarget())
+    if (Docs.IsLog && !File.Spec.namesTarget())
       Problem.Message = "no target: a log does not name one, so pass --mtriple";
     return nullptr;
   }
   if (!HasModule)
     return nullptr;
-  File->Unnamed = unnamedFunction(*File->Module);
-  File->Shared = &*Shared;
-  File->TM = Shared->TM.get();
-  File->Module->setTargetTriple(compat::triple(File->TM->getTargetTriple()));
-  File->Module->setDataLayout(File->TM->createDataLayout());
-  File->Functions.emplace(*File->TM);
-  File->Buffers.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(""), {});
-  File->TargetHint = targetHint(*File, TripleOfIR);
-  return std::unique_ptr<Loader>(new Loader(std::move(File)));
+  File.Unnamed = unnamedFunction(*File.Module);
+  File.Shared = &*Shared;
+  File.TM = Shared->TM.get();
+  File.Module->setTargetTriple(compat::triple(File.TM->getTargetTriple()));
+  File.Module->setDataLayout(File.TM->createDataLayout());
+  File.Functions.emplace(*File.TM);
+  File.Buffers.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(""), {});
+  File.TargetHint = targetHint(File, TripleOfIR);
+  return Result;
 }
 
 Register Loader::physicalRegister(StringRef Name) const {
   Register Reg;
-  return File->Shared->Names && Name.consume_front("$") &&
-                 !File->Shared->Names->getRegisterByName(Name, Reg)
+  return File.Shared->Names && Name.consume_front("$") &&
+                 !File.Shared->Names->getRegisterByName(Name, Reg)
              ? Reg
              : Register();
 }
@@ -277,15 +254,15 @@ void Loader::settleCalleeSaved(const FunctionDocument &Dump,
 
   StringRef First = Dump.FirstWithPrologue;
   bool IsFirst = First.data() == Dump.Text.data();
-  if (!First.empty() && !IsFirst && !File->Prologues.contains(First.data()))
+  if (!First.empty() && !IsFirst && !File.Prologues.contains(First.data()))
     load({First, /*Closed=*/true, {}, {}, Dump.LastInSSA, First});
-  auto Known = File->Prologues.find(First.data());
+  auto Known = File.Prologues.find(First.data());
   CalleeSavedFacts Facts =
-      Known != File->Prologues.end() && Known->second.Saved
+      Known != File.Prologues.end() && Known->second.Saved
           ? Known->second
           : inferCalleeSaved(*Result.MF, IsFirst, Unreserved);
   if (IsFirst)
-    File->Prologues[First.data()] = Facts;
+    File.Prologues[First.data()] = Facts;
 
   const TargetRegisterInfo &TRI = *Result.MF->getSubtarget().getRegisterInfo();
   for (Register Reg : Unreserved)
@@ -301,7 +278,7 @@ void Loader::settleCalleeSaved(const FunctionDocument &Dump,
 LoadedFunction Loader::load(const FunctionDocument &Document) {
   FunctionText Text = scanFunction(Document.Text, isLog());
   LoadedFunction Result;
-  Result.Name = unquotedName(Text, isLog());
+  Result.Name = unquotedName(Text);
   Result.NameText = Text.Name;
   setActivity("reading the function '" + Result.Name + "'");
   Result.Origin.FromLog = isLog();
@@ -310,16 +287,16 @@ LoadedFunction Loader::load(const FunctionDocument &Document) {
       cl::getRegisteredOptions().lookup("enable-ipra"));
   if (IPRA && IPRA->getNumOccurrences())
     Result.Origin.UsesIPRA = *IPRA;
-  Result.Origin.TracksSubRegisters = File->Spec.SubRegLiveness;
+  Result.Origin.TracksSubRegisters = File.Spec.SubRegLiveness;
   if (Text.Problem)
     Result.Problems.push_back(*Text.Problem);
   else
-    readFunction(*File, Text, Document.LastInSSA, Result);
+    readFunction(File, Text, Document.LastInSSA, Result);
 
   if (!Result.Problems.empty())
     Result.MF.reset();
   if (!Text.Name.empty() &&
-      isCutShort(*File->Docs, Document, Text, Result.MF.get())) {
+      isCutShort(*File.Docs, Document, Text, Result.MF.get())) {
     TextProblem Cut{Document.Text.rtrim().take_back(1),
                     formatted("the {} ends inside the function '{}'; it seems "
                               "to be cut short",

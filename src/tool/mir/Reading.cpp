@@ -6,8 +6,8 @@ using namespace llvm;
 
 namespace mirfix {
 
-Reading::Reading(Loader::State &File, MachineFunction &MF,
-                 const FunctionText &Text, LoadedFunction &Result)
+Reading::Reading(FileState &File, MachineFunction &MF, const FunctionText &Text,
+                 LoadedFunction &Result)
     : File(File), MF(MF), TII(*MF.getSubtarget().getInstrInfo()),
       TRI(*MF.getSubtarget().getRegisterInfo()), Text(Text), Result(Result),
       Parser(MF, File.Buffers, File.Slots, *File.Shared->Names),

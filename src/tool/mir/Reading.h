@@ -2,8 +2,9 @@
 
 #pragma once
 
+#include "effects/Provenance.h"
+#include "llc/Targets.h"
 #include "log/CalleeSaved.h"
-#include "mir/Loader.h"
 #include "support/Compat.h"
 #include "support/Format.h"
 #include "syntax/FrameText.h"
@@ -23,6 +24,17 @@
 
 namespace mirfix {
 
+struct LoadedFunction {
+  std::string Name;
+  StringRef NameText;
+  /// Null if there are problems. It must not outlive its loader.
+  std::unique_ptr<MachineFunction> MF;
+  Provenance Origin;
+  bool DeclaresArguments = true; ///< It has a 'liveins:' key, or is from a log.
+  std::vector<TextProblem> Problems;
+  std::optional<TextProblem> Note; ///< It was read, but may not be whole.
+};
+
 /// What is slow to make, and so is kept for later files of the same target.
 struct SharedTarget {
   std::unique_ptr<llvm::TargetMachine> TM;
@@ -30,7 +42,7 @@ struct SharedTarget {
   std::unique_ptr<llvm::PerTargetMIParsingState> Names;
 };
 
-struct Loader::State {
+struct FileState {
   const Documents *Docs = nullptr;
   TargetSpec Spec;
   llvm::LLVMContext Context;
@@ -58,8 +70,8 @@ public:
   /// Keeps a wild index from claiming all memory.
   static constexpr unsigned MaxEntries = 1U << 20;
 
-  Reading(Loader::State &File, llvm::MachineFunction &MF,
-          const FunctionText &Text, LoadedFunction &Result);
+  Reading(FileState &File, MachineFunction &MF, const FunctionText &Text,
+          LoadedFunction &Result);
   ~Reading();
 
   /// Records a problem, and returns false.
@@ -71,13 +83,13 @@ public:
   }
 
   /// The block with this number, made on first mention.
-  llvm::MachineBasicBlock *block(unsigned Id, StringRef Mention);
+  MachineBasicBlock *block(unsigned Id, StringRef Mention);
   llvm::VRegInfo &virtualRegister(unsigned Id);
   bool readRegisterName(StringRef &Rest, llvm::Register &Reg);
   bool setClass(llvm::VRegInfo &Info, StringRef Name, StringRef Where);
 
   // Operands.cpp
-  bool readOperand(StringRef Operand, bool IsDef, llvm::MachineOperand &Into);
+  bool readOperand(StringRef Operand, bool IsDef, MachineOperand &Into);
 
   // Frame.cpp
   void createObjects(std::vector<StackObject> Objects);
@@ -88,7 +100,7 @@ public:
   }
 
   // Memory.cpp
-  void readMemoryOperands(StringRef Rest, llvm::MachineInstr &MI);
+  void readMemoryOperands(StringRef Rest, MachineInstr &MI);
 
   // Symbols.cpp. A pointer is null for what cannot be read.
   llvm::GlobalValue *takeGlobal(StringRef &Rest);
@@ -103,8 +115,8 @@ public:
   // LogMasks.cpp
   const uint32_t *readLogMask(StringRef Operand);
 
-  Loader::State &File;
-  llvm::MachineFunction &MF;
+  FileState &File;
+  MachineFunction &MF;
   const llvm::TargetInstrInfo &TII;
   const llvm::TargetRegisterInfo &TRI;
   const FunctionText &Text;
@@ -118,28 +130,15 @@ public:
   std::map<unsigned, std::vector<unsigned>> JumpTables;
 };
 
-/// The keys of a function's document that liveness depends on.
-class Header {
-public:
-  explicit Header(Reading &R);
-  ~Header();
-
-  bool readBeforeBody();
-  bool readAfterBody();
-
-private:
-  struct Fields;
-  Reading &R;
-  std::unique_ptr<Fields> Impl;
-};
-
+/// Of the header, it reads the keys that liveness depends on.
+void readHeaderAndBody(Reading &R, StringRef LastInSSA);
 void readBody(Reading &R);
 
 /// Of " + 4" or " - 4". Otherwise zero.
 int64_t readOffset(StringRef Text);
 
 /// Why a target hook or an analysis could not take the instruction, or nothing.
-std::string checkShape(const llvm::MachineInstr &MI,
-                       const llvm::TargetInstrInfo &TII, bool IsLog);
+std::string checkShape(const MachineInstr &MI, const llvm::TargetInstrInfo &TII,
+                       bool IsLog);
 
 } // namespace mirfix
