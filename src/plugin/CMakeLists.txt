@@ -9,7 +9,7 @@ if(NOT callback_header)
 endif()
 
 # LLVM's symbols stay undefined, and are those of the compiler that loads it.
-add_library(mirfix_plugin MODULE Diagnoser.cpp Plugin.cpp)
+add_library(mirfix_plugin MODULE Plugin.cpp)
 target_link_libraries(mirfix_plugin PRIVATE mirfix_headers mirfix_library)
 # Calls within mirfix stay there, even if the compiler has its own libmirfix.a.
 target_link_options(mirfix_plugin PRIVATE LINKER:--gc-sections

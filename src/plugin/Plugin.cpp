@@ -1,14 +1,22 @@
 // What a compiler gets by loading mirfix-plugin.so: the options, and a pass in
 // each code generator that it builds.
 
-#include "Diagnoser.h"
+#include "blame/PipelineCheck.h"
+#include "report/Baseline.h"
+#include "report/Reports.h"
+#include "support/Format.h"
+#include "system/Archive.h"
+#include "system/Output.h"
 
+#include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Target/RegisterTargetPassConfigCallback.h"
 
 #if LLVM_VERSION_MAJOR >= 22
-#include "llvm/IR/Module.h"
 #include "llvm/Plugins/PassPlugin.h"
 
 #include <dlfcn.h>
@@ -44,17 +52,137 @@ cl::opt<std::string> ReportFile("mirfix-report", cl::cat(Category), cl::Hidden,
 cl::list<std::string> Suspects("mirfix-function", cl::cat(Category), cl::Hidden,
                                cl::desc("Watch only these functions"));
 
-PluginOptions givenOptions() {
-  PluginOptions Options{{}, Warn, Baseline, ReportFile};
-  Options.Checks.Rules = {Pedantic, Strict, /*AssumeUndef=*/false, Disable};
-  Options.Checks.DumpFolder = Dumps;
-  Options.Checks.Suspects = Suspects;
-  return Options;
+/// Keeps apart the files of one name, and the partitions of one link.
+std::string folderNameOf(const Module &M) {
+  SmallString<256> Key(M.getModuleIdentifier());
+  std::ignore = sys::fs::make_absolute(Key);
+  auto First = find_if(M, [](const Function &F) { return !F.isDeclaration(); });
+  if (First != M.end())
+    Key += First->getName();
+  return formatted("{}-{:08x}",
+                   sys::path::filename(M.getModuleIdentifier()).take_front(80),
+                   uint32_t(xxh3_64bits(Key.str())));
 }
 
+/// Code that a pass adds often has no line, but the read that suffers has.
+DiagnosticLocation lineOf(const MachineFunction &MF, const Finding &Found) {
+  for (Site Where : concat<const Site>(ArrayRef(Found.Where), Found.Reads))
+    if (const MachineInstr *MI = instructionAt(MF, Where))
+      if (const DebugLoc &Line = MI->getDebugLoc(); Line && Line.getLine())
+        return Line;
+  return MF.getFunction().getSubprogram();
+}
+
+/// Reports through the diagnostics of the compiler. It shares nothing with that
+/// of another module, so any number may run in threads.
+class Diagnoser : public PipelineCheck {
+public:
+  Diagnoser() : PipelineCheck({}, "") {
+    Options.Rules = {Pedantic, Strict, /*AssumeUndef=*/false, Disable};
+    Options.Suspects = Suspects;
+  }
+
+  void begin(const Module &Compiled) override {
+    M = &Compiled;
+    Report = {};
+    Report.Path = M->getModuleIdentifier();
+    fail(prepare());
+  }
+
+  void end() override {
+    if (!ReportFile.empty())
+      return reportHasGrown();
+    if (!Options.DumpFolder.empty()) {
+      mirfix::Report Whole;
+      Whole.Files = {Report};
+      std::string Text;
+      raw_string_ostream Stream(Text);
+      writeJson(Stream, Whole);
+      fail(writeOutput(Options.DumpFolder + "/report.json", Text));
+    }
+    for (const Remark &Each : Report.Problems)
+      M->getContext().emitError("mirfix: " + printable(Each.Message));
+  }
+
+private:
+  Error prepare() {
+    for (const std::string &Name : Options.Rules.DisabledRules)
+      if (!findRule(Name))
+        return failure(
+            "-mirfix-disable: there is no rule '{}'; 'mirfix rules' lists them",
+            Name);
+    if (!Baseline.empty()) {
+      Expected<Source> File = Source::read(Baseline);
+      std::vector<BaselineEntry> Entries;
+      if (Error Failure = File ? readBaseline(File->text()).moveInto(Entries)
+                               : File.takeError())
+        return failure("-mirfix-baseline={}: {}", Baseline.getValue(),
+                       toString(std::move(Failure)));
+      Known.emplace(Entries, Baseline).enter(Report.Path);
+    }
+    SmallString<256> Folder(Dumps.getValue());
+    Options.DumpFolder.clear();
+    if (Folder.empty())
+      return Error::success();
+    if (ReportFile.empty())
+      sys::path::append(Folder, folderNameOf(*M));
+    if (std::error_code Code = sys::fs::create_directories(Folder))
+      return failure("cannot make the folder {}: {}", Dumps.getValue(),
+                     Code.message());
+    Options.DumpFolder = Folder.str();
+    return Error::success();
+  }
+
+  void review(const PassEvent &Event, const PassResult &New,
+              std::vector<Diagnostic> &Explained) override {
+    std::map<std::pair<unsigned, std::string>, DiagnosticLocation> Lines;
+    for (auto [Found, Raw] : zip_first(Explained, New.Findings))
+      Lines.emplace(std::pair(Found.Where.Line, Found.Message),
+                    lineOf(Event.MF, Raw));
+    if (Known)
+      Known->removeKnown(Explained);
+    if (!ReportFile.empty())
+      return;
+    for (const Remark &Each :
+         ArrayRef(Report.Unchecked).take_back(New.Unchecked.size()))
+      M->getContext().diagnose(
+          DiagnosticInfoGeneric("mirfix: " + printable(Each.Message), DS_Note));
+    for (const Diagnostic &Found : Explained) {
+      std::string Text = printable(formatted(
+          "mirfix: {} the pass '{}' on '{}': {} [{}]",
+          Event.Position ? "after" : "in the input, before", Event.Pass.Name,
+          Found.Function, Found.Message, Found.Rule));
+      Text += "\n" + describeEvidence(Found.Blame);
+      if (!Options.DumpFolder.empty())
+        Text += formatted("  dump: {}:{}", printable(Found.Where.Path),
+                          Found.Where.Line);
+      // The one kind with free text that clang shows at its source line.
+      M->getContext().diagnose(DiagnosticInfoUnsupported(
+          Event.MF.getFunction(), StringRef(Text).rtrim(),
+          Lines[{Found.Where.Line, Found.Message}],
+          Found.Level == Severity::Error && !Warn ? DS_Error : DS_Warning));
+    }
+  }
+
+  void reportHasGrown() override {
+    if (!ReportFile.empty())
+      if (Error Failure = writeOutput(ReportFile, packed(Report)))
+        M->getContext().emitError("mirfix: " +
+                                  printable(toString(std::move(Failure))));
+  }
+
+  void fail(Error Failure) {
+    if (Failure)
+      Report.Problems.push_back(
+          {{Report.Path, 0, 0, 0, {}}, toString(std::move(Failure))});
+  }
+
+  const Module *M = nullptr;
+  std::optional<BaselineFilter> Known;
+};
+
 struct CheckPass : Diagnoser, PassHook {
-  CheckPass()
-      : Diagnoser(givenOptions()), PassHook(static_cast<Diagnoser &>(*this)) {}
+  CheckPass() : PassHook(static_cast<Diagnoser &>(*this)) {}
 };
 
 RegisterPass<CheckPass> Registered("mirfix", "Check each machine pass");
