@@ -2,7 +2,6 @@
 
 #include "Fuzz.h"
 
-#include "llc/ClangJobs.h"
 #include "llc/CompileCommand.h"
 #include "llc/LlcOptions.h"
 

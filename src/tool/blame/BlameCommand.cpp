@@ -1,8 +1,9 @@
-#include "blame/BlameCommand.h"
+// Blame in the user's own clang, which loads the plugin.
 
+#include "blame/Blame.h"
 #include "blame/PipelineCheck.h"
-#include "llc/ClangJobs.h"
-#include "repair/Batch.h"
+#include "llc/CompileCommand.h"
+#include "repair/FileJob.h"
 #include "support/Format.h"
 #include "system/Archive.h"
 #include "system/Paths.h"

@@ -5,7 +5,7 @@
 #include "blame/Reproduce.h"
 #include "llc/LlcOptions.h"
 #include "mir/InputFile.h"
-#include "repair/Complaints.h"
+#include "repair/Verifier.h"
 #include "system/Progress.h"
 #include "watch/Watcher.h"
 

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "blame/Options.h"
+#include "blame/Blame.h"
 #include "locate/Describer.h"
 #include "watch/PassHook.h"
 

@@ -1,6 +1,6 @@
 #include "blame/Pipeline.h"
 
-#include "llc/CodeGen.h"
+#include "llc/Targets.h"
 #include "support/Compat.h"
 #include "support/Format.h"
 #include "system/Workers.h"

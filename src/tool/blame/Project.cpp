@@ -1,8 +1,8 @@
 #include "blame/Project.h"
 
-#include "blame/BlameCommand.h"
+#include "blame/Blame.h"
 #include "blame/Reproduce.h"
-#include "repair/Batch.h"
+#include "repair/FileJob.h"
 #include "source/InputKind.h"
 #include "support/Format.h"
 #include "system/Output.h"
@@ -105,10 +105,34 @@ Plan planProject(const Project &Inputs) {
                                  : planDatabase(Inputs.Database, Inputs.Paths);
 }
 
+/// \p Path holds IR, bitcode or a -print-after-all log.
+FileReport blameFile(StringRef Path, const BlameOptions &Options) {
+  Expected<Source> Input = Source::read(Path);
+  if (!Input)
+    return failedReport(Path, toString(Input.takeError()));
+  if (!Options.DumpFolder.empty())
+    if (std::error_code Code = sys::fs::create_directories(Options.DumpFolder))
+      return failedReport(Path, formatted("cannot make the folder {}: {}",
+                                          Options.DumpFolder, Code.message()));
+  auto [Kind, Problem] = classifyInput(Input->text());
+  if (Kind == InputKind::Empty)
+    return failedReport(Path, Problem->Message);
+  if (Problem)
+    return {Path.str(), 0, {Input->locate(*Problem)}};
+  if (Kind == InputKind::MIR)
+    return failedReport(Path, "this is MIR, the state after one pass; run "
+                              "'mirfix check' on it, or give 'blame' the IR");
+  if (Kind != InputKind::Log)
+    return blameCompile(*Input, Options);
+  auto [Report, Failure] = runWorker(
+      [&] { return blameLog(std::move(*Input), Options); }, Options.Seconds);
+  return Failure.empty() ? Report : failedReport(Path, "mirfix " + Failure);
+}
+
 Reports perform(const Task &Work, const Project &Inputs, StringRef Plugin,
                 const BlameOptions &Options) {
   if (Work.Command.Words.empty())
-    return {blame(Work.Path, Options)};
+    return {blameFile(Work.Path, Options)};
   std::string Again =
       mirfixArguments({}, Options.LLVMOptions, Options.Rules) +
       (Inputs.Command.empty()

@@ -1,10 +1,10 @@
 // The steps of each command.
 
-#include "cli/Outputs.h"
+#include "cli/Invocation.h"
 #include "cli/Reporting.h"
 #include "reduce/Reduce.h"
 #include "reduce/ShrinkIR.h"
-#include "repair/Batch.h"
+#include "repair/FileJob.h"
 #include "report/Reports.h"
 #include "source/Lines.h"
 #include "support/Format.h"

@@ -49,4 +49,8 @@ parseArguments(std::vector<std::string> Words);
 
 ExitCode run(Invocation Asked);
 
+/// Fails if an output would replace an input that it is no repair of, or a file
+/// of another kind. The paths of --files-from must be among those of \p Asked.
+Error checkOutputs(const Invocation &Asked);
+
 } // namespace mirfix

@@ -1,5 +1,6 @@
-#include "cli/Outputs.h"
+// Keeps a slip on the command line from destroying a file.
 
+#include "cli/Invocation.h"
 #include "source/Documents.h"
 #include "source/InputKind.h"
 #include "source/Lines.h"

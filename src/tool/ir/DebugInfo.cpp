@@ -1,7 +1,7 @@
 #include "ir/DebugInfo.h"
 
 #include "ir/Scanner.h"
-#include "syntax/Escapes.h"
+#include "syntax/BareNames.h"
 #include "system/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"

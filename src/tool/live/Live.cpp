@@ -3,7 +3,7 @@
 #include "check/Checker.h"
 #include "locate/Describer.h"
 #include "mir/InputFile.h"
-#include "repair/Batch.h"
+#include "repair/FileJob.h"
 
 #include "llvm/ADT/Sequence.h"
 

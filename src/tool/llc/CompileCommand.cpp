@@ -5,6 +5,7 @@
 #include "system/Paths.h"
 
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/StringSaver.h"
@@ -13,7 +14,8 @@ using namespace llvm;
 
 namespace mirfix {
 
-std::vector<std::string> splitCommand(StringRef Line) {
+/// Splits a command line at its blanks, minding quotes. Nothing is expanded.
+static std::vector<std::string> splitCommand(StringRef Line) {
   BumpPtrAllocator Memory;
   StringSaver Saver(Memory);
   SmallVector<const char *> Words;
@@ -68,6 +70,115 @@ readCompileCommands(Expected<Source> Text) {
     return Kind == ".s" || Kind == ".asm";
   });
   return Commands;
+}
+
+namespace {
+
+constexpr StringRef Launchers[] = {"ccache", "sccache", "distcc", "icecc",
+                                   "buildcache"};
+
+/// The options of -cc1 that name an output, in the next word or after a '='.
+constexpr StringRef Outputs[] = {"-o",
+                                 "-coverage-notes-file",
+                                 "-dependency-dot",
+                                 "-dependency-file",
+                                 "-diagnostic-log-file",
+                                 "-fmodule-output",
+                                 "-fthin-link-bitcode",
+                                 "-ftime-trace",
+                                 "-header-include-file",
+                                 "-module-dependency-dir",
+                                 "-opt-record-file",
+                                 "-serialize-diagnostic-file",
+                                 "-split-dwarf-output",
+                                 "-stack-usage-file",
+                                 "-stats-file"};
+
+constexpr StringRef ForLTO[] = {"-flto",
+                                "-flto-unit",
+                                "-funified-lto",
+                                "-ffat-lto-objects",
+                                "-fwhole-program-vtables",
+                                "-fvirtual-function-elimination"};
+
+/// A build may use the plugin itself, and LLVM takes no option twice.
+bool isForPlugin(StringRef Option, StringRef Value) {
+  return (Option == "-load" && Value.ends_with("mirfix-plugin.so")) ||
+         (Option == "-mllvm" && Value.ltrim('-').starts_with("mirfix-"));
+}
+
+std::string inputOf(ArrayRef<std::string> Words) {
+  for (const std::string &Word : reverse(Words.drop_front()))
+    if (sys::fs::is_regular_file(Word))
+      return Word;
+  return Words.back();
+}
+
+} // namespace
+
+ArrayRef<std::string> withoutLaunchers(ArrayRef<std::string> Words) {
+  while (Words.size() > 1 &&
+         is_contained(Launchers, sys::path::filename(Words[0])))
+    Words = Words.drop_front();
+  return Words;
+}
+
+std::vector<std::string> dryRunOf(ArrayRef<std::string> Words) {
+  std::vector<std::string> Result;
+  for (size_t I = 0; I < Words.size(); ++I) {
+    // The driver deletes the file of -MJ even in a dry run. The others split
+    // the compile into jobs that need each other's files.
+    StringRef Word = Words[I];
+    if (Word == "-MJ")
+      ++I;
+    else if (!Word.starts_with("-MJ") && !Word.starts_with("-save-temps") &&
+             !Word.starts_with("--save-temps") &&
+             !Word.starts_with("-fembed-bitcode") &&
+             Word != "-no-integrated-cpp")
+      Result.push_back(Words[I]);
+  }
+  Result.insert(find(Result, "--"), "-###");
+  return Result;
+}
+
+std::vector<std::vector<std::string>> frontEndLines(StringRef Printed) {
+  std::vector<std::vector<std::string>> Lines;
+  while (!Printed.empty())
+    if (StringRef Line = takeLine(Printed); Line.contains("\" \"-cc1\" "))
+      Lines.push_back(splitCommand(Line));
+  return Lines;
+}
+
+std::optional<ClangJob> divertedJob(ArrayRef<std::string> Words,
+                                    StringRef Scratch) {
+  ClangJob Job;
+  bool Generates = false;
+  for (size_t I = 0; I < Words.size(); ++I) {
+    StringRef Word = Words[I], Name = Word.split('=').first;
+    bool HasNext = I + 1 < Words.size();
+    if (HasNext && isForPlugin(Word, Words[I + 1])) {
+      ++I;
+    } else if (is_contained(Outputs, Name) && Name != Word) {
+      Job.Words.push_back(formatted("{}={}/{}", Name, Scratch, I));
+    } else if (is_contained(Outputs, Word) && HasNext) {
+      Job.Words.push_back(Words[I]);
+      Job.Words.push_back(formatted("{}/{}", Scratch, ++I));
+    } else if (is_contained(ForLTO, Name)) {
+      Job.WasLTO |= Name == "-flto";
+    } else if (Word == "-emit-llvm" || Word == "-emit-llvm-bc") {
+      Generates = true;
+      Job.Words.emplace_back("-S");
+    } else if (Word != "-fcolor-diagnostics") {
+      Generates |= Word == "-emit-obj" || Word == "-S";
+      Job.Words.push_back(Words[I]);
+    }
+  }
+  if (!Generates)
+    return std::nullopt;
+  Job.Input = inputOf(Job.Words);
+  // The line of a crash report has no -o, and would write beside its input.
+  Job.Words.insert(Job.Words.end(), {"-o", formatted("{}/code", Scratch)});
+  return Job;
 }
 
 } // namespace mirfix

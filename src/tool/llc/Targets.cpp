@@ -7,11 +7,14 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/CodeGen/CommandFlags.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/Function.h"
+#include "llvm/InitializePasses.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetLoweringObjectFile.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/Host.h"
 
@@ -211,6 +214,30 @@ Error setLLVMOptions(std::vector<std::string> Options,
     return Error::success();
   return failure("LLVM does not take the options '{}'. {}", join(Options, " "),
                  StringRef(Complaint).split("  Try:").first.trim());
+}
+
+MachineModuleInfo *addCodeGen(legacy::PassManager &Passes, TargetMachine &TM,
+                              CodeGenStage Last) {
+  PassRegistry &Registry = *PassRegistry::getPassRegistry();
+  initializeCore(Registry);
+  initializeCodeGen(Registry);
+  initializeScalarOpts(Registry);
+  initializeTransformUtils(Registry);
+  initializeVectorization(Registry);
+
+  compat::addLibraryInfo(Passes, TM);
+  auto *Machine = new MachineModuleInfoWrapperPass(&compat::codeGen(TM));
+  TargetPassConfig *Config = compat::codeGen(TM).createPassConfig(Passes);
+  Config->setDisableVerify(true);
+  Passes.add(Config);
+  Passes.add(Machine);
+  if (Config->addISelPasses())
+    return nullptr;
+  if (Last != CodeGenStage::Selection)
+    Config->addMachinePasses();
+  Config->setInitialized();
+  TM.getObjFileLowering()->Initialize(Machine->getMMI().getContext(), TM);
+  return &Machine->getMMI();
 }
 
 } // namespace mirfix

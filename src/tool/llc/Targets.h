@@ -8,7 +8,11 @@
 
 namespace llvm {
 class Function;
+class MachineModuleInfo;
 class TargetMachine;
+namespace legacy {
+class PassManager;
+} // namespace legacy
 } // namespace llvm
 
 namespace mirfix {
@@ -29,5 +33,12 @@ Error applyTarget(const TargetSpec &Spec, const llvm::TargetMachine &TM,
 /// \p Target that LLVM takes in no other way.
 Error setLLVMOptions(std::vector<std::string> Options,
                      const TargetSpec &Target = {});
+
+enum class CodeGenStage { Selection, BeforePrinter };
+
+/// Adds the passes up to \p Last as llc does, and returns what will hold their
+/// machine functions. Null if the target has no instruction selector.
+llvm::MachineModuleInfo *addCodeGen(llvm::legacy::PassManager &Passes,
+                                    llvm::TargetMachine &TM, CodeGenStage Last);
 
 } // namespace mirfix

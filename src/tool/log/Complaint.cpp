@@ -1,5 +1,6 @@
-#include "log/Complaint.h"
+// Reads what LLVM's verifier prints.
 
+#include "log/Log.h"
 #include "syntax/Statements.h"
 
 namespace mirfix {

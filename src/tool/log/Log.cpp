@@ -3,7 +3,6 @@
 
 #include "log/Log.h"
 #include "llc/Shell.h"
-#include "log/Complaint.h"
 #include "syntax/FunctionText.h"
 
 #include "llvm/ADT/StringMap.h"

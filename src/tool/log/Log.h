@@ -10,6 +10,7 @@ namespace mirfix {
 // The words by which a line of LLVM's is known, whatever precedes them.
 constexpr llvm::StringLiteral BannerStart = "*** IR Dump ";
 constexpr llvm::StringLiteral VerifierBannerStart = "# After ";
+constexpr llvm::StringLiteral ComplaintStart = "*** Bad machine code: ";
 
 /// The log with blanks in place of margins, colours, the marks of a diff and
 /// the lines that it deletes, so that all else keeps its line and column. Only
@@ -32,5 +33,10 @@ struct LogEntry {
 /// Fills in the pass and the place of each of \p Dumps.
 void placeDumps(ArrayRef<LogEntry> Entries,
                 llvm::MutableArrayRef<FunctionDocument> Dumps);
+
+/// Reads the complaint that \p Line starts, if any. \p Rest follows that line.
+std::optional<Complaint> scanComplaint(StringRef Line, StringRef Rest);
+
+std::vector<Complaint> complaintsIn(StringRef Printed);
 
 } // namespace mirfix

@@ -1,6 +1,5 @@
 // What terminals, test runners and -print-changed=diff add to a log's lines.
 
-#include "log/Complaint.h"
 #include "log/Log.h"
 #include "source/Lines.h"
 

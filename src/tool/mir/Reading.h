@@ -7,7 +7,7 @@
 #include "log/CalleeSaved.h"
 #include "support/Compat.h"
 #include "support/Format.h"
-#include "syntax/FrameText.h"
+#include "syntax/FunctionText.h"
 #include "syntax/Statements.h"
 
 #include "llvm/AsmParser/SlotMapping.h"
@@ -91,7 +91,8 @@ public:
   // Operands.cpp
   bool readOperand(StringRef Operand, bool IsDef, MachineOperand &Into);
 
-  // Frame.cpp
+  /// Each gets the frame index that it had in the compiler, so that two dumps
+  /// agree on it.
   void createObjects(std::vector<StackObject> Objects);
 
   /// The frame index for each id of a stack object.

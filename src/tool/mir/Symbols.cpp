@@ -3,7 +3,6 @@
 
 #include "mir/Reading.h"
 #include "syntax/BareNames.h"
-#include "syntax/Escapes.h"
 
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/CodeGen/MachineConstantPool.h"

@@ -1,7 +1,7 @@
 // From the user's input to one fault, and the code and the options that show
 // it.
 
-#include "blame/BlameCommand.h"
+#include "blame/Blame.h"
 #include "blame/Reproduce.h"
 #include "mir/InputFile.h"
 #include "reduce/Reduce.h"

@@ -1,7 +1,7 @@
 #include "reduce/Trial.h"
 
 #include "blame/Reproduce.h"
-#include "log/Complaint.h"
+#include "log/Log.h"
 #include "reduce/Case.h"
 #include "repair/FileJob.h"
 #include "system/Output.h"

@@ -1,7 +1,7 @@
 #include "repair/TargetQueries.h"
 
 #include "dataflow/Analyses.h"
-#include "llc/CodeGen.h"
+#include "llc/Targets.h"
 #include "support/Compat.h"
 #include "system/Workers.h"
 

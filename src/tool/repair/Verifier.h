@@ -1,8 +1,10 @@
-// What LLVM's own parser and verifier say of repaired code.
+// What LLVM's own parser and verifier say of repaired code, or said in a log.
 
 #pragma once
 
+#include "mir/InputFile.h"
 #include "mir/Loader.h"
+#include "mirfix/Check.h"
 
 namespace mirfix {
 
@@ -33,5 +35,10 @@ struct LlcAnswer {
 
 /// Parses and verifies a whole file as `llc -run-pass=none` does.
 LlcAnswer readAsLlc(StringRef Text, const TargetSpec &Target);
+
+/// Passes on what LLVM's verifier says in a log and no finding covers, so that
+/// the log of a failed compile is never called clean.
+void quoteComplaints(InputFile &Log, const CheckOptions &Rules,
+                     FileReport &Report);
 
 } // namespace mirfix

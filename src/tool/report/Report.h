@@ -3,7 +3,7 @@
 #pragma once
 
 #include "check/Identity.h"
-#include "source/Location.h"
+#include "source/Source.h"
 
 #include <algorithm>
 #include <tuple>
@@ -135,13 +135,13 @@ inline void addReads(std::vector<PassReads> &To, const PassReads &More) {
 struct FileReport {
   std::string Path;
   unsigned Checked = 0;
-  std::vector<Remark> Problems; ///< What could not be checked, and why.
-  std::vector<Skip> Skipped;
-  std::vector<Diagnostic> Findings;
-  std::vector<Remark> Notes;
+  std::vector<Remark> Problems = {}; ///< What could not be checked, and why.
+  std::vector<Skip> Skipped = {};
+  std::vector<Diagnostic> Findings = {};
+  std::vector<Remark> Notes = {};
   /// What a check left out, and why. Each fails the run under --strict.
-  std::vector<Remark> Unchecked;
-  std::vector<PassReads> Reads;
+  std::vector<Remark> Unchecked = {};
+  std::vector<PassReads> Reads = {};
 
   void addUnchecked(const Location &Where, const std::string &Function,
                     const std::vector<std::string> &Reasons) {

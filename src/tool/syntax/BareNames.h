@@ -4,6 +4,7 @@
 #pragma once
 
 #include "source/Lines.h"
+#include "support/LLVM.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -45,5 +46,18 @@ inline size_t opaqueLength(StringRef Text, const NameSyntax &Function) {
 
 /// The colon that ends a label whose name may be anything, or npos.
 size_t findLabelEnd(StringRef Line);
+
+/// Other names and strings have escapes. \p Quoted is without its quotes.
+inline std::string unescaped(StringRef Quoted) {
+  std::string Text;
+  while (!Quoted.empty()) {
+    uint8_t Byte = Quoted.front();
+    bool IsHex = Byte == '\\' && Quoted.size() > 2 &&
+                 llvm::tryGetHexFromNibbles(Quoted[1], Quoted[2], Byte);
+    Text += char(Byte);
+    Quoted = Quoted.substr(IsHex ? 3 : Quoted.starts_with("\\\\") ? 2 : 1);
+  }
+  return Text;
+}
 
 } // namespace mirfix

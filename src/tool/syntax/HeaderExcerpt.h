@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "syntax/FrameText.h"
+#include "syntax/FunctionText.h"
 
 namespace mirfix {
 
