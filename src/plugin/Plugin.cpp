@@ -173,8 +173,7 @@ private:
 
   void fail(Error Failure) {
     if (Failure)
-      Report.Problems.push_back(
-          {{Report.Path, 0, 0, 0, {}}, toString(std::move(Failure))});
+      Report.addProblem(toString(std::move(Failure)));
   }
 
   const Module *M = nullptr;

@@ -21,11 +21,6 @@ using namespace llvm;
 namespace mirfix {
 namespace {
 
-std::optional<std::string> contentsOf(const std::string &Path) {
-  auto Buffer = MemoryBuffer::getFile(Path);
-  return Buffer ? std::optional((*Buffer)->getBuffer().str()) : std::nullopt;
-}
-
 /// For a run that failed, or left no report.
 std::string adviceOn(const ProgramResult &Run, StringRef Compiler) {
   if (Run.WasStopped)
@@ -58,27 +53,9 @@ void showFrom(StringRef Home, FileReport &Report) {
   }
 }
 
-class Session {
-public:
-  Session(StringRef Plugin, const BlameOptions &Options, StringRef Scratch)
-      : Plugin(Plugin), Options(Options), Scratch(Scratch) {}
-
-  Expected<std::vector<ClangJob>> jobsOf(ArrayRef<std::string> Given) const;
-  FileReport check(ClangJob Job, StringRef Path) const;
-
-private:
-  ProgramResult execute(ArrayRef<std::string> Words) const {
-    return runProgram(Words, Options.Seconds);
-  }
-  std::vector<std::string> pluginOptions() const;
-
-  StringRef Plugin;
-  const BlameOptions &Options;
-  std::string Scratch;
-};
-
-Expected<std::vector<ClangJob>>
-Session::jobsOf(ArrayRef<std::string> Given) const {
+Expected<std::vector<ClangJob>> jobsOf(const CompileCommand &Command,
+                                       unsigned Seconds, StringRef Scratch) {
+  ArrayRef<std::string> Given = withoutLaunchers(Command.Words);
   StringRef Compiler = Given[0];
   ErrorOr<std::string> Program =
       Compiler.empty() ? std::string() : sys::findProgramByName(Compiler);
@@ -92,8 +69,8 @@ Session::jobsOf(ArrayRef<std::string> Given) const {
   Words.insert(Words.begin(), Given[0]);
   StringRef Banner = "clang version ";
   bool IsFrontEnd = Words.size() > 1 && Words[1] == "-cc1";
-  ProgramResult Dry =
-      IsFrontEnd ? execute({Words[0], "--version"}) : execute(dryRunOf(Words));
+  ProgramResult Dry = IsFrontEnd ? runProgram({Words[0], "--version"}, Seconds)
+                                 : runProgram(dryRunOf(Words), Seconds);
   StringRef Version = StringRef(Dry.Printed).split(Banner).second;
   unsigned Major = 0;
   if (Version.consumeInteger(10, Major))
@@ -115,36 +92,34 @@ Session::jobsOf(ArrayRef<std::string> Given) const {
   return Jobs;
 }
 
-std::vector<std::string> Session::pluginOptions() const {
-  std::vector<std::string> Result = Options.LLVMOptions;
-  Result.push_back("-mirfix-report=" + Scratch + "/report");
-  if (!Options.DumpFolder.empty())
-    Result.push_back("-mirfix-dumps=" + Options.DumpFolder);
-  for (const std::string &Name : Options.Suspects)
-    Result.push_back("-mirfix-function=" + Name);
-  if (!Options.Rules.DisabledRules.empty())
-    Result.push_back("-mirfix-disable=" +
-                     join(Options.Rules.DisabledRules, ","));
-  if (Options.Rules.Strict)
-    Result.emplace_back("-mirfix-strict");
-  if (Options.Rules.Pedantic)
-    Result.emplace_back("-mirfix-pedantic");
-  return Result;
-}
-
-FileReport Session::check(ClangJob Job, StringRef Path) const {
+FileReport checkJob(ClangJob Job, StringRef Path, StringRef Plugin,
+                    const BlameOptions &Options,
+                    const std::string &ReportFile) {
   Job.Words.insert(Job.Words.end(), {"-load", Plugin.str()});
-  for (const std::string &Option : pluginOptions())
+  auto Pass = [&](const std::string &Option) {
     Job.Words.insert(Job.Words.end(), {"-mllvm", Option});
-  std::ignore = sys::fs::remove(Scratch + "/report");
-  ProgramResult Run = execute(Job.Words);
+  };
+  for_each(Options.LLVMOptions, Pass);
+  Pass("-mirfix-report=" + ReportFile);
+  if (!Options.DumpFolder.empty())
+    Pass("-mirfix-dumps=" + Options.DumpFolder);
+  for (const std::string &Name : Options.Suspects)
+    Pass("-mirfix-function=" + Name);
+  if (!Options.Rules.DisabledRules.empty())
+    Pass("-mirfix-disable=" + join(Options.Rules.DisabledRules, ","));
+  if (Options.Rules.Strict)
+    Pass("-mirfix-strict");
+  if (Options.Rules.Pedantic)
+    Pass("-mirfix-pedantic");
+  std::ignore = sys::fs::remove(ReportFile);
+  ProgramResult Run = runProgram(Job.Words, Options.Seconds);
   if (!Options.LLVMOptions.empty() && Options.Suspects.empty())
     errs() << Run.Printed;
 
-  std::optional<std::string> Bytes = contentsOf(Scratch + "/report");
+  auto Bytes = expectedToOptional(Source::read(ReportFile));
   FileReport Report;
   if (Bytes)
-    if (Error Damaged = unpacked<FileReport>(*Bytes).moveInto(Report))
+    if (Error Damaged = unpacked<FileReport>(Bytes->text()).moveInto(Report))
       return failedReport(Path, "cannot read the plugin's report: " +
                                     toString(std::move(Damaged)));
   for (auto *Remarks : {&Report.Problems, &Report.Notes, &Report.Unchecked})
@@ -153,13 +128,11 @@ FileReport Session::check(ClangJob Job, StringRef Path) const {
         Each.Where.Path = Path;
   Report.Path = Path;
 
-  Location Whole{Path.str(), 0, 0, 0, {}};
   if (Run.Status || !Bytes)
-    Report.Problems.push_back({Whole, adviceOn(Run, Job.Words[0])});
+    Report.addProblem(adviceOn(Run, Job.Words[0]));
   else if (Job.WasLTO)
-    Report.Notes.push_back(
-        {Whole, "checked without -flto; for the code of the link, load the "
-                "plugin into lld"});
+    Report.addNote("checked without -flto; for the code of the link, load the "
+                   "plugin into lld");
   return Report;
 }
 
@@ -168,36 +141,33 @@ FileReport Session::check(ClangJob Job, StringRef Path) const {
 std::vector<FileReport> blameCommand(const CompileCommand &Command,
                                      StringRef Plugin,
                                      const BlameOptions &Options) {
-  ArrayRef<std::string> Words = withoutLaunchers(Command.Words);
   std::string Home = resolvedPath(".", ".");
-  std::string Name =
-      Command.File.empty() ? Words[0] : shortPath(Command.File, Home);
+  std::string Name = Command.File.empty() ? withoutLaunchers(Command.Words)[0]
+                                          : shortPath(Command.File, Home);
   Expected<Scratch> Folder = Scratch::create(Options.ScratchFolder);
   if (!Folder)
     return {failedReport(Name, toString(Folder.takeError()))};
-  Session Compiler(Plugin, Options, Folder->path());
+  if (std::error_code Code = sys::fs::set_current_path(Command.Folder))
+    return {failedReport(
+        Name, formatted("cannot enter {} ({}); configure the build again",
+                        Command.Folder, Code.message()))};
+  auto Jobs = jobsOf(Command, Options.Seconds, Folder->path());
+  if (!Jobs)
+    return {failedReport(Name, toString(Jobs.takeError()))};
 
   std::vector<FileReport> Reports;
-  if (std::error_code Code = sys::fs::set_current_path(Command.Folder)) {
-    Reports.push_back(failedReport(
-        Name, formatted("cannot enter {} ({}); configure the build again",
-                        Command.Folder, Code.message())));
-  } else if (auto Jobs = Compiler.jobsOf(Words); !Jobs) {
-    Reports.push_back(failedReport(Name, toString(Jobs.takeError())));
-  } else {
-    for (const ClangJob &Job : *Jobs) {
-      BlameOptions ForJob = Options;
-      std::string &Dumps = ForJob.DumpFolder;
-      if (!Dumps.empty())
-        Dumps = resolvedPath(Dumps, Home);
-      if (!Dumps.empty() && Jobs->size() > 1)
-        Dumps += formatted("/{}", Reports.size() + 1);
-      Reports.push_back(compileTwice(ForJob, [&](const BlameOptions &Each) {
-        return Session(Plugin, Each, Folder->path())
-            .check(Job, Command.File.empty() ? Job.Input : Name);
-      }));
-      showFrom(Home, Reports.back());
-    }
+  for (const ClangJob &Job : *Jobs) {
+    BlameOptions ForJob = Options;
+    std::string &Dumps = ForJob.DumpFolder;
+    if (!Dumps.empty())
+      Dumps = resolvedPath(Dumps, Home);
+    if (!Dumps.empty() && Jobs->size() > 1)
+      Dumps += formatted("/{}", Reports.size() + 1);
+    Reports.push_back(compileTwice(ForJob, [&](const BlameOptions &Each) {
+      return checkJob(Job, Command.File.empty() ? Job.Input : Name, Plugin,
+                      Each, Folder->path() + "/report");
+    }));
+    showFrom(Home, Reports.back());
   }
   return Reports;
 }
@@ -207,8 +177,7 @@ Expected<CompiledIR> compileToIR(const CompileCommand &Command, size_t Index,
   Expected<Scratch> Folder = Scratch::create(Options.ScratchFolder);
   if (!Folder)
     return Folder.takeError();
-  auto Jobs = Session({}, Options, Folder->path())
-                  .jobsOf(withoutLaunchers(Command.Words));
+  auto Jobs = jobsOf(Command, Options.Seconds, Folder->path());
   if (!Jobs)
     return Jobs.takeError();
   std::vector<std::string> Words = (*Jobs)[Index].Words;
@@ -218,10 +187,10 @@ Expected<CompiledIR> compileToIR(const CompileCommand &Command, size_t Index,
   Words.insert(Words.end(),
                {"-emit-llvm-bc", "-emit-llvm-uselists", "-o", Output});
   ProgramResult Run = runProgram(Words, Options.Seconds);
-  std::optional<std::string> Bitcode = contentsOf(Output);
+  auto Bitcode = expectedToOptional(Source::read(Output));
   if (Run.Status || !Bitcode)
     return failure("the compiler gives no IR: {}", reasonIn(Run));
-  return CompiledIR{std::move(*Bitcode), std::move(Words)};
+  return CompiledIR{Bitcode->text().str(), std::move(Words)};
 }
 
 } // namespace mirfix

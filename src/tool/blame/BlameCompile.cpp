@@ -44,7 +44,6 @@ Remark problemOf(Error Failure, const Source &IR) {
 
 /// LLVM's options are global, so those of the RUN line are set in a worker.
 FileReport compile(const Source &IR, BlameOptions Options, size_t NumSet) {
-  Location Whole = IR.locate(StringRef());
   Error Refused =
       setLLVMOptions(ArrayRef(Options.LLVMOptions).drop_front(NumSet));
   Options.LLVMOptions = readLlcOptions(Options.LLVMOptions).Others;
@@ -52,8 +51,7 @@ FileReport compile(const Source &IR, BlameOptions Options, size_t NumSet) {
   FileReport &Report = Check.Report;
   Report.Path = IR.path();
   if (Refused) {
-    Report.Problems.push_back(
-        {Whole, "in the RUN line: " + toString(std::move(Refused))});
+    Report.addProblem("in the RUN line: " + toString(std::move(Refused)));
     return Report;
   }
   Progress Meter(Options.ShowProgress);
@@ -65,10 +63,9 @@ FileReport compile(const Source &IR, BlameOptions Options, size_t NumSet) {
             return !F.isDeclarationForLinker();
           });
       if (ignoresPIC(Event.MF, Options))
-        Report.Notes.push_back(
-            {Whole,
-             "this IR was made for PIC, but is compiled as static code, as llc "
-             "would; add --relocation-model=pic to check PIC"});
+        Report.addNote(
+            "this IR was made for PIC, but is compiled as static code, as llc "
+            "would; add --relocation-model=pic to check PIC");
     }
     Check.passHasRun(Event);
     Meter.show(Report.Checked, NumFunctions, "functions");
@@ -79,10 +76,9 @@ FileReport compile(const Source &IR, BlameOptions Options, size_t NumSet) {
   if (!Compiled)
     Report.Problems.push_back(problemOf(Compiled.takeError(), IR));
   else if (*Compiled && !Report.Checked)
-    Report.Problems.push_back(
-        {Whole,
-         "no pass was checked: no function came out of instruction selection "
-         "with its liveness tracked"});
+    Report.addProblem(
+        "no pass was checked: no function came out of instruction selection "
+        "with its liveness tracked");
   return Report;
 }
 
@@ -91,21 +87,19 @@ FileReport compile(const Source &IR, BlameOptions Options, size_t NumSet) {
 FileReport blameCompile(const Source &IR, const BlameOptions &Given) {
   LlcOptions Run = chooseLlcCommand(runCommandsOf(IR.text()),
                                     chooseTarget(Given.Target, {}, ""));
-  Location Whole = IR.locate(StringRef());
   return compileTwice(completed(Given, Run), [&](const BlameOptions &Options) {
     auto [Report, Failure] = runWorker(
         [&] { return compile(IR, Options, Given.LLVMOptions.size()); },
         Options.Seconds);
     Report.Path = IR.path();
     if (!Failure.empty())
-      Report.Problems.push_back({Whole, "the compile " + Failure});
+      Report.addProblem("the compile " + Failure);
     for (const std::string &Word : Run.LeftOut)
-      Report.Notes.push_back({Whole, "compiled without the RUN line's '" +
-                                         Word +
-                                         "', which mirfix does not know"});
+      Report.addNote("compiled without the RUN line's '" + Word +
+                     "', which mirfix does not know");
     if (Run.FollowsOpt)
-      Report.Notes.push_back({Whole, "compiled without the RUN line's opt; "
-                                     "pipe its output into 'mirfix blame -'"});
+      Report.addNote("compiled without the RUN line's opt; "
+                     "pipe its output into 'mirfix blame -'");
     return Report;
   });
 }

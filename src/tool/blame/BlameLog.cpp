@@ -158,17 +158,15 @@ private:
 } // namespace
 
 FileReport blameLog(Source Log, const BlameOptions &Options) {
-  FileReport Report;
-  Report.Path = Log.path();
+  FileReport Report{Log.path()};
   if (auto File = InputFile::open(std::move(Log), Report.Path, Options.Target,
                                   Report.Problems)) {
     File->Functions->keepAll();
     File->noteLimits(Report);
-    std::vector<std::string> Commands;
-    for (const RunLine &Line : File->Docs.RunLines)
-      Commands.push_back(Line.Command);
+
     BlameOptions Full =
-        completed(Options, chooseLlcCommand(Commands, Options.Target));
+        completed(Options, chooseLlcCommand(commandsOf(File->Docs.RunLines),
+                                            Options.Target));
     Full.Target = File->Functions->target();
     Full.LLVMOptions = readLlcOptions(Full.LLVMOptions).Others;
     LogBlamer(*File, Full, Report).run();

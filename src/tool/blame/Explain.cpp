@@ -69,8 +69,7 @@ std::string saveDump(StringRef Function, StringRef Pass, StringRef Suffix,
   sys::path::append(Path, formatted("{}.{}.{}", Stem, Harmless(Pass), Suffix));
   if (!Folder.empty())
     if (Error Failure = writeOutput(Path, Text))
-      Report.Problems.push_back(
-          {{Report.Path, 0, 0, 0, {}}, toString(std::move(Failure))});
+      Report.addProblem(toString(std::move(Failure)));
   return Path.str().str();
 }
 

@@ -99,8 +99,7 @@ void PipelineCheck::passHasRun(const PassEvent &Event) {
   PassResult New = Checks.passHasRun(MF);
   addReads(Report.Reads, {Event.Pass.Name, New.Reads});
   if (!New.Findings.empty() || !New.Unchecked.empty()) {
-    Report.addUnchecked({Report.Path, 0, 0, 0, {}}, MF.getName().str(),
-                        New.Unchecked);
+    Report.addUnchecked({Report.Path}, MF.getName().str(), New.Unchecked);
     std::vector<Diagnostic> Explained;
     if (!New.Findings.empty())
       Explained = explainPass(Event, New.Findings, LastDump);
@@ -135,9 +134,7 @@ compileTwice(BlameOptions Options,
   if (Report.Problems.empty())
     Report.Problems = std::move(Second.Problems);
   if (Folder.empty())
-    Report.Notes.push_back(
-        {{Report.Path, 0, 0, 0, {}},
-         "the lines above are in dumps that --save-dumps DIR writes"});
+    Report.addNote("the lines above are in dumps that --save-dumps DIR writes");
   return Report;
 }
 

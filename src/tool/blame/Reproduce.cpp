@@ -12,10 +12,9 @@
 using namespace llvm;
 
 namespace mirfix {
-namespace {
 
 /// By its shortest name.
-std::string findLlc() {
+static std::string findLlc() {
   std::string Own = llvmProgram("llc");
   for (const std::string &Name :
        {formatted("llc-{}", LLVM_VERSION_MAJOR), std::string("llc")})
@@ -24,8 +23,6 @@ std::string findLlc() {
       return Name;
   return shellWord(Own);
 }
-
-} // namespace
 
 BlameOptions completed(BlameOptions Given, const LlcOptions &Own) {
   Given.Target = overridden(Own.Target, chooseTarget(Given.Target, {}, ""));

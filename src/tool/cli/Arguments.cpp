@@ -335,9 +335,8 @@ void checkUsage(const CLI::App &App, const Invocation &Asked) {
 
 } // namespace
 
-std::variant<Invocation, ExitCode>
-parseArguments(std::vector<std::string> Words) {
-  Invocation Asked;
+std::optional<ExitCode> parseArguments(std::vector<std::string> Words,
+                                       Invocation &Asked) {
   CLI::App App("Verifies and repairs register liveness in LLVM machine IR.",
                "mirfix");
   describeCommands(App, Asked);
@@ -355,7 +354,7 @@ parseArguments(std::vector<std::string> Words) {
                  << "\nRun 'mirfix --help' for the commands and options.\n";
     return CouldNotCheck;
   }
-  return Asked;
+  return std::nullopt;
 }
 
 } // namespace mirfix

@@ -115,9 +115,7 @@ ExitCode runReduce(const Invocation &Asked) {
     return probe(Asked.Probe, Asked.Blamed.Paths[0]) ? Clean : ErrorsRemain;
   Start From = orExit(findStart(Asked));
   if (!From.Problems.empty()) {
-    FileReport Refusal;
-    Refusal.Problems = From.Problems;
-    printProblems(Asked, Refusal);
+    printProblems(Asked, FileReport{"", 0, From.Problems});
     return CouldNotCheck;
   }
   Reduction Result =
@@ -135,16 +133,14 @@ ExitCode runReduce(const Invocation &Asked) {
 
 void writeRepair(const Invocation &Asked, const FileResult &Result,
                  FileReport &File) {
-  Location Whole{File.Path, 0, 0, 0, {}};
   bool Written = File.Checked && (File.Problems.empty() || Asked.KeepGoing);
   if (!Written && File.Checked)
-    File.Notes.push_back({Whole,
-                          "nothing was written; --keep-going writes what could "
-                          "be repaired"});
+    File.addNote("nothing was written; --keep-going writes what could "
+                 "be repaired");
   if (Written && (Result.Changed || !Asked.InPlace))
     if (Error Failure = writeOutput(Asked.InPlace ? File.Path : Asked.Output,
                                     Asked.Diff ? Result.Diff : Result.Output)) {
-      File.Problems.push_back({Whole, toString(std::move(Failure))});
+      File.addProblem(toString(std::move(Failure)));
       Written = false;
     }
   if (!Written)

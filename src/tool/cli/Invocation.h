@@ -7,8 +7,6 @@
 #include "repair/FileJob.h"
 #include "system/Workers.h"
 
-#include <variant>
-
 namespace mirfix {
 
 enum ExitCode { Clean = 0, ErrorsRemain = 1, CouldNotCheck = 2 };
@@ -43,9 +41,9 @@ struct Invocation {
   std::string Probe;
 };
 
-/// Gives an exit code instead if it has printed help or a complaint.
-std::variant<Invocation, ExitCode>
-parseArguments(std::vector<std::string> Words);
+/// Gives an exit code if it has printed help or a complaint.
+std::optional<ExitCode> parseArguments(std::vector<std::string> Words,
+                                       Invocation &Asked);
 
 ExitCode run(Invocation Asked);
 

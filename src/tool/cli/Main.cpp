@@ -15,10 +15,9 @@ int main(int Count, char **Words) {
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
   mallopt(M_MMAP_THRESHOLD, 4 << 20);
 #endif
-  auto Parsed = mirfix::parseArguments({Words + 1, Words + Count});
-  auto *Asked = std::get_if<mirfix::Invocation>(&Parsed);
-  int Status = Asked ? mirfix::run(std::move(*Asked))
-                     : *std::get_if<mirfix::ExitCode>(&Parsed);
+  mirfix::Invocation Asked;
+  auto Early = mirfix::parseArguments({Words + 1, Words + Count}, Asked);
+  int Status = Early ? *Early : mirfix::run(std::move(Asked));
   // Destroying LLVM's thousands of options is a good part of a short run.
   std::fflush(stdout);
   std::_Exit(Status);

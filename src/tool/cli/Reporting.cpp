@@ -19,17 +19,16 @@ void orExit(Error Failure, StringRef Path) {
 }
 
 bool isTerminal(int Descriptor) {
-  const char *Kind = std::getenv("TERM");
-  return isatty(Descriptor) && StringRef(Kind ? Kind : "") != "dumb";
+  return isatty(Descriptor) && StringRef(std::getenv("TERM")) != "dumb";
 }
 
 void print(const Invocation &Asked, int Descriptor,
            llvm::function_ref<void(raw_ostream &)> Write) {
-  const char *NoColor = std::getenv("NO_COLOR");
+
   std::error_code Code = writeStream(Descriptor, [&](raw_ostream &Out) {
     Out.enable_colors(Asked.Color == "always" ||
                       (Asked.Color == "auto" && isTerminal(Descriptor) &&
-                       !(NoColor && *NoColor)));
+                       StringRef(std::getenv("NO_COLOR")).empty()));
     Write(Out);
   });
   // A failure to write to standard error has nowhere to be reported.

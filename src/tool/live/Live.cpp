@@ -221,7 +221,7 @@ LiveReport readLiveSets(StringRef Path, const TargetSpec &Target,
          LiveFinder(Facts, Places, Followed, Options.Instructions).find()});
   }
   if (Result.Functions.empty() && Report.Problems.empty())
-    Report.Problems.push_back({File->Text.locate(StringRef()), Absent});
+    Report.addProblem(Absent);
   return Result;
 }
 

@@ -78,7 +78,7 @@ private:
     FunctionText Text = scanLogFunction(Dump.Text);
     if (!Text.Body.empty())
       WithBlocks.insert(Text.Name);
-    History &Past = Histories[Text.Name];
+    EarlierDumps &Past = Histories[Text.Name];
     bool IsAllocated = Text.Properties.contains("NoVRegs");
     if (!IsAllocated && Text.Properties.contains("IsSSA"))
       Past = {Dump.Text, {}};
@@ -98,7 +98,7 @@ private:
       Histories.clear();
   }
 
-  struct History {
+  struct EarlierDumps {
     StringRef LastInSSA, FirstWithPrologue;
   };
 
@@ -107,7 +107,7 @@ private:
   bool AwaitsDump = false; ///< The last entry is the next dump's banner.
   const char *Begin = nullptr;
   StringRef LastName;
-  llvm::StringMap<History> Histories;
+  llvm::StringMap<EarlierDumps> Histories;
   llvm::StringSet<> WithBlocks;
 };
 

@@ -45,7 +45,7 @@ public:
 
   void takeBanner(const Banner &Head) {
     if (Head.hasNoDump()) {
-      History &Past = Histories[Head.Function];
+      PassHistory &Past = Histories[Head.Function];
       ++Past.Runs[Head.Pass];
       Past.HasGap |= Head.Type == Banner::Filtered;
     } else if (Head.Pass == "machine-outliner") {
@@ -56,7 +56,7 @@ public:
 
   void takeDump(const Banner &Head, FunctionDocument &Dump) {
     FunctionText Text = scanLogFunction(Dump.Text);
-    History &Past = Histories[Text.Name];
+    PassHistory &Past = Histories[Text.Name];
     DumpPlace &Place = Dump.Place;
     Place.Head = Head;
     Banner Maker = Head;
@@ -95,7 +95,7 @@ public:
 
 private:
   /// One function on its way through one compile.
-  struct History {
+  struct PassHistory {
     const FunctionDocument *Last = nullptr;
     llvm::StringMap<unsigned> Runs;
     bool FromSelection = false;
@@ -105,7 +105,7 @@ private:
     bool IsAllocated = false, IsInSSA = false;
   };
 
-  bool isNext(const History &Past, const Banner &Maker) const {
+  bool isNext(const PassHistory &Past, const Banner &Maker) const {
     if (!Past.Last || Maker.Type == Banner::None)
       return false;
     const Banner &Last = Past.Last->Place.Head;
@@ -118,13 +118,14 @@ private:
     return AfterAll || Past.IsForeign;
   }
 
-  static bool hasJustBeenOutlined(const History &Past,
+  static bool hasJustBeenOutlined(const PassHistory &Past,
                                   const FunctionDocument &Dump) {
     return Past.IsAllocated && Dump.Text.contains("OUTLINED_FUNCTION") &&
            !Past.Last->Text.contains("OUTLINED_FUNCTION");
   }
 
-  void countRun(History &Past, const Banner &Maker, DumpPlace &Place) const {
+  void countRun(PassHistory &Past, const Banner &Maker,
+                DumpPlace &Place) const {
     const Banner &Head = Place.Head;
     // Between its two dumps, a pass runs once.
     bool IsCounted = Past.Last &&
@@ -142,7 +143,7 @@ private:
 
   bool BeforeAll = false, AfterAll = false, ListsUnchanged = false;
   bool ShowsOutliner = false;
-  llvm::StringMap<History> Histories;
+  llvm::StringMap<PassHistory> Histories;
 };
 
 } // namespace

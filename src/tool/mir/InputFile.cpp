@@ -14,7 +14,7 @@ std::unique_ptr<InputFile> InputFile::open(Expected<Source> Text,
                                            const TargetSpec &Flags,
                                            std::vector<Remark> &Problems) {
   if (!Text) {
-    Problems.push_back({{Path.str(), 0, 0, 0, {}}, toString(Text.takeError())});
+    Problems.push_back({{Path.str()}, toString(Text.takeError())});
     return nullptr;
   }
   std::optional<Source> Saved;
@@ -39,11 +39,10 @@ std::unique_ptr<InputFile> InputFile::open(Expected<Source> Text,
 
 void InputFile::noteLimits(FileReport &Report) const {
   if (Docs.IsLog)
-    Report.Notes.push_back(
-        {Text.locate(StringRef()),
-         "a log has no attributes, so these are not checked: return "
-         "conventions, callee-saved registers that may be reserved, and "
-         "restores where it does not show what the prologue saves"});
+    Report.addNote(
+        "a log has no attributes, so these are not checked: return "
+        "conventions, callee-saved registers that may be reserved, and "
+        "restores where it does not show what the prologue saves");
   for (StringRef End : Docs.StrayEnds)
     Report.Unchecked.push_back(
         {Text.locate(End), "the dump that ends here has no title line, so it "

@@ -208,10 +208,7 @@ std::unique_ptr<Loader> Loader::create(const Documents &Docs,
   FileState &File = Result->File;
   File.Docs = &Docs;
   StringRef TripleOfIR = tripleOf(Docs.IR);
-  File.Spec = chooseTarget(
-      Flags,
-      to_vector(map_range(Docs.RunLines, std::mem_fn(&RunLine::Command))),
-      TripleOfIR);
+  File.Spec = chooseTarget(Flags, commandsOf(Docs.RunLines), TripleOfIR);
   bool HasModule = parseModule(File, Problem);
   Expected<SharedTarget &> Shared = sharedTarget(File.Spec, File.Module.get());
   if (!Shared) {

@@ -47,18 +47,24 @@ public:
   }
 
 private:
+  bool set(const MachineOperand &Operand) {
+    Result = Operand;
+    return true;
+  }
+
   bool readValue() {
     if (Rest.empty())
       return R.fail(Text, "expected an operand");
-    if (isDigit(Rest[0]) || Rest[0] == '-')
-      return readNumber();
+    if (int64_t Value = 0; isDigit(Rest[0]) || Rest[0] == '-')
+      return Rest.getAsInteger(10, Value)
+                 ? readOther()
+                 : set(MachineOperand::CreateImm(Value));
     if (Rest[0] == '%')
       return readReference();
     if (Rest[0] != '@')
       return readOther();
     const GlobalValue *Global = R.takeGlobal(Rest);
-    Result = MachineOperand::CreateGA(Global, readOffset(Rest));
-    return true;
+    return set(MachineOperand::CreateGA(Global, readOffset(Rest)));
   }
 
   bool startsWithRegister() const {
@@ -168,54 +174,33 @@ private:
     return true;
   }
 
-  bool readNumber() {
-    int64_t Value = 0;
-    if (Rest.getAsInteger(10, Value))
-      return readOther();
-    Result = MachineOperand::CreateImm(Value);
-    return true;
+  bool readReference() {
+    if (Rest.consume_front("%subreg.")) {
+      unsigned Index = R.Parser.Target.getSubRegIndex(Rest.trim('"'));
+      return Index ? set(MachineOperand::CreateImm(Index))
+                   : R.fail(Text, "unknown sub-register index '{}' {}", Rest,
+                            R.File.TargetHint);
+    }
+    unsigned Id = 0;
+    if (Rest.consume_front("%bb."))
+      return readId(Id) && set(MachineOperand::CreateMBB(R.block(Id, Text)));
+    if (Rest.consume_front("%const."))
+      return readId(Id) &&
+             set(MachineOperand::CreateCPI(Id, int(readOffset(Rest))));
+    if (Rest.consume_front("%jump-table."))
+      return readId(Id) && set(MachineOperand::CreateJTI(Id));
+    bool IsFixed = Rest.consume_front("%fixed-stack.");
+    if (!IsFixed && !Rest.consume_front("%stack."))
+      return standIn();
+    return readId(Id) && setStackObject(R.slots(IsFixed), Id);
   }
 
-  bool readStackObject(DenseMap<unsigned, int> &Slots) {
-    unsigned Id = 0;
-    if (!readId(Id))
-      return false;
+  bool setStackObject(DenseMap<unsigned, int> &Slots, unsigned Id) {
     if (R.IsLog && !Slots.contains(Id))
       Slots[Id] = R.MF.getFrameInfo().CreateStackObject(1, Align(1), false);
     if (!Slots.contains(Id))
       return R.fail(Text, "the function's header has no such stack object");
-    Result = MachineOperand::CreateFI(Slots[Id]);
-    return true;
-  }
-
-  bool readReference() {
-    unsigned Id = 0;
-    if (Rest.consume_front("%bb.")) {
-      if (!readId(Id))
-        return false;
-      Result = MachineOperand::CreateMBB(R.block(Id, Text));
-    } else if (Rest.consume_front("%stack.")) {
-      return readStackObject(R.Parser.StackObjectSlots);
-    } else if (Rest.consume_front("%fixed-stack.")) {
-      return readStackObject(R.Parser.FixedStackObjectSlots);
-    } else if (Rest.consume_front("%const.")) {
-      if (!readId(Id))
-        return false;
-      Result = MachineOperand::CreateCPI(Id, int(readOffset(Rest)));
-    } else if (Rest.consume_front("%jump-table.")) {
-      if (!readId(Id))
-        return false;
-      Result = MachineOperand::CreateJTI(Id);
-    } else if (Rest.consume_front("%subreg.")) {
-      Id = R.Parser.Target.getSubRegIndex(Rest.trim('"'));
-      if (!Id)
-        return R.fail(Text, "unknown sub-register index '{}' {}", Rest,
-                      R.File.TargetHint);
-      Result = MachineOperand::CreateImm(Id);
-    } else {
-      return standIn();
-    }
-    return true;
+    return set(MachineOperand::CreateFI(Slots[Id]));
   }
 
   /// Returns false if the operand is none, or has to make do with a stand-in.
@@ -242,22 +227,17 @@ private:
 
   /// Keeps the text, so that two dumps can be compared.
   bool standIn() {
-    Result = MachineOperand::CreateES(R.MF.createExternalSymbolName(Rest));
-    return true;
+    return set(MachineOperand::CreateES(R.MF.createExternalSymbolName(Rest)));
   }
 
   bool readOther() {
     if (const uint32_t *Mask =
-            R.IsLog ? R.readLogMask(Rest) : R.Parser.Target.getRegMask(Rest)) {
-      Result = MachineOperand::CreateRegMask(Mask);
-      return true;
-    }
+            R.IsLog ? R.readLogMask(Rest) : R.Parser.Target.getRegMask(Rest))
+      return set(MachineOperand::CreateRegMask(Mask));
     // A target's own spelling of a number, or in a log a flag word of inline
     // assembly.
-    if (Rest.starts_with(".") || (R.IsLog && Rest.starts_with("$"))) {
-      Result = MachineOperand::CreateImm(0);
-      return true;
-    }
+    if (Rest.starts_with(".") || (R.IsLog && Rest.starts_with("$")))
+      return set(MachineOperand::CreateImm(0));
     if (R.File.KeepsAll && readSymbol())
       return true;
     if (Rest.starts_with("&") || Rest.starts_with("!") ||

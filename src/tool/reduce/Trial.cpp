@@ -17,8 +17,6 @@ using namespace llvm;
 namespace mirfix {
 namespace {
 
-bool isError(const Diagnostic &Found) { return Found.Level == Severity::Error; }
-
 /// The live-ins of the entry blocks.
 std::vector<std::string> argumentsIn(StringRef MIR) {
   std::vector<std::string> Names;
@@ -70,7 +68,7 @@ public:
     FileReport Earlier = check(Before).Report;
     if (any_of(Earlier.Findings, [&](const Diagnostic &Found) {
           return Plan.Goal.matches(Found) ||
-                 (Plan.Kind == CaseKind::PassInput && isError(Found));
+                 (Plan.Kind == CaseKind::PassInput && Found.isOpenError());
         }))
       return failure("the code has errors before the pass");
     // There is no machine code before instruction selection.
@@ -150,7 +148,7 @@ private:
     for (const Diagnostic &Each : reverse(Report.Findings)) {
       if (Plan.Goal.matches(Each))
         Seen.Found = Each;
-      if (isError(Each))
+      if (Each.isOpenError())
         Seen.Defects.push_back(formatted("{} {} {}", Each.Rule,
                                          Each.Key.Register, Each.Key.Opcode));
     }
@@ -162,10 +160,8 @@ private:
   void addRepair(Evidence &Seen, StringRef Path) {
     Checking.Makes = FileOptions::RepairedText;
     FileResult Repair = check(Path);
-    if (!isError(Seen.Found) ||
-        any_of(Repair.Report.Findings, [](const Diagnostic &Each) {
-          return isError(Each) && Each.Result != Outcome::Repaired;
-        }))
+    if (!Seen.Found.isOpenError() ||
+        any_of(Repair.Report.Findings, std::mem_fn(&Diagnostic::isOpenError)))
       return;
     Seen.Output = cantFail(Source::read(Path)).text();
     Seen.Repaired = std::move(Repair.Output);

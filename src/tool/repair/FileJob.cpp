@@ -18,10 +18,7 @@ void verifyOutput(const InputFile &File, bool IsTooLarge,
                   const CheckOptions &Rules, FileResult &Result) {
   FileReport &Report = Result.Report;
   if (!Report.Problems.empty() ||
-      any_of(Report.Findings, [](const Diagnostic &Each) {
-        return Each.Level == Severity::Error &&
-               Each.Result != Outcome::Repaired;
-      }))
+      any_of(Report.Findings, std::mem_fn(&Diagnostic::isOpenError)))
     return;
   const TargetSpec &Target = File.Functions->target();
   StringRef Input = File.Text.text();
@@ -66,10 +63,8 @@ FileResult processForTarget(InputFile &File, const FileOptions &Options) {
   }
   File.noteLimits(Report);
   if (File.Docs.IsLog && Options.repairs())
-    Report.Problems.push_back(
-        {File.Text.locate(StringRef()),
-         "a log is never repaired; run 'mirfix check' on it, "
-         "or make a dump with 'llc -stop-after=PASS'"});
+    Report.addProblem("a log is never repaired; run 'mirfix check' on it, "
+                      "or make a dump with 'llc -stop-after=PASS'");
 
   auto [Patches, IsTooLarge] =
       repairFunctions(File, Before.get(), Options, Report);
@@ -97,9 +92,8 @@ FileResult processFile(Expected<Source> Text, StringRef Path,
   Result.Report.Path = Path;
   if (Text && Options.repairs() && Options.SparesFailingTests &&
       expectsFailure(scanDocuments(Text->text()))) {
-    Result.Report.Notes.push_back(
-        {Text->locate(StringRef()),
-         "left alone: this test is meant to fail; name the file to repair it"});
+    Result.Report.addNote(
+        "left alone: this test is meant to fail; name the file to repair it");
     return Result;
   }
   auto File = InputFile::open(std::move(Text), Path, Options.Target,
@@ -128,10 +122,7 @@ FileResult processFile(Expected<Source> Text, StringRef Path,
 constexpr unsigned FilesPerWorker = 64;
 
 FileReport failedReport(StringRef Path, std::string Message) {
-  FileReport Report;
-  Report.Path = Path;
-  Report.Problems.push_back({{Path.str()}, std::move(Message)});
-  return Report;
+  return {Path.str(), 0, {{{Path.str()}, std::move(Message)}}};
 }
 
 FileReport reportLeftOut(const InputPath &File) {

@@ -49,10 +49,6 @@ struct RepairAttempt {
   std::string Failure; ///< Why they do not hold.
 };
 
-std::string describeComplaint(StringRef Complaint) {
-  return formatted("LLVM's verifier then says '{}'", Complaint);
-}
-
 class Repairer {
 public:
   Repairer(InputFile &File, const FileOptions &Options,
@@ -108,7 +104,7 @@ public:
     for (auto [Key, Complaint] :
          zip(Keys, newComplaints(*File.Functions, Rewrites)))
       if (!Complaint.empty())
-        Failing[Key] = describeComplaint(Complaint);
+        Failing[Key] = Complaint;
     return Failing;
   }
 
@@ -293,8 +289,7 @@ void verifyRepairs(Loader &Functions, MutableArrayRef<RepairAttempt> Attempts) {
       Rewrites.push_back(std::move(*Each.ToVerify));
     }
   for (auto [Each, Complaint] : zip(Asked, newComplaints(Functions, Rewrites)))
-    if (!Complaint.empty())
-      Each->Failure = describeComplaint(Complaint);
+    Each->Failure = Complaint;
 }
 
 void retryWithoutFailingRepairs(RepairAttempt &Failed, InputFile &File,

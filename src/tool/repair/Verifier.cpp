@@ -60,7 +60,7 @@ static std::string newComplaint(Loader &Functions, const Rewrite &Change) {
   StringMap<unsigned> Before = countComplaints(Functions, Change.Before);
   for (const auto &Each : After)
     if (Each.second > Before.lookup(Each.first()))
-      return Each.first().str();
+      return formatted("LLVM's verifier then says '{}'", Each.first());
   return {};
 }
 

@@ -20,7 +20,7 @@ struct Rewrite {
   std::string Before, After;
 };
 
-/// For each rewrite, a complaint that the verifier makes more often after it.
+/// For each rewrite, a quote of what the verifier says more often after it.
 /// Empty if there is none, or if it crashes, which readAsLlc then tells.
 std::vector<std::string> newComplaints(Loader &Functions,
                                        ArrayRef<Rewrite> Rewrites);

@@ -17,11 +17,11 @@ constexpr int64_t FormatVersion = 3;
 constexpr size_t MaxNesting = 64;
 
 /// An entry as it is stored.
-using Row = std::array<std::string, 7>;
+using StoredEntry = std::array<std::string, 7>;
 constexpr StringLiteral Keys[] = {"path",        "function", "rule", "register",
                                   "instruction", "read",     "pass"};
 
-Row rowOf(const BaselineEntry &Entry) {
+StoredEntry storedForm(const BaselineEntry &Entry) {
   const auto &[Rule, Register, Opcode] = Entry.Key;
   std::string Instruction = instructionText(Opcode, Entry.Operands);
   return {Entry.Path,  Entry.Function,
@@ -30,7 +30,7 @@ Row rowOf(const BaselineEntry &Entry) {
           Entry.Pass};
 }
 
-BaselineEntry entryOf(const Row &Stored) {
+BaselineEntry entryOf(const StoredEntry &Stored) {
   const auto &[Path, Function, Rule, Register, Instruction, Read, Pass] =
       Stored;
   auto [Opcode, Operands] = StringRef(Instruction).split(' ');
@@ -69,7 +69,7 @@ Expected<BaselineEntry> readEntry(const json::Value &Element, int64_t Version) {
   const json::Object *Object = Element.getAsObject();
   if (!Object)
     return failure("is no object");
-  Row Stored;
+  StoredEntry Stored;
   for (auto [Key, Field] : zip(Keys, Stored)) {
     if ((Version == 1 && Key == "pass") || (Version < 3 && Key == "read"))
       continue;
@@ -135,7 +135,7 @@ std::string writeBaseline(const Report &Findings, StringRef BaselinePath) {
 
 void writeBaselineEntry(JsonWriter &Out, const BaselineEntry &Entry,
                         bool WithEmptyKeys) {
-  Row Stored = rowOf(Entry);
+  StoredEntry Stored = storedForm(Entry);
   for (auto [Key, Field] : zip(Keys, Stored))
     if (WithEmptyKeys || !Field.empty() || Key == "function" || Key == "rule")
       Out.attribute(Key, Field);

@@ -93,6 +93,10 @@ struct Diagnostic {
 
   Culprit Blame;
 
+  bool isOpenError() const {
+    return Level == Severity::Error && Result != Outcome::Repaired;
+  }
+
   void undoRepair() {
     if (Result == Outcome::Repaired)
       Result = Outcome::Undone;
@@ -142,6 +146,14 @@ struct FileReport {
   /// What a check left out, and why. Each fails the run under --strict.
   std::vector<Remark> Unchecked = {};
   std::vector<PassReads> Reads = {};
+
+  // Of the file as a whole.
+  void addProblem(std::string Message) {
+    Problems.push_back({{Path}, std::move(Message)});
+  }
+  void addNote(std::string Message) {
+    Notes.push_back({{Path}, std::move(Message)});
+  }
 
   void addUnchecked(const Location &Where, const std::string &Function,
                     const std::vector<std::string> &Reasons) {

@@ -1,6 +1,7 @@
 #include "report/Reports.h"
 #include "support/Format.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Unicode.h"
 
 using Colors = llvm::raw_ostream::Colors;
@@ -14,16 +15,11 @@ std::string shownPath(StringRef Path) {
 
 /// Blanks as wide as the text, with its tabs.
 std::string blanksFor(StringRef Text) {
-  std::string Blanks;
-  for (bool More = true; More;) {
-    auto [Piece, Rest] = Text.split('\t');
+  auto Blanks = [](StringRef Piece) {
     int Width = llvm::sys::unicode::columnWidthUTF8(Piece);
-    More = Piece.size() != Text.size();
-    Blanks +=
-        std::string(Width < 0 ? Piece.size() : Width, ' ') + (More ? "\t" : "");
-    Text = Rest;
-  }
-  return Blanks;
+    return std::string(Width < 0 ? Piece.size() : Width, ' ');
+  };
+  return llvm::join(llvm::map_range(llvm::split(Text, '\t'), Blanks), "\t");
 }
 
 void writeSnippet(raw_ostream &Out, const Location &Where) {

@@ -102,7 +102,7 @@ Remark staleNote(const BaselineEntry &Entry) {
   auto Part = [](StringRef Lead, StringRef Text, StringRef End) {
     return Text.empty() ? "" : (Lead + Text + End).str();
   };
-  return {{Entry.Path, 0, 0, 0, {}},
+  return {{Entry.Path},
           formatted("the baseline's {}{}{}{} no longer occurs", Entry.Key.Rule,
                     Part(" of ", Entry.Key.Register, ""),
                     Part(" in '", Entry.Function, "'"),

@@ -56,11 +56,12 @@ std::vector<std::string> runCommandsOf(StringRef Text) {
   RunLineScanner Scanner;
   for (Text = withoutBOM(Text); !Text.empty();)
     Scanner.scan(takeLine(Text));
-  std::vector<std::string> Commands;
-  Commands.reserve(Scanner.Lines.size());
-  for (RunLine &Line : Scanner.Lines)
-    Commands.push_back(std::move(Line.Command));
-  return Commands;
+  return commandsOf(Scanner.Lines);
+}
+
+std::vector<std::string> commandsOf(ArrayRef<RunLine> Lines) {
+  auto Commands = llvm::map_range(Lines, std::mem_fn(&RunLine::Command));
+  return {Commands.begin(), Commands.end()};
 }
 
 } // namespace mirfix

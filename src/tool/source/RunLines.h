@@ -31,6 +31,7 @@ private:
   bool HasEnded = false;
 };
 
+std::vector<std::string> commandsOf(ArrayRef<RunLine> Lines);
 /// The commands of the RUN lines of a whole file.
 std::vector<std::string> runCommandsOf(StringRef Text);
 

@@ -24,12 +24,6 @@ std::error_code writeAll(llvm::raw_fd_ostream &Stream, StringRef Text) {
   return Code;
 }
 
-std::error_code append(StringRef Path, StringRef Text) {
-  std::error_code Code;
-  llvm::raw_fd_ostream Stream(Path, Code, fs::OF_Append);
-  return Code ? Code : writeAll(Stream, Text);
-}
-
 /// Such as /dev/fd/3, which is /proc/PID/fd/3.
 bool isDescriptor(const std::filesystem::path &Path) {
   std::string Folder = resolvedPath(Path.parent_path().string(), ".");
@@ -103,8 +97,10 @@ std::error_code writeTo(StringRef Path, StringRef Text) {
     return writeStream(Number, Write);
   fs::file_status Old;
   bool IsSpecial = !fs::status(Path, Old) && !fs::is_regular_file(Old);
-  return IsSpecial || isDescriptor(Real) ? append(Path, Text)
-                                         : replace(Real, Text, Old);
+  if (!IsSpecial && !isDescriptor(Real))
+    return replace(Real, Text, Old);
+  llvm::raw_fd_ostream Stream(Path, Code, fs::OF_Append);
+  return Code ? Code : writeAll(Stream, Text);
 }
 
 } // namespace

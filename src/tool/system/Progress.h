@@ -12,7 +12,10 @@ class Progress {
 public:
   explicit Progress(bool Enabled) : Enabled(Enabled) {}
   Progress(const Progress &) = delete;
-  ~Progress() { clear(); }
+  ~Progress() {
+    if (Shown)
+      llvm::errs() << "\r\033[K";
+  }
 
   void show(size_t Done, size_t Total, StringRef What) {
     show(llvm::Twine(Done) + " of " + llvm::Twine(Total) + " " + What);
@@ -25,11 +28,6 @@ public:
     Due = Now + std::chrono::milliseconds(100);
     Shown = true;
     llvm::errs() << "\r\033[K" << Text;
-  }
-
-  void clear() {
-    if (std::exchange(Shown, false))
-      llvm::errs() << "\r\033[K";
   }
 
 private:
