@@ -1,19 +1,10 @@
 // Blame in the user's own clang, which loads the plugin.
 
-#include "blame/Blame.h"
 #include "blame/PipelineCheck.h"
-#include "llc/CompileCommand.h"
 #include "repair/FileJob.h"
-#include "support/Format.h"
-#include "system/Archive.h"
-#include "system/Paths.h"
 #include "system/Programs.h"
 #include "system/Scratch.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Config/llvm-config.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;

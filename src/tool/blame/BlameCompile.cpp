@@ -1,11 +1,8 @@
 // Blame from IR, in mirfix's own code generator.
 
-#include "blame/Blame.h"
 #include "blame/Pipeline.h"
 #include "blame/PipelineCheck.h"
 #include "blame/Reproduce.h"
-#include "llc/LlcOptions.h"
-#include "source/Lines.h"
 #include "system/Progress.h"
 #include "system/Workers.h"
 

@@ -1,10 +1,6 @@
 // Blame from a log: each function's dumps, in order.
 
-#include "blame/Blame.h"
-#include "blame/Explain.h"
 #include "blame/Reproduce.h"
-#include "llc/LlcOptions.h"
-#include "mir/InputFile.h"
 #include "repair/Verifier.h"
 #include "system/Progress.h"
 #include "watch/Watcher.h"

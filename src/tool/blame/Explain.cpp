@@ -3,7 +3,6 @@
 #include "support/Format.h"
 #include "system/Output.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 

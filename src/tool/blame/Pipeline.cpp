@@ -1,20 +1,16 @@
 #include "blame/Pipeline.h"
 
-#include "llc/Targets.h"
 #include "support/Compat.h"
 #include "support/Format.h"
 #include "system/Workers.h"
 
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/CodeGen/LinkAllCodegenComponents.h"
-#include "llvm/CodeGen/Passes.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
-#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
-#include "llvm/Support/SourceMgr.h"
 
 using namespace llvm;
 

@@ -6,10 +6,6 @@
 #include "llc/Targets.h"
 #include "watch/PassHook.h"
 
-#include "llvm/ADT/STLFunctionalExtras.h"
-
-#include <vector>
-
 namespace mirfix {
 
 /// IR that does not parse.

@@ -3,7 +3,6 @@
 #include "blame/Reproduce.h"
 #include "ir/IRSlice.h"
 #include "support/Compat.h"
-#include "support/Format.h"
 
 #include "llvm/IR/Module.h"
 

@@ -1,15 +1,12 @@
 #include "blame/Project.h"
 
-#include "blame/Blame.h"
 #include "blame/Reproduce.h"
 #include "repair/FileJob.h"
 #include "source/InputKind.h"
 #include "support/Format.h"
 #include "system/Output.h"
-#include "system/Paths.h"
 #include "system/Progress.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

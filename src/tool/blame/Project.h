@@ -3,7 +3,6 @@
 #pragma once
 
 #include "blame/Blame.h"
-#include "llc/CompileCommand.h"
 #include "system/Workers.h"
 
 namespace mirfix {

@@ -1,11 +1,8 @@
 #include "blame/Reproduce.h"
 
-#include "llc/LlcOptions.h"
 #include "support/Format.h"
 #include "system/Output.h"
 
-#include "llvm/Config/llvm-config.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 

@@ -2,7 +2,6 @@
 #include "report/Reports.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <CLI/CLI.hpp>

@@ -1,22 +1,15 @@
 // The steps of each command.
 
-#include "cli/Invocation.h"
 #include "cli/Reporting.h"
 #include "reduce/Reduce.h"
 #include "reduce/ShrinkIR.h"
-#include "repair/FileJob.h"
 #include "report/Reports.h"
-#include "source/Lines.h"
-#include "support/Format.h"
 #include "system/Output.h"
-#include "system/Paths.h"
 #include "system/Programs.h"
 #include "system/Scratch.h"
 #include "system/Signals.h"
 
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Threading.h"
 
 #include <unistd.h>
 

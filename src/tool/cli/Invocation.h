@@ -5,7 +5,6 @@
 #include "blame/Project.h"
 #include "live/Live.h"
 #include "repair/FileJob.h"
-#include "system/Workers.h"
 
 namespace mirfix {
 

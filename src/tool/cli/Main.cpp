@@ -1,8 +1,6 @@
 #include "cli/Invocation.h"
 
 #include <csignal>
-#include <cstdio>
-#include <cstdlib>
 #include <malloc.h>
 
 int main(int Count, char **Words) {

@@ -6,7 +6,6 @@
 #include "source/Lines.h"
 #include "support/Format.h"
 #include "system/Output.h"
-#include "system/Paths.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

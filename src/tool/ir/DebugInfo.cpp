@@ -4,7 +4,6 @@
 #include "syntax/BareNames.h"
 #include "system/Paths.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 

@@ -5,8 +5,6 @@
 #include "mir/InputFile.h"
 #include "repair/FileJob.h"
 
-#include "llvm/ADT/Sequence.h"
-
 using namespace llvm;
 
 namespace mirfix {

@@ -4,9 +4,6 @@
 
 #include "support/LLVM.h"
 
-#include <optional>
-#include <vector>
-
 namespace mirfix {
 
 /// llc's options that bear on liveness. An empty one was not given.

@@ -5,8 +5,6 @@
 
 #include "support/LLVM.h"
 
-#include <vector>
-
 namespace mirfix {
 
 /// The words of each command of a pipeline or a list, without redirections and

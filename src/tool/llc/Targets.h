@@ -4,8 +4,6 @@
 
 #include "llc/LlcOptions.h"
 
-#include <memory>
-
 namespace llvm {
 class Function;
 class MachineModuleInfo;

@@ -2,7 +2,6 @@
 
 #include "ir/DebugInfo.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
 namespace mirfix {

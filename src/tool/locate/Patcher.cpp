@@ -1,12 +1,7 @@
 #include "locate/Patcher.h"
 
 #include "rules/Edits.h"
-#include "source/Lines.h"
-#include "syntax/BareNames.h"
 
-#include "llvm/ADT/StringExtras.h"
-
-#include <map>
 #include <set>
 
 namespace mirfix {

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "locate/SourceMap.h"
-#include "mirfix/model/Finding.h"
 #include "source/Patch.h"
 
 namespace mirfix {

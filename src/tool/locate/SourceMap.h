@@ -5,8 +5,6 @@
 #include "mirfix/model/Finding.h"
 #include "syntax/Statements.h"
 
-#include <map>
-
 namespace mirfix {
 
 class SourceMap {

@@ -2,9 +2,6 @@
 
 #include "effects/Units.h"
 
-#include "llvm/CodeGen/MachineFunction.h"
-#include "llvm/CodeGen/MachineRegisterInfo.h"
-
 using namespace llvm;
 
 namespace mirfix {

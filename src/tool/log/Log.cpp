@@ -5,7 +5,6 @@
 #include "llc/Shell.h"
 #include "syntax/FunctionText.h"
 
-#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace mirfix {

@@ -12,7 +12,6 @@
 #include "log/Log.h"
 #include "syntax/FunctionText.h"
 
-#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace mirfix {

@@ -2,7 +2,6 @@
 // shows them all.
 
 #include "mir/Reading.h"
-#include "source/Lines.h"
 
 using namespace llvm;
 

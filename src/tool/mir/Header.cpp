@@ -2,12 +2,9 @@
 // applies them. Most of them only decide which registers are reserved.
 
 #include "mir/Reading.h"
-#include "support/Compat.h"
 #include "syntax/HeaderExcerpt.h"
 
 #include "llvm/CodeGen/MIRYamlMapping.h"
-#include "llvm/CodeGen/MachineFrameInfo.h"
-#include "llvm/CodeGen/TargetFrameLowering.h"
 #include "llvm/CodeGen/TargetLowering.h"
 
 using namespace llvm;

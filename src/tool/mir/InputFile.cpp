@@ -1,11 +1,7 @@
 #include "mir/InputFile.h"
 
 #include "log/Log.h"
-#include "support/Format.h"
 #include "system/Workers.h"
-
-#include "llvm/CodeGen/MachineFunction.h"
-#include "llvm/CodeGen/MachineRegisterInfo.h"
 
 namespace mirfix {
 

@@ -5,8 +5,6 @@
 #include "mir/Loader.h"
 #include "report/Report.h"
 
-#include "llvm/ADT/StringMap.h"
-
 namespace mirfix {
 
 struct InputFile {

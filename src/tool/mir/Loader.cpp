@@ -1,15 +1,11 @@
 #include "mir/Loader.h"
 
 #include "ir/IRProjection.h"
-#include "source/Lines.h"
 #include "source/Scalars.h"
-#include "support/Compat.h"
 #include "system/Workers.h"
 
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/MC/MCSubtargetInfo.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 

@@ -2,8 +2,6 @@
 // the projection has dropped. Such an operand keeps all but that value.
 
 #include "mir/Reading.h"
-#include "source/Lines.h"
-#include "syntax/BareNames.h"
 
 #include "llvm/CodeGen/PseudoSourceValueManager.h"
 

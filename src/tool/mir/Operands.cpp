@@ -4,9 +4,7 @@
 // MIParser, one at a time.
 
 #include "mir/Reading.h"
-#include "source/Lines.h"
 
-#include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/IR/Constants.h"
 
 using namespace llvm;

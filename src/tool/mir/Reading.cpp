@@ -1,9 +1,5 @@
 #include "mir/Reading.h"
 
-#include "source/Lines.h"
-
-#include "llvm/CodeGen/MachineFrameInfo.h"
-
 using namespace llvm;
 
 namespace mirfix {

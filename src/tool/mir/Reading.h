@@ -7,20 +7,12 @@
 #include "log/CalleeSaved.h"
 #include "support/Compat.h"
 #include "support/Format.h"
-#include "syntax/FunctionText.h"
 #include "syntax/Statements.h"
 
 #include "llvm/AsmParser/SlotMapping.h"
 #include "llvm/CodeGen/MIRParser/MIParser.h"
-#include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
-#include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
-#include "llvm/CodeGen/TargetRegisterInfo.h"
-#include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/SourceMgr.h"
-#include "llvm/Target/TargetMachine.h"
 
 namespace mirfix {
 

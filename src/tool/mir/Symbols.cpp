@@ -2,7 +2,6 @@
 // modules, so whatever they share must have the same name in both.
 
 #include "mir/Reading.h"
-#include "syntax/BareNames.h"
 
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/CodeGen/MachineConstantPool.h"

@@ -4,9 +4,6 @@
 #include "support/Format.h"
 
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringExtras.h"
-
-#include <map>
 
 using namespace llvm;
 

@@ -2,7 +2,6 @@
 
 #include "support/Format.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;

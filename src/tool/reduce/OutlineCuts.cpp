@@ -4,8 +4,6 @@
 #include "reduce/Cuts.h"
 #include "support/Format.h"
 
-#include "llvm/ADT/StringMap.h"
-
 using namespace llvm;
 
 namespace mirfix {

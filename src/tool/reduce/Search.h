@@ -10,8 +10,6 @@
 #include "reduce/Case.h"
 #include "system/Progress.h"
 
-#include "llvm/ADT/STLFunctionalExtras.h"
-
 namespace mirfix {
 
 /// What a reduction may spend. While it lives, Ctrl-C only ends the search.

@@ -3,8 +3,6 @@
 #include "blame/Pipeline.h"
 #include "blame/Reproduce.h"
 #include "ir/IRSlice.h"
-#include "reduce/Case.h"
-#include "source/Lines.h"
 #include "system/Output.h"
 #include "system/Programs.h"
 #include "system/Workers.h"

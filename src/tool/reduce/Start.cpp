@@ -1,14 +1,12 @@
 // From the user's input to one fault, and the code and the options that show
 // it.
 
-#include "blame/Blame.h"
 #include "blame/Reproduce.h"
 #include "mir/InputFile.h"
 #include "reduce/Reduce.h"
 #include "repair/FileJob.h"
 #include "report/Reports.h"
 #include "source/InputKind.h"
-#include "system/Workers.h"
 
 using namespace llvm;
 

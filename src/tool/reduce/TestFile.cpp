@@ -7,9 +7,7 @@
 #include "support/Format.h"
 #include "system/Output.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/FileCheck/FileCheck.h"
-#include "llvm/Support/Regex.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace llvm;

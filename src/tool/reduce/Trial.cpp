@@ -6,7 +6,6 @@
 #include "repair/FileJob.h"
 #include "system/Output.h"
 #include "system/Programs.h"
-#include "system/Workers.h"
 
 #include "llvm/Support/FileSystem.h"
 

@@ -3,7 +3,6 @@
 #include "repair/LitTest.h"
 #include "repair/Repairer.h"
 #include "repair/Verifier.h"
-#include "system/Paths.h"
 #include "system/Progress.h"
 
 #include "llvm/Support/FileSystem.h"

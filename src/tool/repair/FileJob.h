@@ -4,7 +4,6 @@
 
 #include "repair/Options.h"
 #include "report/Report.h"
-#include "source/Source.h"
 #include "system/Paths.h"
 #include "system/Workers.h"
 

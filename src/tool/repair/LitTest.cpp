@@ -1,15 +1,9 @@
 #include "repair/LitTest.h"
 
 #include "ir/IRProjection.h"
-#include "llc/LlcOptions.h"
-#include "source/Lines.h"
-#include "support/Format.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Regex.h"
 
-#include <map>
 #include <set>
 
 using namespace llvm;

@@ -5,12 +5,6 @@
 #include "repair/TargetQueries.h"
 #include "repair/Verifier.h"
 #include "rules/Inference.h"
-#include "support/Format.h"
-#include "values/Snapshot.h"
-
-#include "llvm/Target/TargetMachine.h"
-
-#include <set>
 
 using namespace llvm;
 

@@ -1,15 +1,9 @@
 #include "repair/TargetQueries.h"
 
 #include "dataflow/Analyses.h"
-#include "llc/Targets.h"
-#include "support/Compat.h"
 #include "system/Workers.h"
 
-#include "llvm/CodeGen/MachineInstrBuilder.h"
-#include "llvm/CodeGen/MachineModuleInfo.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/LegacyPassManager.h"
 
 using namespace llvm;
 

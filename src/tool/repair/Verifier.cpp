@@ -2,19 +2,9 @@
 
 #include "check/Checker.h"
 #include "log/Log.h"
-#include "support/Compat.h"
-#include "support/Format.h"
 #include "system/Workers.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/CodeGen/MIRParser/MIRParser.h"
-#include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/IR/DiagnosticInfo.h"
-#include "llvm/IR/Module.h"
-#include "llvm/Support/MemoryBuffer.h"
-
-#include <unistd.h>
 
 using namespace llvm;
 

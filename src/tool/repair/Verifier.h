@@ -3,7 +3,6 @@
 #pragma once
 
 #include "mir/InputFile.h"
-#include "mir/Loader.h"
 #include "mirfix/Check.h"
 
 namespace mirfix {

@@ -4,7 +4,6 @@
 #pragma once
 
 #include "report/Report.h"
-#include "support/LLVM.h"
 
 #include <map>
 #include <set>

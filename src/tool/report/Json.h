@@ -3,7 +3,6 @@
 #pragma once
 
 #include "report/Report.h"
-#include "support/LLVM.h"
 
 #include "llvm/Support/JSON.h"
 

@@ -5,9 +5,6 @@
 #include "check/Identity.h"
 #include "source/Source.h"
 
-#include <algorithm>
-#include <tuple>
-
 namespace mirfix {
 
 // fields() lists what crosses from a worker process; see system/Archive.h.

@@ -1,6 +1,5 @@
 #include "source/InputKind.h"
 
-#include "source/Lines.h"
 #include "source/Scalars.h"
 #include "support/Format.h"
 

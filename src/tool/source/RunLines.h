@@ -6,8 +6,6 @@
 
 #include "llvm/ADT/StringMap.h"
 
-#include <vector>
-
 namespace mirfix {
 
 struct RunLine {

@@ -7,8 +7,6 @@
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <any>
-#include <string>
-#include <tuple>
 
 namespace mirfix {
 

@@ -1,6 +1,5 @@
 #include "syntax/BareNames.h"
 
-#include "source/Lines.h"
 #include "source/Scalars.h"
 
 namespace mirfix {

@@ -4,7 +4,6 @@
 #pragma once
 
 #include "source/Lines.h"
-#include "support/LLVM.h"
 
 #include "llvm/ADT/StringExtras.h"
 

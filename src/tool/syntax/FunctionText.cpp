@@ -1,7 +1,6 @@
 #include "syntax/FunctionText.h"
 
 #include "source/InputKind.h"
-#include "source/Lines.h"
 #include "source/Scalars.h"
 #include "support/Format.h"
 

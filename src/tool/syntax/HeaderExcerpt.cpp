@@ -1,8 +1,5 @@
 #include "syntax/HeaderExcerpt.h"
 
-#include "source/Lines.h"
-#include "syntax/BareNames.h"
-
 namespace mirfix {
 
 static bool hasDefaultValue(StringRef Line) {

@@ -1,11 +1,6 @@
 #include "syntax/Statements.h"
 
-#include "syntax/BareNames.h"
-
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
-
-#include <array>
 
 namespace mirfix {
 namespace {

@@ -3,7 +3,6 @@
 
 #pragma once
 
-#include "source/Lines.h"
 #include "syntax/FunctionText.h"
 
 namespace mirfix {

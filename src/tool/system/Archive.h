@@ -7,9 +7,6 @@
 
 #include "llvm/Support/xxhash.h"
 
-#include <cstring>
-#include <tuple>
-
 namespace mirfix {
 
 template <typename T> void pack(std::string &Bytes, T &Value) {

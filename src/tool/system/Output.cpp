@@ -5,7 +5,6 @@
 #include "system/Signals.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 
 #include <filesystem>

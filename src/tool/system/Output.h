@@ -2,8 +2,6 @@
 
 #include "support/LLVM.h"
 
-#include "llvm/ADT/STLFunctionalExtras.h"
-
 namespace mirfix {
 
 /// Whether the path leads to an open descriptor, as /dev/stderr does.

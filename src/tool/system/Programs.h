@@ -4,8 +4,6 @@
 
 #include "support/LLVM.h"
 
-#include "llvm/ADT/STLFunctionalExtras.h"
-
 namespace mirfix {
 
 struct ProgramResult {

@@ -5,7 +5,6 @@
 #include "support/Format.h"
 #include "system/Paths.h"
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 
 namespace mirfix {

@@ -5,7 +5,6 @@
 #include "system/Signals.h"
 
 #include "llvm/ADT/SmallString.h"
-#include "llvm/Support/ErrorHandling.h"
 
 #include <chrono>
 #include <list>

@@ -7,8 +7,6 @@
 
 #include "system/Archive.h"
 
-#include "llvm/ADT/STLFunctionalExtras.h"
-
 namespace mirfix {
 
 template <typename T> struct WorkerResult {
