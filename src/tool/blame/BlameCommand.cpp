@@ -135,14 +135,14 @@ std::vector<FileReport> blameCommand(const CompileCommand &Command,
   std::string Home = resolvedPath(".", ".");
   std::string Name = Command.File.empty() ? withoutLaunchers(Command.Words)[0]
                                           : shortPath(Command.File, Home);
-  Expected<Scratch> Folder = Scratch::create(Options.ScratchFolder);
-  if (!Folder)
-    return {failedReport(Name, toString(Folder.takeError()))};
+  Scratch Folder;
+  if (Error Failure = Folder.create(Options.ScratchFolder))
+    return {failedReport(Name, toString(std::move(Failure)))};
   if (std::error_code Code = sys::fs::set_current_path(Command.Folder))
     return {failedReport(
         Name, formatted("cannot enter {} ({}); configure the build again",
                         Command.Folder, Code.message()))};
-  auto Jobs = jobsOf(Command, Options.Seconds, Folder->path());
+  auto Jobs = jobsOf(Command, Options.Seconds, Folder.path());
   if (!Jobs)
     return {failedReport(Name, toString(Jobs.takeError()))};
 
@@ -156,7 +156,7 @@ std::vector<FileReport> blameCommand(const CompileCommand &Command,
       Dumps += formatted("/{}", Reports.size() + 1);
     Reports.push_back(compileTwice(ForJob, [&](const BlameOptions &Each) {
       return checkJob(Job, Command.File.empty() ? Job.Input : Name, Plugin,
-                      Each, Folder->path() + "/report");
+                      Each, Folder.path() + "/report");
     }));
     showFrom(Home, Reports.back());
   }
@@ -165,16 +165,16 @@ std::vector<FileReport> blameCommand(const CompileCommand &Command,
 
 Expected<CompiledIR> compileToIR(const CompileCommand &Command, size_t Index,
                                  const BlameOptions &Options) {
-  Expected<Scratch> Folder = Scratch::create(Options.ScratchFolder);
-  if (!Folder)
-    return Folder.takeError();
-  auto Jobs = jobsOf(Command, Options.Seconds, Folder->path());
+  Scratch Folder;
+  if (Error Failure = Folder.create(Options.ScratchFolder))
+    return Failure;
+  auto Jobs = jobsOf(Command, Options.Seconds, Folder.path());
   if (!Jobs)
     return Jobs.takeError();
   std::vector<std::string> Words = (*Jobs)[Index].Words;
   erase_if(Words,
            [](StringRef Word) { return Word == "-emit-obj" || Word == "-S"; });
-  std::string Output = Folder->path() + "/bitcode";
+  std::string Output = Folder.path() + "/bitcode";
   Words.insert(Words.end(),
                {"-emit-llvm-bc", "-emit-llvm-uselists", "-o", Output});
   ProgramResult Run = runProgram(Words, Options.Seconds);

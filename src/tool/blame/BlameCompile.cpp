@@ -27,18 +27,6 @@ bool ignoresPIC(const MachineFunction &MF, const BlameOptions &Options) {
          MF.getTarget().getRelocationModel() == Reloc::Static;
 }
 
-Remark problemOf(Error Failure, const Source &IR) {
-  Remark Result{IR.locate(StringRef()), {}};
-  handleAllErrors(
-      std::move(Failure),
-      [&](const IRError &Syntax) {
-        Result = {IR.locate(IR.line(Syntax.Line).substr(Syntax.Column - 1, 1)),
-                  Syntax.message()};
-      },
-      [&](const ErrorInfoBase &Other) { Result.Message = Other.message(); });
-  return Result;
-}
-
 /// LLVM's options are global, so those of the RUN line are set in a worker.
 FileReport compile(const Source &IR, BlameOptions Options, size_t NumSet) {
   Error Refused =
@@ -67,11 +55,15 @@ FileReport compile(const Source &IR, BlameOptions Options, size_t NumSet) {
     Check.passHasRun(Event);
     Meter.show(Report.Checked, NumFunctions, "functions");
   };
+  SMDiagnostic Syntax;
   Expected<unsigned> Compiled = runPipeline(
       withoutBOM(IR.text()), IR.path(), Options.Target, Options.OptLevel,
-      Observe, [&](const Function &F) { Check.functionIsFreed(F); });
+      Observe, [&](const Function &F) { Check.functionIsFreed(F); }, &Syntax);
+  StringRef Where =
+      IR.line(Syntax.getLineNo()).substr(std::max(Syntax.getColumnNo(), 0), 1);
   if (!Compiled)
-    Report.Problems.push_back(problemOf(Compiled.takeError(), IR));
+    Report.Problems.push_back(
+        {IR.locate(Where), toString(Compiled.takeError())});
   else if (*Compiled && !Report.Checked)
     Report.addProblem(
         "no pass was checked: no function came out of instruction selection "

@@ -50,7 +50,8 @@ void onDiagnostic(const DiagnosticInfo *Diagnostic, void *) {
 Expected<unsigned> runPipeline(StringRef Input, StringRef Path,
                                const TargetSpec &Flags, char OptLevel,
                                function_ref<void(const PassEvent &)> Observe,
-                               function_ref<void(const Function &)> Forget) {
+                               function_ref<void(const Function &)> Forget,
+                               SMDiagnostic *Syntax) {
   setActivity("reading the IR");
   LLVMContext Context;
   Context.setDiagnosticHandlerCallBack(onDiagnostic);
@@ -70,12 +71,11 @@ Expected<unsigned> runPipeline(StringRef Input, StringRef Path,
   SMDiagnostic Complaint;
   std::unique_ptr<Module> M = parseIR(MemoryBufferRef(Input, Path), Complaint,
                                       Context, ParserCallbacks(Layout));
+  if (Syntax)
+    *Syntax = Complaint;
   if (!M)
-    return make_error<IRError>(Complaint.getLineNo(),
-                               Complaint.getColumnNo() + 1,
-                               "this is neither LLVM IR nor a log with machine "
-                               "code: " +
-                                   Complaint.getMessage().str());
+    return failure("this is neither LLVM IR nor a log with machine code: {}",
+                   Complaint.getMessage());
   if (!TM)
     return failure("{}", NoTarget);
   if (TM->getTargetTriple().getArch() == Triple::UnknownArch)

@@ -57,56 +57,49 @@ Expected<std::string> findPlugin() {
                  Folder, resolvedPath(MIRFIX_PLUGIN_FOLDER, Folder));
 }
 
-/// What is needed while compiles run, and is tidied up even after a signal.
-class Compiles {
-public:
-  Error prepare(const Invocation &Asked) {
-    Options = {Asked.Files.Target,  Asked.Files.Rules,
-               Asked.OptLevel[0],   Asked.LLVMOptions,
-               Asked.DumpFolder,    isTerminal(STDERR_FILENO),
-               Asked.Limits.Seconds};
-    if (!Asked.Blamed.runsCompiler())
-      return Error::success();
-    Signals.emplace();
-    if (Error Failure = Scratch::create().moveInto(Folder))
-      return Failure;
-    Options.ScratchFolder = Folder->path();
-    return findPlugin().moveInto(Plugin);
-  }
-
-  BlameOptions Options;
-  std::string Plugin;
-
-private:
-  std::optional<HeldSignals> Signals;
-  std::optional<Scratch> Folder;
-};
-
-ExitCode runBlame(const Invocation &Asked) {
-  return report(Asked, [&]() -> Expected<std::vector<FileReport>> {
-    Compiles Session;
-    if (Error Failure = Session.prepare(Asked))
-      return Failure;
-    return blameProject(Asked.Blamed, Session.Plugin, Session.Options,
-                        Asked.Limits.Jobs);
-  });
+/// Calls \p Work with the options and the plugin. What the compiles need is
+/// tidied up even after a signal.
+template <typename T>
+Expected<T>
+withCompiles(const Invocation &Asked,
+             llvm::function_ref<T(BlameOptions &, StringRef)> Work) {
+  BlameOptions Options{Asked.Files.Target,  Asked.Files.Rules,
+                       Asked.OptLevel[0],   Asked.LLVMOptions,
+                       Asked.DumpFolder,    isTerminal(STDERR_FILENO),
+                       Asked.Limits.Seconds};
+  if (!Asked.Blamed.runsCompiler())
+    return Work(Options, "");
+  HeldSignals UntilTidy;
+  Scratch Folder;
+  if (Error Failure = Folder.create())
+    return Failure;
+  Options.ScratchFolder = Folder.path();
+  Expected<std::string> Plugin = findPlugin();
+  if (!Plugin)
+    return Plugin.takeError();
+  return Work(Options, *Plugin);
 }
 
-Expected<Start> findStart(const Invocation &Asked) {
-  Compiles Session;
-  if (Error Failure = Session.prepare(Asked))
-    return Failure;
-  // Until the finding is known there is no best so far.
-  if (Asked.Limits.Seconds)
-    Session.Options.Seconds = std::max(Asked.Limits.Seconds, 60U);
-  return mirfix::findStart({Asked.Blamed, Asked.Function, Asked.Rule,
-                            Session.Options, Session.Plugin});
+ExitCode runBlame(const Invocation &Asked) {
+  auto Blame = [&](const BlameOptions &Options, StringRef Plugin) {
+    return blameProject(Asked.Blamed, Plugin, Options, Asked.Limits.Jobs);
+  };
+  return report(Asked, [&] {
+    return withCompiles<std::vector<FileReport>>(Asked, Blame);
+  });
 }
 
 ExitCode runReduce(const Invocation &Asked) {
   if (!Asked.Probe.empty())
     return probe(Asked.Probe, Asked.Blamed.Paths[0]) ? Clean : ErrorsRemain;
-  Start From = orExit(findStart(Asked));
+  auto Find = [&](BlameOptions &Options, StringRef Plugin) {
+    // Until the finding is known there is no best so far.
+    if (Options.Seconds)
+      Options.Seconds = std::max(Options.Seconds, 60U);
+    return findStart(
+        {Asked.Blamed, Asked.Function, Asked.Rule, Options, Plugin.str()});
+  };
+  Start From = orExit(withCompiles<Start>(Asked, Find));
   if (!From.Problems.empty()) {
     printProblems(Asked, FileReport{"", 0, From.Problems});
     return CouldNotCheck;

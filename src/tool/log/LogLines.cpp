@@ -5,8 +5,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 
-#include <cctype>
-
 namespace mirfix {
 namespace {
 
@@ -26,7 +24,7 @@ public:
   Margin() = default;
   explicit Margin(StringRef Sample) {
     StringRef Text = Sample.trim(), Tail = Text;
-    if (!Text.empty() && std::ispunct(static_cast<unsigned char>(Text[0])))
+    if (!Text.empty() && llvm::isPunct(Text[0]))
       Opener = Text[0];
     for (size_t At = Text.size(); At-- && !Closers;) {
       if (!StringRef("])>|:").contains(Text[At]) ||

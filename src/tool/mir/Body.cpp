@@ -108,16 +108,15 @@ private:
     }
   }
 
-  void readList(const Statement &List) {
-    if (!MBB->empty()) {
-      R.fail(List.Text, "this list must come before the block's instructions");
-      return;
-    }
+  bool readList(const Statement &List) {
+    if (!MBB->empty())
+      return R.fail(List.Text,
+                    "this list must come before the block's instructions");
     HasSuccessorList |= List.Kind == Statement::Successors;
-    for (StringRef Item : List.Items)
-      if (!(List.Kind == Statement::Successors ? readSuccessor(Item)
-                                               : readLiveIn(Item)))
-        return;
+    return all_of(List.Items, [&](StringRef Item) {
+      return List.Kind == Statement::Successors ? readSuccessor(Item)
+                                                : readLiveIn(Item);
+    });
   }
 
   bool readSuccessor(StringRef Item) {

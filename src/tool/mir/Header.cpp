@@ -108,7 +108,7 @@ struct HeaderReader {
   bool readRegisters() {
     R.Result.DeclaresArguments = R.Text.find("liveins");
     Register Reg;
-    auto LiveIns = to_vector(Keys.plainLiveIns());
+    auto LiveIns = Keys.PlainLiveIns;
     for (const yaml::MachineFunctionLiveIn &LiveIn : Yaml.LiveIns)
       LiveIns.emplace_back(LiveIn.Register.Value, lineOf(LiveIn.Register));
     for (auto [Name, Line] : LiveIns) {
@@ -164,7 +164,7 @@ struct HeaderReader {
   }
 
   bool readStack() {
-    std::vector<StackObject> Objects = Keys.plainSlots();
+    std::vector<StackObject> Objects = Keys.PlainSlots;
     for (const yaml::FixedMachineStackObject &Slot : Yaml.FixedStackObjects) {
       StackObject &Object = Objects.emplace_back(objectOf(Slot));
       Object.IsFixed = true;

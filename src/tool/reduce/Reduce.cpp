@@ -132,11 +132,11 @@ void makeCrashesCheap(const std::string &Folder) {
 Expected<Reduction> reduce(const Start &From, WorkerLimits Limits,
                            bool ShowProgress) {
   Budget Allowed(Limits.Jobs, Limits.Seconds, ShowProgress);
-  Expected<Scratch> Folder = Scratch::create();
-  if (!Folder)
-    return Folder.takeError();
-  makeCrashesCheap(Folder->path());
-  Reducer Work(From, Folder->path(), Allowed);
+  Scratch Folder;
+  if (Error Failure = Folder.create())
+    return Failure;
+  makeCrashesCheap(Folder.path());
+  Reducer Work(From, Folder.path(), Allowed);
   Expected<std::string> Test =
       From.Goal.Pass.Name.empty() ? Work.fromMIR() : Work.fromIR();
   if (!Test)

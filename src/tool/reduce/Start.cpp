@@ -115,12 +115,6 @@ Start fromCommand(const CompileCommand &Command, const ReduceRequest &Request) {
   return Result;
 }
 
-/// LLVM's options and the working directory must not change for good.
-Start inWorker(StringRef Name, function_ref<Start()> Find) {
-  Expected<Start> Found = isolated<Start>(0, Find);
-  return Found ? std::move(*Found) : refusal(Name, toString(Found.takeError()));
-}
-
 } // namespace
 
 Start findStart(const ReduceRequest &Request) {
@@ -128,13 +122,17 @@ Start findStart(const ReduceRequest &Request) {
   StringRef Name = !Input.Paths.empty()    ? Input.Paths[0]
                    : Input.Command.empty() ? Input.Database
                                            : Input.Command[0];
+  // LLVM's options and the working directory must not change for good.
+  auto InWorker = [&](function_ref<Start()> Find) {
+    auto [Found, Failure] = runWorker(Find);
+    return Failure.empty() ? Found : refusal(Name, "mirfix " + Failure);
+  };
   Start Result;
   if (!Input.runsCompiler())
-    Result = inWorker(Name, [&] { return fromFile(Name, Request); });
+    Result = InWorker([&] { return fromFile(Name, Request); });
   else
     for (const CompileCommand &Command : commandsOf(Input, Result.Problems)) {
-      Start Found =
-          inWorker(Name, [&] { return fromCommand(Command, Request); });
+      Start Found = InWorker([&] { return fromCommand(Command, Request); });
       if (isFound(Found))
         return Found;
       append_range(Result.Problems, Found.Problems);

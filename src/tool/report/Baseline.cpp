@@ -42,14 +42,10 @@ BaselineEntry entryOf(const StoredEntry &Stored) {
           Pass};
 }
 
-StringRef folderOf(StringRef BaselinePath) {
-  StringRef Folder = sys::path::parent_path(BaselinePath);
-  return Folder.empty() ? "." : Folder;
-}
-
 std::string storedPath(StringRef Path, StringRef BaselinePath) {
-  return validText(Path == "-" ? "-"
-                               : relativePath(Path, folderOf(BaselinePath)));
+  StringRef Folder = sys::path::parent_path(BaselinePath);
+  return validText(
+      Path == "-" ? "-" : relativePath(Path, Folder.empty() ? "." : Folder));
 }
 
 /// With the finding's read of that index, or its own instruction if it has

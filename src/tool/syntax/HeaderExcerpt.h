@@ -16,11 +16,9 @@ public:
   StringRef lineOf(const char *Where) const;
 
   /// Stack objects that were left out, because they are read faster here.
-  ArrayRef<StackObject> plainSlots() const { return PlainSlots; }
+  std::vector<StackObject> PlainSlots;
   /// Likewise each live-in register, with its line.
-  ArrayRef<std::pair<StringRef, StringRef>> plainLiveIns() const {
-    return PlainLiveIns;
-  }
+  SmallVector<std::pair<StringRef, StringRef>> PlainLiveIns;
 
 private:
   bool takeLiveIns(StringRef Lines);
@@ -29,8 +27,6 @@ private:
 
   std::string Text;
   std::vector<std::pair<size_t, StringRef>> Starts;
-  std::vector<StackObject> PlainSlots;
-  SmallVector<std::pair<StringRef, StringRef>> PlainLiveIns;
 };
 
 } // namespace mirfix

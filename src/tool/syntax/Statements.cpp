@@ -163,14 +163,6 @@ OperandFlag takeOperandFlag(StringRef &Operand) {
   return Flag;
 }
 
-StringRef StatementScanner::rest() const { return between(At, End); }
-
-inline void StatementScanner::skipSpace() { At = skipTrivia(rest()).begin(); }
-
-void StatementScanner::skipLine() {
-  At = rest().substr(rest().find('\n')).begin();
-}
-
 inline bool StatementScanner::atStatementEnd() const {
   return At == End || *At == '\n' || *At == ';' || *At == '{' || *At == '}' ||
          rest().starts_with("::");
@@ -186,7 +178,7 @@ bool StatementScanner::skipToStatement() {
     if (*At == '\n') {
       ++At;
     } else if (*At == ';' || *At == '#') {
-      skipLine();
+      At = rest().substr(rest().find('\n')).begin();
     } else if (Function.IsLog && llvm::isDigit(*At)) {
       StringRef Rest = rest(); // A slot index, such as "16B".
       takeName(Rest);

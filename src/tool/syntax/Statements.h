@@ -36,6 +36,14 @@ struct Statement {
   TextProblem Problem; ///< If invalid.
 };
 
+StringRef skipComments(StringRef Text);
+
+/// Skips blanks and `/* */` comments.
+inline StringRef skipTrivia(StringRef Text) {
+  Text = skipBlanks(Text);
+  return Text.starts_with("/*") ? skipComments(Text) : Text;
+}
+
 class StatementScanner {
 public:
   explicit StatementScanner(const FunctionText &Function)
@@ -49,11 +57,10 @@ public:
   bool next(Statement &Result);
 
 private:
-  StringRef rest() const;
+  StringRef rest() const { return between(At, End); }
   bool atStatementEnd() const;
-  void skipSpace();
+  void skipSpace() { At = skipTrivia(rest()).begin(); }
   bool skipToStatement();
-  void skipLine();
   void skipTail(Statement &Result);
   bool takeItem(StringRef &Item);
   bool takeItems(Statement &Result, bool MayEndInComma);
@@ -67,14 +74,6 @@ private:
   const char *End;
   TextProblem Problem;
 };
-
-StringRef skipComments(StringRef Text);
-
-/// Skips blanks and `/* */` comments.
-inline StringRef skipTrivia(StringRef Text) {
-  Text = skipBlanks(Text);
-  return Text.starts_with("/*") ? skipComments(Text) : Text;
-}
 
 /// Removes the name at the front of \p Text, and returns it.
 StringRef takeName(StringRef &Text);

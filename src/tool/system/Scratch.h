@@ -11,31 +11,27 @@ namespace mirfix {
 
 class Scratch {
 public:
-  /// Below \p Parent if there is one, and else in the place for such folders.
-  static Expected<Scratch> create(StringRef Parent = "") {
-    llvm::SmallString<128> Path;
-    if (std::error_code Code = llvm::sys::fs::createUniqueDirectory(
-            Parent.empty() ? "mirfix" : Parent + "/job", Path))
-      return failure("cannot make a temporary folder ({}); set TMPDIR",
-                     Code.message());
-    return Scratch(resolvedPath(Path, "."));
-  }
-
-  Scratch(Scratch &&Other) noexcept : Path(std::exchange(Other.Path, {})) {}
-  Scratch &operator=(Scratch &&Other) noexcept {
-    std::swap(Path, Other.Path);
-    return *this;
-  }
+  Scratch() = default;
+  Scratch(const Scratch &) = delete;
   ~Scratch() {
     if (!Path.empty())
       std::ignore = llvm::sys::fs::remove_directories(Path);
   }
 
+  /// Below \p Parent if there is one, and else in the place for such folders.
+  Error create(StringRef Parent = "") {
+    llvm::SmallString<128> Made;
+    if (std::error_code Code = llvm::sys::fs::createUniqueDirectory(
+            Parent.empty() ? "mirfix" : Parent + "/job", Made))
+      return failure("cannot make a temporary folder ({}); set TMPDIR",
+                     Code.message());
+    Path = resolvedPath(Made, ".");
+    return Error::success();
+  }
+
   const std::string &path() const { return Path; }
 
 private:
-  explicit Scratch(std::string Path) : Path(std::move(Path)) {}
-
   std::string Path;
 };
 
