@@ -1,7 +1,6 @@
 #include "Fuzz.h"
 
-#include "ir/IRProjection.h"
-#include "ir/IRSlice.h"
+#include "ir/IRExcerpt.h"
 #include "syntax/HeaderExcerpt.h"
 
 void mirfix::test::fuzzProjection(StringRef Input) {

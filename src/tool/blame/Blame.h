@@ -6,6 +6,7 @@
 #include "llc/Targets.h"
 #include "mirfix/Check.h"
 #include "report/Report.h"
+#include "system/Workers.h"
 
 namespace mirfix {
 
@@ -43,5 +44,24 @@ struct CompiledIR {
 /// \p Index is that of a report of blameCommand, which must have been called.
 Expected<CompiledIR> compileToIR(const CompileCommand &Command, size_t Index,
                                  const BlameOptions &Options);
+
+struct Project {
+  /// IR, logs and folders of IR. With a database: the sources to select.
+  std::vector<std::string> Paths;
+  std::string Database;             ///< A compile_commands.json, or its folder.
+  std::vector<std::string> Command; ///< One compile command.
+
+  bool runsCompiler() const { return !Database.empty() || !Command.empty(); }
+};
+
+/// Of a project that runs a compiler.
+std::vector<CompileCommand> commandsOf(const Project &Inputs,
+                                       std::vector<Remark> &Problems);
+
+/// The order of the reports does not depend on \p Jobs. \p Plugin is needed
+/// only to run a compiler.
+std::vector<FileReport> blameProject(const Project &Inputs, StringRef Plugin,
+                                     const BlameOptions &Options,
+                                     unsigned Jobs);
 
 } // namespace mirfix

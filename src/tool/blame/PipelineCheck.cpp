@@ -1,7 +1,7 @@
 #include "blame/PipelineCheck.h"
 
 #include "blame/Reproduce.h"
-#include "ir/IRSlice.h"
+#include "ir/IRExcerpt.h"
 #include "support/Compat.h"
 
 #include "llvm/IR/Module.h"

@@ -1,5 +1,6 @@
-#include "blame/Project.h"
+// Blame for many files at once.
 
+#include "blame/Blame.h"
 #include "blame/Reproduce.h"
 #include "repair/FileJob.h"
 #include "source/InputKind.h"

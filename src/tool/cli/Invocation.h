@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "blame/Project.h"
+#include "blame/Blame.h"
 #include "live/Live.h"
 #include "repair/FileJob.h"
 

@@ -1,6 +1,6 @@
 #include "mir/Loader.h"
 
-#include "ir/IRProjection.h"
+#include "ir/IRExcerpt.h"
 #include "source/Scalars.h"
 #include "system/Workers.h"
 

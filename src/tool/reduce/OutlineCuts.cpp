@@ -1,6 +1,6 @@
 // Cuts of the options, the keys and the IR section.
 
-#include "ir/IRSlice.h"
+#include "ir/IRExcerpt.h"
 #include "reduce/Cuts.h"
 #include "support/Format.h"
 

@@ -2,7 +2,7 @@
 
 #include "blame/Pipeline.h"
 #include "blame/Reproduce.h"
-#include "ir/IRSlice.h"
+#include "ir/IRExcerpt.h"
 #include "system/Output.h"
 #include "system/Programs.h"
 #include "system/Workers.h"

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "repair/Options.h"
+#include "repair/Repairer.h"
 #include "report/Report.h"
 #include "system/Paths.h"
 #include "system/Workers.h"

@@ -1,6 +1,6 @@
 #include "repair/LitTest.h"
 
-#include "ir/IRProjection.h"
+#include "ir/IRExcerpt.h"
 
 #include "llvm/Support/Regex.h"
 

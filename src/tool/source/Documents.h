@@ -2,10 +2,15 @@
 
 #pragma once
 
-#include "source/RunLines.h"
 #include "source/Source.h"
+#include "support/LLVM.h"
 
 namespace mirfix {
+
+struct RunLine {
+  StringRef Where;
+  std::string Command; ///< With its continuation lines and definitions.
+};
 
 /// The line by which a pass manager says what it prints, or does not print.
 struct Banner {
@@ -81,5 +86,9 @@ struct Documents {
 
 /// Reads MIR, or says what else the text is. For a log, see log/Log.h.
 Documents scanDocuments(StringRef Text);
+
+std::vector<std::string> commandsOf(ArrayRef<RunLine> Lines);
+/// The commands of the RUN lines of a whole file.
+std::vector<std::string> runCommandsOf(StringRef Text);
 
 } // namespace mirfix

@@ -1,8 +1,9 @@
-// The little of an embedded IR module that liveness depends on.
+// Parts of a module: the little that liveness depends on, or all that some
+// functions use.
 
 #pragma once
 
-#include "support/LLVM.h"
+#include "ir/Scanner.h"
 
 namespace mirfix {
 
@@ -14,5 +15,12 @@ std::string projectIR(StringRef IR);
 
 /// The text between the quotes of `target triple`, if any.
 StringRef tripleOf(StringRef IR);
+
+/// Keeps \p Functions (each with its '@'), and what they or \p Code refer to.
+/// Other functions lose their body, and the debug info of all else goes. It
+/// reads the text as LLVM prints it, since a dump refers to metadata by the
+/// numbers in that text.
+std::string sliceIR(StringRef IR, ArrayRef<StringRef> Functions,
+                    StringRef Code);
 
 } // namespace mirfix
