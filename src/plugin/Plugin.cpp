@@ -4,7 +4,6 @@
 #include "blame/PipelineCheck.h"
 #include "report/Baseline.h"
 #include "report/Reports.h"
-#include "system/Archive.h"
 #include "system/Output.h"
 
 #include "llvm/IR/DiagnosticInfo.h"
@@ -82,8 +81,7 @@ public:
 
   void begin(const Module &Compiled) override {
     M = &Compiled;
-    Report = {};
-    Report.Path = M->getModuleIdentifier();
+    Report = {M->getModuleIdentifier()};
     fail(prepare());
   }
 

@@ -1,6 +1,6 @@
 #include "Fuzz.h"
 
-#include "locate/Patcher.h"
+#include "locate/SourceMap.h"
 #include "rules/Edits.h"
 
 #include "llvm/Support/xxhash.h"

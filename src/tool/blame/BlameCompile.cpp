@@ -4,7 +4,6 @@
 #include "blame/PipelineCheck.h"
 #include "blame/Reproduce.h"
 #include "system/Progress.h"
-#include "system/Workers.h"
 
 #include "llvm/IR/Module.h"
 #include "llvm/Target/TargetMachine.h"

@@ -130,14 +130,14 @@ private:
     };
     std::optional<Describer> Before;
     if (History.Last) {
-      Before.emplace(Log.Text, *History.Last, Loaded.Name, /*IsLog=*/true);
+      Before.emplace(Log.Text, History.Last->Text, Loaded.Name, /*IsLog=*/true);
       Save(*History.Last, "before.log");
     }
     Save(Dump, "after.log");
 
     Cause.Commands = commandsFromIR(Cause.Pass, "INPUT.ll", Options);
     std::vector<Diagnostic> Explained = explain(
-        Cause, New, Describer(Log.Text, Dump, Loaded.Name, /*IsLog=*/true),
+        Cause, New, Describer(Log.Text, Dump.Text, Loaded.Name, /*IsLog=*/true),
         Before ? &*Before : nullptr);
     if (!Cause.Range && Dump.Place.IsFromIR)
       addReduceCommands(Explained, "INPUT.ll", Options);

@@ -4,7 +4,6 @@
 #include "system/Output.h"
 
 #include "llvm/Support/Path.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 

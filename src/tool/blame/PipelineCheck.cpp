@@ -62,7 +62,7 @@ std::vector<Diagnostic> PipelineCheck::explainPass(const PassEvent &Event,
                      Cause.Pass.Name, Name)});
       return {};
     }
-    Places.emplace_back(Each, Docs.Functions[0], Name, /*IsLog=*/false);
+    Places.emplace_back(Each, Docs.Functions[0].Text, Name, /*IsLog=*/false);
   }
   // With just -march, llc would take the rest of the triple from its host.
   BlameOptions Exact = Options;

@@ -11,8 +11,6 @@
 
 #include "llvm/Support/Path.h"
 
-#include <unistd.h>
-
 namespace mirfix {
 namespace {
 

@@ -1,10 +1,7 @@
 // Keeps a slip on the command line from destroying a file.
 
 #include "cli/Invocation.h"
-#include "source/Documents.h"
 #include "source/InputKind.h"
-#include "source/Lines.h"
-#include "support/Format.h"
 #include "system/Output.h"
 
 #include "llvm/Support/FileSystem.h"

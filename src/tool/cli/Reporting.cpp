@@ -2,10 +2,7 @@
 
 #include "report/Baseline.h"
 #include "report/Reports.h"
-#include "support/Format.h"
 #include "system/Output.h"
-
-#include <unistd.h>
 
 namespace mirfix {
 

@@ -2,7 +2,6 @@
 
 #include "check/Checker.h"
 #include "locate/Describer.h"
-#include "mir/InputFile.h"
 #include "repair/FileJob.h"
 
 using namespace llvm;
@@ -213,7 +212,7 @@ LiveReport readLiveSets(StringRef Path, const TargetSpec &Target,
       continue;
     }
 
-    Describer Places(File->Text, Document, Loaded->Name, File->Docs.IsLog);
+    Describer Places(File->Text, Document.Text, Loaded->Name, File->Docs.IsLog);
     Result.Functions.push_back(
         {Loaded->Name, Document.Pass.str(), Places.locate(Site()).Line,
          LiveFinder(Facts, Places, Followed, Options.Instructions).find()});

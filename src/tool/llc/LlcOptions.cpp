@@ -1,6 +1,5 @@
 #include "llc/LlcOptions.h"
 
-#include "llc/Shell.h"
 #include "support/Format.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -248,13 +247,10 @@ Words llcWordsOfClang(const Words &Command) {
     if (Option == "-mllvm" || Word.starts_with("-exception-model="))
       Result.push_back(Word.str());
     else if (Word.consume_front("-O"))
-      Level = StringSwitch<char>(Word)
-                  .Case("0", '0')
-                  .Case("1", '1')
-                  .Case("g", '1')
-                  .Case("3", '3')
-                  .Case("fast", '3')
-                  .Default('2');
+      Level = Word == "g"                           ? '1'
+              : Word == "fast"                      ? '3'
+              : is_contained({"0", "1", "3"}, Word) ? Word[0]
+                                                    : '2';
   }
   Result.push_back(formatted("-O{}", Level));
   return Result;

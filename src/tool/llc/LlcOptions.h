@@ -62,4 +62,11 @@ TargetSpec overridden(TargetSpec Base, const TargetSpec &Over);
 
 void registerCodeGenFlags();
 
+/// The words of each command of a pipeline or a list, without redirections and
+/// comments. Nothing is expanded, and no command is empty.
+std::vector<std::vector<std::string>> splitCommands(StringRef Line);
+
+/// For arguments that a program printed, with quotes only around blanks.
+std::string escapeOperators(StringRef Arguments);
+
 } // namespace mirfix

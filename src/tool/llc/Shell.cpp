@@ -1,4 +1,7 @@
-#include "llc/Shell.h"
+// Splits a command line as a shell does. LLVM's tokenisers know quotes, but no
+// operators, and do not say afterwards which characters were quoted.
+
+#include "llc/LlcOptions.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "locate/Patcher.h"
+#include "locate/SourceMap.h"
 #include "report/Report.h"
 
 namespace mirfix {
@@ -15,9 +15,6 @@ public:
       : File(File), Function(std::move(Text)), Name(Name),
         Map(Function.text(), IsLog) {}
 
-  Describer(const Source &File, const FunctionDocument &Document,
-            StringRef Name, bool IsLog)
-      : Describer(File, PatchedText(Document.Text), Name, IsLog) {}
   Describer(const Describer &) = delete;
 
   const SourceMap &map() const { return Map; }

@@ -1,5 +1,6 @@
-#include "locate/Patcher.h"
+// Edits, as the smallest changes to the user's own text.
 
+#include "locate/SourceMap.h"
 #include "rules/Edits.h"
 
 #include <set>

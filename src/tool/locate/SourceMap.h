@@ -3,6 +3,7 @@
 #pragma once
 
 #include "mirfix/model/Finding.h"
+#include "source/Patch.h"
 #include "syntax/Statements.h"
 
 namespace mirfix {
@@ -41,5 +42,9 @@ private:
   /// Kept, since each operand of a wide instruction may have a finding.
   mutable std::map<unsigned, Statement> Scanned;
 };
+
+/// Offsets are into the map's document, in order. Of two edits that collide,
+/// one is left out: checking the result again brings it back if still needed.
+std::vector<Patch> patchesFor(const SourceMap &Map, std::vector<Edit> Edits);
 
 } // namespace mirfix

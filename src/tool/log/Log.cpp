@@ -2,7 +2,7 @@
 // amid other text.
 
 #include "log/Log.h"
-#include "llc/Shell.h"
+#include "llc/LlcOptions.h"
 #include "syntax/FunctionText.h"
 
 #include "llvm/ADT/StringSet.h"

@@ -24,7 +24,7 @@ public:
   Margin() = default;
   explicit Margin(StringRef Sample) {
     StringRef Text = Sample.trim(), Tail = Text;
-    if (!Text.empty() && llvm::isPunct(Text[0]))
+    if (!Text.empty() && llvm::isPrint(Text[0]) && !llvm::isAlnum(Text[0]))
       Opener = Text[0];
     for (size_t At = Text.size(); At-- && !Closers;) {
       if (!StringRef("])>|:").contains(Text[At]) ||

@@ -32,7 +32,7 @@ public:
   const TargetSpec &target() const { return File.Spec; }
   bool isLog() const { return File.Docs->IsLog; }
   /// For a name such as "$r0", once a function is loaded. Otherwise none.
-  llvm::Register physicalRegister(StringRef Name) const;
+  Register physicalRegister(StringRef Name) const;
 
 private:
   void settleCalleeSaved(const FunctionDocument &Dump, LoadedFunction &Result);

@@ -119,14 +119,6 @@ private:
   Budget &Limits;
 };
 
-/// Many candidates crash LLVM, which must be quick and leave no file.
-void makeCrashesCheap(const std::string &Folder) {
-  rlimit NoCore{0, 0};
-  setrlimit(RLIMIT_CORE, &NoCore);
-  setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*overwrite=*/1);
-  setenv("TMPDIR", Folder.c_str(), /*overwrite=*/1);
-}
-
 } // namespace
 
 Expected<Reduction> reduce(const Start &From, WorkerLimits Limits,
@@ -135,7 +127,11 @@ Expected<Reduction> reduce(const Start &From, WorkerLimits Limits,
   Scratch Folder;
   if (Error Failure = Folder.create())
     return Failure;
-  makeCrashesCheap(Folder.path());
+  // Many candidates crash LLVM, which must be quick and leave no file.
+  rlimit NoCore{0, 0};
+  setrlimit(RLIMIT_CORE, &NoCore);
+  setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*overwrite=*/1);
+  setenv("TMPDIR", Folder.path().c_str(), /*overwrite=*/1);
   Reducer Work(From, Folder.path(), Allowed);
   Expected<std::string> Test =
       From.Goal.Pass.Name.empty() ? Work.fromMIR() : Work.fromIR();

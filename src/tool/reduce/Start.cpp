@@ -2,7 +2,6 @@
 // it.
 
 #include "blame/Reproduce.h"
-#include "mir/InputFile.h"
 #include "reduce/Reduce.h"
 #include "repair/FileJob.h"
 #include "report/Reports.h"

@@ -9,8 +9,6 @@
 
 #include "llvm/Support/FileSystem.h"
 
-#include <unistd.h>
-
 using namespace llvm;
 
 namespace mirfix {

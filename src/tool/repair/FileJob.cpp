@@ -1,7 +1,6 @@
 #include "repair/FileJob.h"
 
 #include "repair/LitTest.h"
-#include "repair/Repairer.h"
 #include "repair/Verifier.h"
 #include "system/Progress.h"
 

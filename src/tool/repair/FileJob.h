@@ -3,7 +3,6 @@
 #pragma once
 
 #include "repair/Repairer.h"
-#include "report/Report.h"
 #include "system/Paths.h"
 #include "system/Workers.h"
 

@@ -265,7 +265,7 @@ public:
     Analyses Facts(*Loaded.MF, Loaded.Origin);
     return std::unique_ptr<EarlierFunction>(new EarlierFunction{
         Snapshot(Facts.effects(), Facts.declared()),
-        {File->Text, *Document, Loaded.Name, File->Docs.IsLog}});
+        {File->Text, Document->Text, Loaded.Name, File->Docs.IsLog}});
   }
 
 private:

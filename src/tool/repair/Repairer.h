@@ -3,7 +3,6 @@
 
 #pragma once
 
-#include "llc/Targets.h"
 #include "mir/InputFile.h"
 #include "mirfix/Check.h"
 #include "source/Patch.h"

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "source/Source.h"
-#include "support/LLVM.h"
 
 namespace mirfix {
 

@@ -10,13 +10,11 @@ struct Patch {
   size_t Begin;
   size_t End;
   std::string Text;
-
-  bool operator==(const Patch &) const = default;
 };
 
 class PatchedText {
 public:
-  explicit PatchedText(StringRef Original) : Original(Original) {}
+  PatchedText(StringRef Original) : Original(Original) {}
 
   StringRef original() const { return Original; }
   StringRef text() const { return Rounds.empty() ? Original : Current; }
