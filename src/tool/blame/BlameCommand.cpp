@@ -10,10 +10,9 @@
 using namespace llvm;
 
 namespace mirfix {
-namespace {
 
 /// For a run that failed, or left no report.
-std::string adviceOn(const ProgramResult &Run, StringRef Compiler) {
+static std::string adviceOn(const ProgramResult &Run, StringRef Compiler) {
   if (Run.WasStopped)
     return "the compile did not finish in time; raise --timeout";
   if (Run.Status < 0)
@@ -34,7 +33,7 @@ std::string adviceOn(const ProgramResult &Run, StringRef Compiler) {
 }
 
 /// The compiler names files from its own folder, which is the present one.
-void showFrom(StringRef Home, FileReport &Report) {
+static void showFrom(StringRef Home, FileReport &Report) {
   for (Diagnostic &Found : Report.Findings) {
     if (Found.Source.Line)
       Found.Source.Path = shortPath(resolvedPath(Found.Source.Path, "."), Home);
@@ -44,8 +43,8 @@ void showFrom(StringRef Home, FileReport &Report) {
   }
 }
 
-Expected<std::vector<ClangJob>> jobsOf(const CompileCommand &Command,
-                                       unsigned Seconds, StringRef Scratch) {
+static Expected<std::vector<ClangJob>>
+jobsOf(const CompileCommand &Command, unsigned Seconds, StringRef Scratch) {
   ArrayRef<std::string> Given = withoutLaunchers(Command.Words);
   StringRef Compiler = Given[0];
   ErrorOr<std::string> Program =
@@ -83,9 +82,9 @@ Expected<std::vector<ClangJob>> jobsOf(const CompileCommand &Command,
   return Jobs;
 }
 
-FileReport checkJob(ClangJob Job, StringRef Path, StringRef Plugin,
-                    const BlameOptions &Options,
-                    const std::string &ReportFile) {
+static FileReport checkJob(ClangJob Job, StringRef Path, StringRef Plugin,
+                           const BlameOptions &Options,
+                           const std::string &ReportFile) {
   Job.Words.insert(Job.Words.end(), {"-load", Plugin.str()});
   auto Pass = [&](const std::string &Option) {
     Job.Words.insert(Job.Words.end(), {"-mllvm", Option});
@@ -126,8 +125,6 @@ FileReport checkJob(ClangJob Job, StringRef Path, StringRef Plugin,
                    "plugin into lld");
   return Report;
 }
-
-} // namespace
 
 std::vector<FileReport> blameCommand(const CompileCommand &Command,
                                      StringRef Plugin,

@@ -11,9 +11,8 @@
 using namespace llvm;
 
 namespace mirfix {
-namespace {
 
-std::string printCode(const PassEvent &Event) {
+static std::string printCode(const PassEvent &Event) {
   std::string Code;
   raw_string_ostream Stream(Code);
   compat::printMIR(Stream, Event.MMI, Event.MF);
@@ -21,15 +20,13 @@ std::string printCode(const PassEvent &Event) {
 }
 
 /// Machine passes leave the IR alone, so it also suits code from before one.
-std::string withIR(const Function &F, const std::string &Code) {
+static std::string withIR(const Function &F, const std::string &Code) {
   std::string IR, Name;
   raw_string_ostream IRStream(IR), NameStream(Name);
   printMIR(IRStream, *F.getParent());
   F.printAsOperand(NameStream, /*PrintType=*/false);
   return sliceIR(IR, {Name}, Code) + Code;
 }
-
-} // namespace
 
 std::string dumpFunction(const PassEvent &Event) {
   return withIR(Event.MF.getFunction(), printCode(Event));

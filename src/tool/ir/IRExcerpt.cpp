@@ -5,22 +5,21 @@
 #include "llvm/Support/Regex.h"
 
 namespace mirfix {
-namespace {
 
-bool isTypeDefinition(StringRef Text) {
+static bool isTypeDefinition(StringRef Text) {
   return takeToken(Text).starts_with("%") && takeToken(Text) == "=" &&
          takeToken(Text) == "type";
 }
 
 /// Such as `!0 = !{i32 1, !"target-abi", !"lp64"}`.
-bool isModuleFlag(StringRef Text) {
+static bool isModuleFlag(StringRef Text) {
   return Text.starts_with("!") && Text.contains('{') &&
          (Text.contains("!\"target-abi\"") ||
           Text.contains("!\"override-stack-"));
 }
 
 /// Whether an entity to keep may start on this line, which most do not.
-bool isWorthReading(StringRef Line, StringRef Onward) {
+static bool isWorthReading(StringRef Line, StringRef Onward) {
   if (Line.empty() || Line[0] == ';' || Line[0] == '#')
     return false;
   if (Line[0] == '!')
@@ -43,7 +42,7 @@ bool isWorthReading(StringRef Line, StringRef Onward) {
 
 /// The header at the front of \p Text, without what refers to things that the
 /// projection lacks.
-std::string selfContained(StringRef Text) {
+static std::string selfContained(StringRef Text) {
   std::string Kept;
   bool IsNamed = false, IsInData = false;
   while (!Text.empty() && (!IsNamed || IsInData || !isNext(Text, '{'))) {
@@ -64,7 +63,7 @@ std::string selfContained(StringRef Text) {
 }
 
 /// What stands for an entity in the projection. Empty if nothing does.
-std::string projected(StringRef Entity) {
+static std::string projected(StringRef Entity) {
   StringRef Rest = Entity, First = takeToken(Rest);
   if (First == "define")
     return selfContained(Entity) + " { unreachable }";
@@ -76,7 +75,7 @@ std::string projected(StringRef Entity) {
   return First.starts_with("@") ? First.str() + " = external global i8" : "";
 }
 
-std::string without(const llvm::Regex &Pattern, std::string Text) {
+static std::string without(const llvm::Regex &Pattern, std::string Text) {
   while (Pattern.match(Text))
     Text = Pattern.sub("", Text);
   return Text;
@@ -84,7 +83,7 @@ std::string without(const llvm::Regex &Pattern, std::string Text) {
 
 /// An entity that is only referred to, without what would bring in the debug
 /// info of the whole module.
-std::string outlineOf(const IREntity &Entity) {
+static std::string outlineOf(const IREntity &Entity) {
   static const llvm::Regex Attachment(",? !dbg ![0-9]+");
   static const llvm::Regex List(
       ", (enums|retainedTypes|globals|imports|macros): ![0-9]+");
@@ -99,8 +98,6 @@ std::string outlineOf(const IREntity &Entity) {
   size_t Tail = Entity.Text.ltrim().starts_with("@") ? Text.rfind('"') + 1 : 0;
   return Text.substr(0, Tail) + without(Attachment, Text.substr(Tail));
 }
-
-} // namespace
 
 std::string projectIR(StringRef IR) {
   std::string Result;

@@ -71,8 +71,6 @@ readCompileCommands(Expected<Source> Text) {
   return Commands;
 }
 
-namespace {
-
 constexpr StringRef Launchers[] = {"ccache", "sccache", "distcc", "icecc",
                                    "buildcache"};
 
@@ -101,19 +99,17 @@ constexpr StringRef ForLTO[] = {"-flto",
                                 "-fvirtual-function-elimination"};
 
 /// A build may use the plugin itself, and LLVM takes no option twice.
-bool isForPlugin(StringRef Option, StringRef Value) {
+static bool isForPlugin(StringRef Option, StringRef Value) {
   return (Option == "-load" && Value.ends_with("mirfix-plugin.so")) ||
          (Option == "-mllvm" && Value.ltrim('-').starts_with("mirfix-"));
 }
 
-std::string inputOf(ArrayRef<std::string> Words) {
+static std::string inputOf(ArrayRef<std::string> Words) {
   for (const std::string &Word : reverse(Words.drop_front()))
     if (sys::fs::is_regular_file(Word))
       return Word;
   return Words.back();
 }
-
-} // namespace
 
 ArrayRef<std::string> withoutLaunchers(ArrayRef<std::string> Words) {
   while (Words.size() > 1 &&

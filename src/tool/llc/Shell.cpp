@@ -6,11 +6,10 @@
 #include "llvm/ADT/StringExtras.h"
 
 namespace mirfix {
-namespace {
 
-bool isShellOperator(char C) { return StringRef("|&;()<>").contains(C); }
+static bool isShellOperator(char C) { return StringRef("|&;()<>").contains(C); }
 
-std::string takeShellWord(StringRef &Rest) {
+static std::string takeShellWord(StringRef &Rest) {
   std::string Word;
   char Closer = 0;
   while (!Rest.empty() &&
@@ -36,7 +35,7 @@ std::string takeShellWord(StringRef &Rest) {
 }
 
 /// Removes an operator such as "<", "2>&" or "&>>".
-bool takeRedirection(StringRef &Rest) {
+static bool takeRedirection(StringRef &Rest) {
   StringRef Operator = Rest.drop_while(llvm::isDigit);
   if (!Operator.starts_with("<") && !Operator.starts_with(">") &&
       !Rest.starts_with("&>"))
@@ -45,8 +44,6 @@ bool takeRedirection(StringRef &Rest) {
   Rest.consume_front("|");
   return true;
 }
-
-} // namespace
 
 std::vector<std::vector<std::string>> splitCommands(StringRef Line) {
   std::vector<std::vector<std::string>> Commands(1);

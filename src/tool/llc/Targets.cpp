@@ -16,7 +16,6 @@
 using namespace llvm;
 
 namespace mirfix {
-namespace {
 
 /// Targets that LLVM's Triple does not know. A triple names one by its first
 /// word.
@@ -25,13 +24,13 @@ constexpr std::pair<StringLiteral, void (*)()> BuiltInTargets[] = {
 };
 
 /// The target options that setLLVMOptions was given. LLVM only stores them.
-TargetSpec &givenToLLVM() {
+static TargetSpec &givenToLLVM() {
   static TargetSpec Given;
   return Given;
 }
 
 /// Initialises back ends until the one for \p Wanted is among them.
-void initializeBackEnd(const Target &Wanted) {
+static void initializeBackEnd(const Target &Wanted) {
   StringRef Name = Wanted.getBackendName();
   using BackEnd = std::tuple<StringLiteral, void (*)(), void (*)()>;
   static constexpr BackEnd BackEnds[] = {
@@ -47,7 +46,7 @@ void initializeBackEnd(const Target &Wanted) {
       }
 }
 
-Expected<const Target *> findTarget(const TargetSpec &Spec, Triple &TT) {
+static Expected<const Target *> findTarget(const TargetSpec &Spec, Triple &TT) {
   if (!Spec.namesTarget())
     return failure("no target: pass --mtriple, or name one in a RUN line or in "
                    "the embedded IR");
@@ -70,14 +69,14 @@ Expected<const Target *> findTarget(const TargetSpec &Spec, Triple &TT) {
 }
 
 /// Some back ends crash on a name that they do not know.
-Error checkCPU(const MCSubtargetInfo &Known, StringRef CPU) {
+static Error checkCPU(const MCSubtargetInfo &Known, StringRef CPU) {
   if (CPU.empty() || CPU == "generic" || Known.isCPUStringValid(CPU))
     return Error::success();
   return failure("'{}' is no cpu of the target {}; 'llc -mcpu=help' lists them",
                  CPU, Known.getTargetTriple().str());
 }
 
-bool hasFeature(const MCSubtargetInfo &Known, StringRef Feature) {
+static bool hasFeature(const MCSubtargetInfo &Known, StringRef Feature) {
   Feature = Feature.ltrim("+-");
   return any_of(Known.getAllProcessorFeatures(),
                 [&](const SubtargetFeatureKV &Each) {
@@ -85,12 +84,12 @@ bool hasFeature(const MCSubtargetInfo &Known, StringRef Feature) {
                 });
 }
 
-std::string cpuOf(const TargetSpec &Spec) {
+static std::string cpuOf(const TargetSpec &Spec) {
   return Spec.CPU == "native" ? sys::getHostCPUName().str() : Spec.CPU;
 }
 
 /// As llc makes them: with a sign on each, and after the host's for "native".
-std::string featuresOf(const TargetSpec &Spec) {
+static std::string featuresOf(const TargetSpec &Spec) {
   SubtargetFeatures Result;
   if (Spec.CPU == "native") {
     static const StringMap<bool> Host = sys::getHostCPUFeatures();
@@ -102,7 +101,7 @@ std::string featuresOf(const TargetSpec &Spec) {
   return Result.getString();
 }
 
-Expected<std::optional<Reloc::Model>> relocationModel(StringRef Name) {
+static Expected<std::optional<Reloc::Model>> relocationModel(StringRef Name) {
   if (Name.empty())
     return codegen::getExplicitRelocModel();
   auto Model = StringSwitch<std::optional<Reloc::Model>>(Name)
@@ -117,8 +116,6 @@ Expected<std::optional<Reloc::Model>> relocationModel(StringRef Name) {
     return failure("unknown relocation model '{}'", Name);
   return Model;
 }
-
-} // namespace
 
 TargetSpec chooseTarget(const TargetSpec &Flags, ArrayRef<std::string> RunLines,
                         StringRef TripleOfIR) {

@@ -5,10 +5,9 @@
 using namespace llvm;
 
 namespace mirfix {
-namespace {
 
 /// 'd' is a def, 'r' a use and 'i' a number.
-bool matches(const MachineInstr &MI, StringRef Pattern) {
+static bool matches(const MachineInstr &MI, StringRef Pattern) {
   return all_of(enumerate(Pattern), [&](auto Each) {
     const MachineOperand &MO = MI.getOperand(Each.index());
     return Each.value() == 'i'
@@ -17,7 +16,7 @@ bool matches(const MachineInstr &MI, StringRef Pattern) {
   });
 }
 
-bool isWellFormedPHI(const MachineInstr &MI) {
+static bool isWellFormedPHI(const MachineInstr &MI) {
   if (MI.getNumOperands() % 2 == 0 || !matches(MI, "d") ||
       !MI.getOperand(0).getReg().isVirtual())
     return false;
@@ -28,7 +27,7 @@ bool isWellFormedPHI(const MachineInstr &MI) {
   return true;
 }
 
-StringRef expectedForm(const MachineInstr &MI) {
+static StringRef expectedForm(const MachineInstr &MI) {
   if (MI.isCopy() && !matches(MI, "dr"))
     return "DEST = COPY SOURCE";
   if (MI.isInsertSubreg() && !matches(MI, "drri"))
@@ -44,8 +43,6 @@ StringRef expectedForm(const MachineInstr &MI) {
   }
   return {};
 }
-
-} // namespace
 
 std::string checkShape(const MachineInstr &MI, const TargetInstrInfo &TII,
                        bool IsLog) {

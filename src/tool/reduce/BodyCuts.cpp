@@ -8,10 +8,9 @@
 using namespace llvm;
 
 namespace mirfix {
-namespace {
 
 /// With the comma that parts it from a neighbour. A list goes with its last.
-Splice withoutItem(const StatementText &Line, size_t Index) {
+static Splice withoutItem(const StatementText &Line, size_t Index) {
   ArrayRef<StringRef> Items = Line.Items;
   if (Index + 1 != Items.size())
     return {between(Items[Index].begin(), Items[Index + 1].begin())};
@@ -22,7 +21,7 @@ Splice withoutItem(const StatementText &Line, size_t Index) {
               : Line.Lines};
 }
 
-std::optional<unsigned> blockNamedBy(StringRef Item) {
+static std::optional<unsigned> blockNamedBy(StringRef Item) {
   unsigned Id = 0;
   if (!Item.consume_front("%bb.") || Item.consumeInteger(10, Id))
     return std::nullopt;
@@ -31,8 +30,8 @@ std::optional<unsigned> blockNamedBy(StringRef Item) {
 
 /// Removes what leads from \p From to the block \p To, or the converse in a
 /// PHI.
-void addUnlinking(Cut &Splices, const BlockText &From, const BlockText &To,
-                  bool InPHIs) {
+static void addUnlinking(Cut &Splices, const BlockText &From,
+                         const BlockText &To, bool InPHIs) {
   for (const StatementText &Line : From.Statements)
     for (auto [Index, Item] : enumerate(Line.Items)) {
       bool IsPHI = Line.Opcode.ends_with("PHI");
@@ -47,8 +46,8 @@ void addUnlinking(Cut &Splices, const BlockText &From, const BlockText &To,
     }
 }
 
-void addRenaming(Cut &Splices, const FunctionOutline &Function,
-                 const std::map<unsigned, unsigned> &NewIds) {
+static void addRenaming(Cut &Splices, const FunctionOutline &Function,
+                        const std::map<unsigned, unsigned> &NewIds) {
   for (const Splice &Each :
        substituting(Function.Document, "[ %]bb\\.([0-9]+)"))
     if (unsigned Id = 0; to_integer(Each.Range, Id, 10) &&
@@ -57,8 +56,8 @@ void addRenaming(Cut &Splices, const FunctionOutline &Function,
 }
 
 /// Those it names, and the next in the layout.
-SmallSetVector<unsigned, 8> targetsOf(const FunctionOutline &Function,
-                                      const BlockText &Block) {
+static SmallSetVector<unsigned, 8> targetsOf(const FunctionOutline &Function,
+                                             const BlockText &Block) {
   SmallSetVector<unsigned, 8> Targets;
   for (const Statement &Line : Block.Statements)
     for (StringRef Item : Line.Items)
@@ -71,7 +70,7 @@ SmallSetVector<unsigned, 8> targetsOf(const FunctionOutline &Function,
 
 /// The registers that an instruction writes and that may be read, without
 /// flags.
-SmallVector<StringRef> resultsOf(const Statement &Instr) {
+static SmallVector<StringRef> resultsOf(const Statement &Instr) {
   SmallVector<StringRef> Results;
   for (auto [Index, Item] : enumerate(Instr.Items)) {
     StringRef Name = Item;
@@ -89,7 +88,7 @@ SmallVector<StringRef> resultsOf(const Statement &Instr) {
 
 /// LLVM's verifier counts operands, but would take the next one for a missing
 /// one, unless only registers follow. It lets inline assembly lose any.
-bool mayBeOptional(const Statement &Instr, size_t Index) {
+static bool mayBeOptional(const Statement &Instr, size_t Index) {
   auto IsRegister = [](StringRef Item) {
     while (takeOperandFlag(Item) != OperandFlag::NoFlag) {
     }
@@ -103,7 +102,8 @@ bool mayBeOptional(const Statement &Instr, size_t Index) {
          Operand.starts_with("implicit");
 }
 
-Splice addingLiveIns(const BlockText &Block, SmallVector<StringRef> Names) {
+static Splice addingLiveIns(const BlockText &Block,
+                            SmallVector<StringRef> Names) {
   if (const Statement *List = Block.find(Statement::LiveIns)) {
     erase_if(Names,
              [&](StringRef Name) { return is_contained(List->Items, Name); });
@@ -114,8 +114,6 @@ Splice addingLiveIns(const BlockText &Block, SmallVector<StringRef> Names) {
   return {(Above ? *Above : Block.Label).Lines.take_back(0),
           formatted("    liveins: {}\n", join(Names, ", "))};
 }
-
-} // namespace
 
 void cutBlocks(const Outline &Case, CutList &Cuts) {
   for (const FunctionOutline &Function : Case.Functions)

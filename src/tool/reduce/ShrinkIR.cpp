@@ -17,7 +17,6 @@
 using namespace llvm;
 
 namespace mirfix {
-namespace {
 
 /// The passes that make the MIR smaller. Those that rewrite operands take most
 /// of the time, and only pay if the IR itself is the test.
@@ -30,7 +29,7 @@ constexpr const char *OnlyRemoving =
     "instructions,attributes,module-data";
 
 /// Ends its worker with the completed goal, as soon as the fault shows.
-Error watchCompile(StringRef IR, IRGoal Goal) {
+static Error watchCompile(StringRef IR, IRGoal Goal) {
   Expected<LlcOptions> Read = adoptOptions(Goal.Options);
   if (!Read)
     return Read.takeError();
@@ -61,7 +60,7 @@ Error watchCompile(StringRef IR, IRGoal Goal) {
       .takeError();
 }
 
-bool showsFault(StringRef IR, IRGoal Goal) {
+static bool showsFault(StringRef IR, IRGoal Goal) {
   if (Goal.IsInProcess)
     return locateFault(IR, Goal);
   Trial WithLlc{Goal.Wanted, CaseKind::IR, Goal.Folder, Goal.Seconds};
@@ -70,7 +69,8 @@ bool showsFault(StringRef IR, IRGoal Goal) {
 }
 
 /// The module as text, from the smallest form to the whole.
-Expected<std::vector<std::string>> formsOf(StringRef IR, StringRef Name) {
+static Expected<std::vector<std::string>> formsOf(StringRef IR,
+                                                  StringRef Name) {
   LLVMContext Context;
   SMDiagnostic Complaint;
   std::unique_ptr<Module> M =
@@ -86,8 +86,6 @@ Expected<std::vector<std::string>> formsOf(StringRef IR, StringRef Name) {
   return std::vector{sliceIR(Stripped, {Operand}, ""),
                      sliceIR(Whole, {Operand}, ""), Stripped, Whole};
 }
-
-} // namespace
 
 bool locateFault(StringRef IR, IRGoal &Goal) {
   auto Ended = runWorker(

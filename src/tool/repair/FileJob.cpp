@@ -9,11 +9,10 @@
 using namespace llvm;
 
 namespace mirfix {
-namespace {
 
 /// A repair that leaves no error says what llc still has against its output.
-void verifyOutput(const InputFile &File, bool IsTooLarge,
-                  const CheckOptions &Rules, FileResult &Result) {
+static void verifyOutput(const InputFile &File, bool IsTooLarge,
+                         const CheckOptions &Rules, FileResult &Result) {
   FileReport &Report = Result.Report;
   if (!Report.Problems.empty() ||
       any_of(Report.Findings, std::mem_fn(&Diagnostic::isOpenError)))
@@ -46,7 +45,8 @@ void verifyOutput(const InputFile &File, bool IsTooLarge,
   }
 }
 
-FileResult processForTarget(InputFile &File, const FileOptions &Options) {
+static FileResult processForTarget(InputFile &File,
+                                   const FileOptions &Options) {
   FileResult Result;
   FileReport &Report = Result.Report;
   StringRef Path = Report.Path = File.Text.path();
@@ -81,8 +81,6 @@ FileResult processForTarget(InputFile &File, const FileOptions &Options) {
     verifyOutput(File, IsTooLarge, Options.Rules, Result);
   return Result;
 }
-
-} // namespace
 
 FileResult processFile(Expected<Source> Text, StringRef Path,
                        const FileOptions &Options) {

@@ -129,9 +129,7 @@ LlcAnswer readAsLlc(StringRef Text, const TargetSpec &Target) {
   return {Said[0].Message.str(), Said[0].Function.str(), {}};
 }
 
-namespace {
-
-bool isAboutLiveness(StringRef Message) {
+static bool isAboutLiveness(StringRef Message) {
   for (StringRef Words : {"undef", "kill", "live", "without a def", "dominate",
                           "PHI", "successor", "register defs"})
     if (Message.contains_insensitive(Words))
@@ -140,8 +138,8 @@ bool isAboutLiveness(StringRef Message) {
 }
 
 /// Whether a finding in the function is about the same block and register.
-bool covers(const Finding &Found, const Complaint &Said,
-            const LoadedFunction &Loaded, Loader &Functions) {
+static bool covers(const Finding &Found, const Complaint &Said,
+                   const LoadedFunction &Loaded, Loader &Functions) {
   auto IsThere = [&](Site Where) {
     return Where.Block < Loaded.Origin.BlockIds.size() &&
            Loaded.Origin.BlockIds[Where.Block] == Said.Block;
@@ -160,7 +158,7 @@ bool covers(const Finding &Found, const Complaint &Said,
           any_of(split(Found.Register, ", "), IsNamed));
 }
 
-Diagnostic quote(const Source &Log, const Complaint &Said) {
+static Diagnostic quote(const Source &Log, const Complaint &Said) {
   Diagnostic Quote;
   Quote.Rule = "verifier";
   Quote.Function = Said.Function;
@@ -180,8 +178,6 @@ Diagnostic quote(const Source &Log, const Complaint &Said) {
   Quote.Operands = Rest;
   return Quote;
 }
-
-} // namespace
 
 void quoteComplaints(InputFile &Log, const CheckOptions &Rules,
                      FileReport &Report) {

@@ -3,26 +3,26 @@
 #include "report/Reports.h"
 
 namespace mirfix {
-namespace {
 
 /// A place names its file only if that is not the one being reported.
-void writePlace(JsonWriter &Out, const Location &Where,
-                const FileReport &File) {
+static void writePlace(JsonWriter &Out, const Location &Where,
+                       const FileReport &File) {
   if (Where.Path != File.Path)
     Out.text("path", Where.Path);
   Out.attribute("line", Where.Line);
   Out.attribute("column", Where.Column);
 }
 
-void writeRemark(JsonWriter &Out, const Remark &Said, const FileReport &File) {
+static void writeRemark(JsonWriter &Out, const Remark &Said,
+                        const FileReport &File) {
   writePlace(Out, Said.Where, File);
   Out.text("message", Said.Message);
   if (Said.IsWarning)
     Out.attribute("severity", "warning");
 }
 
-void writeFinding(JsonWriter &Out, const Diagnostic &Found,
-                  const FileReport &File) {
+static void writeFinding(JsonWriter &Out, const Diagnostic &Found,
+                         const FileReport &File) {
   Out.attribute("rule", Found.Rule);
   Out.attribute("severity", nameOf(Found.Level));
   Out.attribute("repair", nameOf(Found.Trust));
@@ -56,13 +56,13 @@ void writeFinding(JsonWriter &Out, const Diagnostic &Found,
     Out.text("reduce", Found.Blame.Reduce);
 }
 
-void writeReads(JsonWriter &Out, const ReadCounts &Reads) {
+static void writeReads(JsonWriter &Out, const ReadCounts &Reads) {
   Out.attribute("same", Reads.Same);
   Out.attribute("changed", Reads.Changed);
   Out.attribute("unknown", Reads.Unknown);
 }
 
-void writeTotals(JsonWriter &Out, const Report &Findings) {
+static void writeTotals(JsonWriter &Out, const Report &Findings) {
   Totals Sum(Findings);
   Out.attribute("files", Sum.Files);
   Out.attribute("checked", Sum.Functions);
@@ -82,8 +82,6 @@ void writeTotals(JsonWriter &Out, const Report &Findings) {
       writeReads(Out, Each.Reads);
     });
 }
-
-} // namespace
 
 void writeFileStatus(JsonWriter &Out, const FileReport &File) {
   Out.text("path", File.Path);

@@ -7,14 +7,13 @@
 using Colors = llvm::raw_ostream::Colors;
 
 namespace mirfix {
-namespace {
 
-std::string shownPath(StringRef Path) {
+static std::string shownPath(StringRef Path) {
   return Path == "-" ? "<stdin>" : printable(Path);
 }
 
 /// Blanks as wide as the text, with its tabs.
-std::string blanksFor(StringRef Text) {
+static std::string blanksFor(StringRef Text) {
   auto Blanks = [](StringRef Piece) {
     int Width = llvm::sys::unicode::columnWidthUTF8(Piece);
     return std::string(Width < 0 ? Piece.size() : Width, ' ');
@@ -22,7 +21,7 @@ std::string blanksFor(StringRef Text) {
   return llvm::join(llvm::map_range(llvm::split(Text, '\t'), Blanks), "\t");
 }
 
-void writeSnippet(raw_ostream &Out, const Location &Where) {
+static void writeSnippet(raw_ostream &Out, const Location &Where) {
   StringRef Line = Where.SourceLine;
   if (Line.trim().empty() || Line.contains('\0'))
     return;
@@ -44,7 +43,7 @@ void writeSnippet(raw_ostream &Out, const Location &Where) {
   Out.resetColor() << '\n';
 }
 
-void writeLine(raw_ostream &Out, StringRef Kind, const Remark &Said) {
+static void writeLine(raw_ostream &Out, StringRef Kind, const Remark &Said) {
   Out.changeColor(Colors::SAVEDCOLOR, /*Bold=*/true)
       << shownPath(Said.Where.Path) << lineAndColumn(Said.Where) << ": ";
   Out.changeColor(Kind == "error"     ? Colors::RED
@@ -59,12 +58,13 @@ void writeLine(raw_ostream &Out, StringRef Kind, const Remark &Said) {
   Out.resetColor() << '\n';
 }
 
-void writeWithSnippet(raw_ostream &Out, StringRef Kind, const Remark &Said) {
+static void writeWithSnippet(raw_ostream &Out, StringRef Kind,
+                             const Remark &Said) {
   writeLine(Out, Kind, Said);
   writeSnippet(Out, Said.Where);
 }
 
-void writeFinding(raw_ostream &Out, const Diagnostic &Found) {
+static void writeFinding(raw_ostream &Out, const Diagnostic &Found) {
   writeWithSnippet(
       Out, nameOf(Found.Level),
       {placeOf(Found), formatted("{} [{}]", Found.Message, Found.Rule)});
@@ -78,7 +78,7 @@ void writeFinding(raw_ostream &Out, const Diagnostic &Found) {
 }
 
 /// For the first error, or else the first warning.
-void writeReduceCommand(raw_ostream &Out, const Report &Findings) {
+static void writeReduceCommand(raw_ostream &Out, const Report &Findings) {
   for (Severity Level : {Severity::Error, Severity::Warning})
     for (const FileReport &File : Findings.Files)
       for (const Diagnostic &Found : File.Findings)
@@ -88,8 +88,6 @@ void writeReduceCommand(raw_ostream &Out, const Report &Findings) {
           return;
         }
 }
-
-} // namespace
 
 void writeProblems(raw_ostream &Out, ArrayRef<FileReport> Files) {
   for (const Remark &Problem : distinctProblems(Files))

@@ -3,15 +3,14 @@
 #include "source/Scalars.h"
 
 namespace mirfix {
-namespace {
 
-bool endsOperand(StringRef Rest) {
+static bool endsOperand(StringRef Rest) {
   return Rest.empty() || StringRef(",;: \t\r\n{").contains(Rest[0]);
 }
 
 /// A log does not list the names, so one ends where llc's own punctuation
 /// starts.
-bool endsNameInLog(StringRef Rest) {
+static bool endsNameInLog(StringRef Rest) {
   for (StringRef Separator :
        {", ", " :: ", " + ", " - ", "; ", " {\n", " {\r", "\r", "\n"})
     if (Rest.starts_with(Separator))
@@ -20,7 +19,7 @@ bool endsNameInLog(StringRef Rest) {
 }
 
 /// \p Rest follows "%stack.". Returns what follows the name.
-StringRef skipStackName(StringRef Rest, const NameSyntax &Function) {
+static StringRef skipStackName(StringRef Rest, const NameSyntax &Function) {
   unsigned Id = 0;
   if (Rest.consumeInteger(10, Id) || !Rest.consume_front("."))
     return Rest;
@@ -34,7 +33,7 @@ StringRef skipStackName(StringRef Rest, const NameSyntax &Function) {
 }
 
 /// Of "<mcsymbol NAME>". A person quotes an odd name, and llc does not.
-size_t symbolLength(StringRef Text) {
+static size_t symbolLength(StringRef Text) {
   constexpr llvm::StringLiteral Quoted = "<mcsymbol \"";
   size_t At =
       Text.starts_with(Quoted) ? Text.find_first_of("\"\n", Quoted.size()) : 0;
@@ -43,8 +42,6 @@ size_t symbolLength(StringRef Text) {
       return At + 1;
   return 0;
 }
-
-} // namespace
 
 StringRef takeObjectHead(StringRef &Object, unsigned &Id) {
   StringRef Rest = Object.ltrim();

@@ -13,9 +13,8 @@
 namespace fs = llvm::sys::fs;
 
 namespace mirfix {
-namespace {
 
-std::error_code writeAll(llvm::raw_fd_ostream &Stream, StringRef Text) {
+static std::error_code writeAll(llvm::raw_fd_ostream &Stream, StringRef Text) {
   Stream << Text;
   Stream.flush();
   std::error_code Code = Stream.error();
@@ -24,15 +23,15 @@ std::error_code writeAll(llvm::raw_fd_ostream &Stream, StringRef Text) {
 }
 
 /// Such as /dev/fd/3, which is /proc/PID/fd/3.
-bool isDescriptor(const std::filesystem::path &Path) {
+static bool isDescriptor(const std::filesystem::path &Path) {
   std::string Folder = resolvedPath(Path.parent_path().string(), ".");
   return Folder.starts_with("/proc/") && Folder.ends_with("/fd");
 }
 
 /// Where a chain of links ends, whether or not a file is there. A descriptor
 /// ends it too: whoever opened that file goes on writing to it.
-std::filesystem::path followLinks(std::filesystem::path Path,
-                                  std::error_code &Code) {
+static std::filesystem::path followLinks(std::filesystem::path Path,
+                                         std::error_code &Code) {
   constexpr unsigned MaxLinks = 40;
   std::error_code Ignored;
   for (unsigned Count = 0;
@@ -45,14 +44,14 @@ std::filesystem::path followLinks(std::filesystem::path Path,
 }
 
 /// Only root may give a file away, but anyone may choose among their groups.
-std::error_code inherit(int Descriptor, const fs::file_status &Old) {
+static std::error_code inherit(int Descriptor, const fs::file_status &Old) {
   if (fs::changeFileOwnership(Descriptor, Old.getUser(), Old.getGroup()))
     std::ignore = fs::changeFileOwnership(Descriptor, -1, Old.getGroup());
   return fs::setPermissions(Descriptor, Old.permissions());
 }
 
-std::error_code replace(const std::filesystem::path &Real, StringRef Text,
-                        const fs::file_status &Old) {
+static std::error_code replace(const std::filesystem::path &Real,
+                               StringRef Text, const fs::file_status &Old) {
   std::error_code Code, Ignored;
   if (fs::exists(Old))
     Code = fs::access(Real.string(), fs::AccessMode::Write);
@@ -79,7 +78,7 @@ std::error_code replace(const std::filesystem::path &Real, StringRef Text,
   return Code;
 }
 
-std::error_code writeTo(StringRef Path, StringRef Text) {
+static std::error_code writeTo(StringRef Path, StringRef Text) {
   auto Write = [&](raw_ostream &Out) { Out << Text; };
   if (Path == "-")
     return writeStream(STDOUT_FILENO, Write);
@@ -101,8 +100,6 @@ std::error_code writeTo(StringRef Path, StringRef Text) {
   llvm::raw_fd_ostream Stream(Path, Code, fs::OF_Append);
   return Code ? Code : writeAll(Stream, Text);
 }
-
-} // namespace
 
 bool namesDescriptor(StringRef Path) {
   std::error_code Ignored;

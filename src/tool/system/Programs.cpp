@@ -13,9 +13,9 @@
 #include <unistd.h>
 
 namespace mirfix {
-namespace {
 
-[[noreturn]] void become(ArrayRef<std::string> Words, int Pipe, int Parent) {
+[[noreturn]] static void become(ArrayRef<std::string> Words, int Pipe,
+                                int Parent) {
   setpgid(0, 0);
   dieWith(Parent);
   HeldSignals::release();
@@ -33,7 +33,7 @@ namespace {
 }
 
 /// Waits briefly for output. Returns false once the pipe is closed.
-bool collect(int Pipe, std::string &Printed) {
+static bool collect(int Pipe, std::string &Printed) {
   pollfd Waiting{Pipe, POLLIN, 0};
   if (poll(&Waiting, 1, /*timeout=*/100) <= 0)
     return true;
@@ -42,8 +42,6 @@ bool collect(int Pipe, std::string &Printed) {
   Printed.append(Chunk, std::max<ssize_t>(Size, 0));
   return Size > 0;
 }
-
-} // namespace
 
 ProgramResult runProgram(ArrayRef<std::string> Words, unsigned Seconds,
                          llvm::function_ref<bool()> GoesOn) {
