@@ -3,7 +3,6 @@
 #include "blame/PipelineCheck.h"
 #include "repair/FileJob.h"
 #include "system/Programs.h"
-#include "system/Scratch.h"
 
 #include "llvm/Support/Program.h"
 

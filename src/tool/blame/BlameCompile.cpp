@@ -2,7 +2,6 @@
 
 #include "blame/Pipeline.h"
 #include "blame/PipelineCheck.h"
-#include "blame/Reproduce.h"
 #include "system/Progress.h"
 
 #include "llvm/IR/Module.h"

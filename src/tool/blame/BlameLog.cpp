@@ -1,6 +1,6 @@
 // Blame from a log: each function's dumps, in order.
 
-#include "blame/Reproduce.h"
+#include "blame/Explain.h"
 #include "repair/Verifier.h"
 #include "system/Progress.h"
 #include "watch/Watcher.h"

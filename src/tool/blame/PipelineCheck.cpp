@@ -1,6 +1,5 @@
 #include "blame/PipelineCheck.h"
 
-#include "blame/Reproduce.h"
 #include "ir/IRExcerpt.h"
 #include "support/Compat.h"
 

@@ -1,11 +1,13 @@
 // Blame for many files at once.
 
-#include "blame/Reproduce.h"
+#include "blame/Explain.h"
 #include "repair/FileJob.h"
 #include "source/InputKind.h"
+#include "support/Format.h"
 #include "system/Output.h"
 #include "system/Progress.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 

@@ -1,5 +1,6 @@
-#include "blame/Reproduce.h"
+// The commands that show a finding again, ready for a shell.
 
+#include "blame/Explain.h"
 #include "support/Format.h"
 #include "system/Output.h"
 

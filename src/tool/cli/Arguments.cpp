@@ -1,6 +1,7 @@
 #include "cli/Invocation.h"
 #include "report/Reports.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <CLI/CLI.hpp>

@@ -4,12 +4,15 @@
 #include "reduce/Reduce.h"
 #include "reduce/ShrinkIR.h"
 #include "report/Reports.h"
+#include "support/Format.h"
 #include "system/Output.h"
 #include "system/Programs.h"
-#include "system/Scratch.h"
 #include "system/Signals.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+
+#include <unistd.h>
 
 namespace mirfix {
 namespace {

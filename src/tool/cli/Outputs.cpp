@@ -1,7 +1,10 @@
 // Keeps a slip on the command line from destroying a file.
 
 #include "cli/Invocation.h"
+#include "source/Documents.h"
 #include "source/InputKind.h"
+#include "source/Lines.h"
+#include "support/Format.h"
 #include "system/Output.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -79,60 +82,57 @@ std::vector<std::string> inputsOf(const Invocation &Asked) {
 }
 
 struct Guard {
-  Error check(StringRef Path, ArrayRef<StringRef> Kinds);
-  Error checkRepair();
-  Error checkDumps();
+  Error check(StringRef Path, ArrayRef<StringRef> Kinds) {
+    std::string File = fileBehind(Path, "/dev/stdout");
+    if (!fs::is_regular_file(File))
+      return Error::success();
+    bool Appends = namesDescriptor(File);
+    if (Asked.Command == Invocation::Repair && !Appends &&
+        idOf(Asked.Paths[0]) == idOf(File))
+      return Error::success();
+    if (Inputs.empty())
+      for (const std::string &Input : inputsOf(Asked))
+        Inputs.insert(idOf(Input));
+    if (Inputs.contains(idOf(File)))
+      return failure(
+          "{} is an input, so it was not written; name another output", File);
+    if (StringRef Kind = Appends ? "" : kindOf(File);
+        !Kind.empty() && !is_contained(Kinds, Kind))
+      return failure("{} was not written, because it holds {}, not {}; name "
+                     "another output, or delete it first",
+                     File, Kind, Kinds[0]);
+    return Error::success();
+  }
+
+  Error checkRepair() {
+    for (const std::string &Path : Asked.Paths)
+      if (Asked.InPlace && namesDescriptor(Path))
+        return failure("-i needs a file, not the stream {}", Path);
+    if (Asked.InPlace || Asked.Output == "-" || !fs::exists(Asked.Output))
+      return check(Asked.Output, {});
+    // A repaired log is a log. A pipe cannot be asked what it holds.
+    std::string Input = fileBehind(Asked.Paths[0], "/dev/stdin");
+    if (!fs::is_regular_file(Input))
+      return check(Asked.Output, {MIR, Log});
+    return check(Asked.Output, kindOf(Input) == Log ? Log : MIR);
+  }
+
+  /// Which dumps will be saved is not known yet, so this takes all that may be.
+  Error checkDumps() {
+    llvm::Regex Name(R"(^[-_[:alnum:]]*\.[-_[:alnum:]]+\.(before|after)\.)");
+    for (const InputPath &File :
+         expandPaths(Asked.DumpFolder, {".mir", ".log"}))
+      if (File.IsInFolder && Name.match(llvm::sys::path::filename(File.Path)))
+        if (Error Refusal =
+                check(File.Path, File.Path.ends_with(".mir") ? MIR : Log))
+          return Refusal;
+    return Error::success();
+  }
 
   const Invocation &Asked;
   /// Listed only once an output turns out to exist.
   std::set<fs::UniqueID> Inputs = {};
 };
-
-Error Guard::check(StringRef Path, ArrayRef<StringRef> Kinds) {
-  std::string File = fileBehind(Path, "/dev/stdout");
-  if (!fs::is_regular_file(File))
-    return Error::success();
-  bool Appends = namesDescriptor(File);
-  if (Asked.Command == Invocation::Repair && !Appends &&
-      idOf(Asked.Paths[0]) == idOf(File))
-    return Error::success();
-  if (Inputs.empty())
-    for (const std::string &Input : inputsOf(Asked))
-      Inputs.insert(idOf(Input));
-  if (Inputs.contains(idOf(File)))
-    return failure("{} is an input, so it was not written; name another output",
-                   File);
-  if (StringRef Kind = Appends ? "" : kindOf(File);
-      !Kind.empty() && !is_contained(Kinds, Kind))
-    return failure("{} was not written, because it holds {}, not {}; name "
-                   "another output, or delete it first",
-                   File, Kind, Kinds[0]);
-  return Error::success();
-}
-
-Error Guard::checkRepair() {
-  for (const std::string &Path : Asked.Paths)
-    if (Asked.InPlace && namesDescriptor(Path))
-      return failure("-i needs a file, not the stream {}", Path);
-  if (Asked.InPlace || Asked.Output == "-" || !fs::exists(Asked.Output))
-    return check(Asked.Output, {});
-  // A repaired log is a log. A pipe cannot be asked what it holds.
-  std::string Input = fileBehind(Asked.Paths[0], "/dev/stdin");
-  if (!fs::is_regular_file(Input))
-    return check(Asked.Output, {MIR, Log});
-  return check(Asked.Output, kindOf(Input) == Log ? Log : MIR);
-}
-
-/// Which dumps will be saved is not known yet, so this takes all that may be.
-Error Guard::checkDumps() {
-  llvm::Regex Name(R"(^[-_[:alnum:]]*\.[-_[:alnum:]]+\.(before|after)\.)");
-  for (const InputPath &File : expandPaths(Asked.DumpFolder, {".mir", ".log"}))
-    if (File.IsInFolder && Name.match(llvm::sys::path::filename(File.Path)))
-      if (Error Refusal =
-              check(File.Path, File.Path.ends_with(".mir") ? MIR : Log))
-        return Refusal;
-  return Error::success();
-}
 
 } // namespace
 

@@ -2,7 +2,10 @@
 
 #include "report/Baseline.h"
 #include "report/Reports.h"
+#include "support/Format.h"
 #include "system/Output.h"
+
+#include <unistd.h>
 
 namespace mirfix {
 

@@ -2,6 +2,7 @@
 
 #include "check/Checker.h"
 #include "locate/Describer.h"
+#include "mir/InputFile.h"
 #include "repair/FileJob.h"
 
 using namespace llvm;
@@ -29,8 +30,9 @@ public:
       : Facts(Facts), Fx(Facts.effects()), Regs(Facts.units()), Places(Places),
         Followed(Followed), FollowedUnits(Regs.of(Followed)),
         ShowsSteps(ShowsSteps),
-        IsTracked(Fx.function().getRegInfo().tracksLiveness()),
-        Needs(Fx, IsTracked ? &Facts.declared() : nullptr,
+        Needs(Fx,
+              Fx.function().getRegInfo().tracksLiveness() ? &Facts.declared()
+                                                          : nullptr,
               Followed.isPhysical() ? Liveness::PhysicalOnly
                                     : Liveness::WithVirtual) {}
 
@@ -175,16 +177,14 @@ private:
   Register Followed;
   UnitList FollowedUnits;
   bool ShowsSteps;
-  bool IsTracked;
   Liveness Needs;
   std::map<UnitList, Names> Spelled;
 };
 
 LiveReport readLiveSets(StringRef Path, const TargetSpec &Target,
                         const LiveOptions &Options) {
-  LiveReport Result;
+  LiveReport Result{{Path.str()}, {}};
   FileReport &Report = Result.File;
-  Report.Path = Path;
   auto File = InputFile::open(Path, Target, Report.Problems);
   if (!File)
     return Result;

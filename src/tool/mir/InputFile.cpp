@@ -66,22 +66,20 @@ std::optional<LoadedFunction> InputFile::load(const FunctionDocument &Document,
           {Loaded.Name, First.Message, Text.locate(First.Where), true});
     return std::nullopt;
   }
-  if (Docs.IsLog && Loaded.MF->empty()) {
-    Report.Skipped.push_back({Loaded.Name, "its dump has no block",
-                              Text.locate(Loaded.NameText), false});
+  auto Skip = [&](const char *Reason) {
+    Report.Skipped.push_back(
+        {Loaded.Name, Reason, Text.locate(Loaded.NameText)});
     return std::nullopt;
-  }
+  };
+  if (Docs.IsLog && Loaded.MF->empty())
+    return Skip("its dump has no block");
   if (Loaded.Note)
     Report.Notes.push_back(Text.locate(*Loaded.Note));
-  if (!TakeUntracked && !Loaded.MF->getRegInfo().tracksLiveness()) {
-    Report.Skipped.push_back(
-        {Loaded.Name,
-         Docs.IsLog ? "it does not track liveness"
+  if (!TakeUntracked && !Loaded.MF->getRegInfo().tracksLiveness())
+    return Skip(Docs.IsLog
+                    ? "it does not track liveness"
                     : "it lacks 'tracksRegLiveness: true'; --infer-liveness "
-                      "adds that and the live-in lists",
-         Text.locate(Loaded.NameText), false});
-    return std::nullopt;
-  }
+                      "adds that and the live-in lists");
   ++Report.Checked;
   setActivity("checking the function '" + Loaded.Name + "'");
   return Loaded;

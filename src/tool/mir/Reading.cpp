@@ -4,13 +4,6 @@ using namespace llvm;
 
 namespace mirfix {
 
-Reading::Reading(FileState &File, MachineFunction &MF, const FunctionText &Text,
-                 LoadedFunction &Result)
-    : File(File), MF(MF), TII(*MF.getSubtarget().getInstrInfo()),
-      TRI(*MF.getSubtarget().getRegisterInfo()), Text(Text), Result(Result),
-      Parser(MF, File.Buffers, File.Slots, *File.Shared->Names),
-      IsLog(File.Docs->IsLog) {}
-
 Reading::~Reading() {
   // The function frees the blocks that it holds.
   for (auto [Id, Mention] : UndefinedBlocks)

@@ -63,7 +63,8 @@ public:
   static constexpr unsigned MaxEntries = 1U << 20;
 
   Reading(FileState &File, MachineFunction &MF, const FunctionText &Text,
-          LoadedFunction &Result);
+          LoadedFunction &Result)
+      : File(File), MF(MF), Text(Text), Result(Result) {}
   ~Reading();
 
   /// Records a problem, and returns false.
@@ -110,12 +111,13 @@ public:
 
   FileState &File;
   MachineFunction &MF;
-  const llvm::TargetInstrInfo &TII;
-  const llvm::TargetRegisterInfo &TRI;
+  const llvm::TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
+  const llvm::TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
   const FunctionText &Text;
   LoadedFunction &Result;
-  llvm::PerFunctionMIParsingState Parser;
-  bool IsLog;
+  llvm::PerFunctionMIParsingState Parser{MF, File.Buffers, File.Slots,
+                                         *File.Shared->Names};
+  bool IsLog = File.Docs->IsLog;
 
   /// Where each block was first mentioned, until its label is seen.
   llvm::DenseMap<unsigned, StringRef> UndefinedBlocks;

@@ -2,7 +2,8 @@
 
 #include "reduce/Cuts.h"
 #include "reduce/ShrinkIR.h"
-#include "system/Scratch.h"
+#include "support/Format.h"
+#include "system/Paths.h"
 
 #include <sys/resource.h>
 

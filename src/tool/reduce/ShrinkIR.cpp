@@ -1,7 +1,7 @@
 #include "reduce/ShrinkIR.h"
 
+#include "blame/Explain.h"
 #include "blame/Pipeline.h"
-#include "blame/Reproduce.h"
 #include "ir/IRExcerpt.h"
 #include "system/Output.h"
 #include "system/Programs.h"

@@ -1,7 +1,8 @@
 // From the user's input to one fault, and the code and the options that show
 // it.
 
-#include "blame/Reproduce.h"
+#include "blame/Explain.h"
+#include "mir/InputFile.h"
 #include "reduce/Reduce.h"
 #include "repair/FileJob.h"
 #include "report/Reports.h"
@@ -48,9 +49,7 @@ std::vector<std::string> llcWords(const TargetSpec &Target, char OptLevel,
 
 Start fromMIR(const Source &Text, const ReduceRequest &Request) {
   const BlameOptions &Given = Request.Options;
-  FileOptions Checking;
-  Checking.Target = Given.Target;
-  Checking.Rules = Given.Rules;
+  FileOptions Checking{Given.Rules, Given.Target, {}};
   auto Copy = [&] { return Source(Text.path(), Text.text()); };
   Start Result =
       choose(processFile(Copy(), Text.path(), Checking).Report, Request);

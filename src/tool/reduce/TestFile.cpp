@@ -1,6 +1,6 @@
 // From a reduced case to a lit test in LLVM's style.
 
-#include "blame/Reproduce.h"
+#include "blame/Explain.h"
 #include "reduce/Case.h"
 #include "reduce/Trial.h"
 #include "report/Reports.h"

@@ -1,6 +1,6 @@
 #include "reduce/Trial.h"
 
-#include "blame/Reproduce.h"
+#include "blame/Explain.h"
 #include "log/Log.h"
 #include "reduce/Case.h"
 #include "repair/FileJob.h"
@@ -8,6 +8,8 @@
 #include "system/Programs.h"
 
 #include "llvm/Support/FileSystem.h"
+
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -38,8 +40,7 @@ public:
       if (!Read)
         return Read.takeError();
       Attempt Run(Plan, Options);
-      Run.Checking.Target = Read->Target;
-      Run.Checking.Rules = Plan.Goal.Rules;
+      Run.Checking = {Plan.Goal.Rules, Read->Target, {}};
       if (Error Failure = writeOutput(Run.Input, Code))
         return Failure;
       return (Run.*Step)();

@@ -1,6 +1,7 @@
 #include "repair/FileJob.h"
 
 #include "repair/LitTest.h"
+#include "repair/Repairer.h"
 #include "repair/Verifier.h"
 #include "system/Progress.h"
 

@@ -2,7 +2,8 @@
 
 #pragma once
 
-#include "repair/Repairer.h"
+#include "repair/Options.h"
+#include "report/Report.h"
 #include "system/Paths.h"
 #include "system/Workers.h"
 

@@ -30,4 +30,10 @@ bool isSourceFile(StringRef Path);
 constexpr llvm::StringLiteral DumpStart = "# Machine code for function ";
 constexpr llvm::StringLiteral DumpEnd = "# End machine code for function ";
 
+/// Skips the escape sequences at the front, in the forms of ECMA-48.
+StringRef skipEscapes(StringRef Text);
+
+/// Returns \p Line, or its copy in \p Storage without terminal escapes.
+StringRef withoutColours(StringRef Line, std::string &Storage);
+
 } // namespace mirfix

@@ -40,10 +40,4 @@ inline StringRef lineAround(StringRef Text, const char *At) {
                     End == StringRef::npos ? End : End + 1);
 }
 
-/// Skips the escape sequences at the front, in the forms of ECMA-48.
-StringRef skipEscapes(StringRef Text);
-
-/// Returns \p Line, or its copy in \p Storage without terminal escapes.
-StringRef withoutColours(StringRef Line, std::string &Storage);
-
 } // namespace mirfix

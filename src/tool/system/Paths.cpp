@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 #include <filesystem>
@@ -88,6 +89,21 @@ std::vector<InputPath> expandPaths(ArrayRef<std::string> Paths,
       Result.push_back({Path, false, toString(Files.takeError())});
   }
   return Result;
+}
+
+Error Scratch::create(StringRef Parent) {
+  llvm::SmallString<128> Made;
+  if (std::error_code Code = llvm::sys::fs::createUniqueDirectory(
+          Parent.empty() ? "mirfix" : Parent + "/job", Made))
+    return failure("cannot make a temporary folder ({}); set TMPDIR",
+                   Code.message());
+  Path = resolvedPath(Made, ".");
+  return Error::success();
+}
+
+Scratch::~Scratch() {
+  if (!Path.empty())
+    std::ignore = llvm::sys::fs::remove_directories(Path);
 }
 
 } // namespace mirfix

@@ -30,4 +30,20 @@ std::vector<InputPath> expandPaths(ArrayRef<std::string> Paths,
                                    ArrayRef<StringRef> Extensions,
                                    bool ResolveLinks = false);
 
+/// A temporary folder, which goes with all that it holds.
+class Scratch {
+public:
+  Scratch() = default;
+  Scratch(const Scratch &) = delete;
+  ~Scratch();
+
+  /// Below \p Parent if there is one, and else in the place for such folders.
+  Error create(StringRef Parent = "");
+
+  const std::string &path() const { return Path; }
+
+private:
+  std::string Path;
+};
+
 } // namespace mirfix
