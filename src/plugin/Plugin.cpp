@@ -4,6 +4,8 @@
 #include "blame/PipelineCheck.h"
 #include "report/Baseline.h"
 #include "report/Reports.h"
+#include "support/Format.h"
+#include "system/Archive.h"
 #include "system/Output.h"
 
 #include "llvm/IR/DiagnosticInfo.h"

@@ -6,7 +6,6 @@
 #include "llc/Targets.h"
 #include "mirfix/Check.h"
 #include "report/Report.h"
-#include "system/Workers.h"
 
 namespace mirfix {
 

@@ -3,6 +3,7 @@
 #include "blame/Pipeline.h"
 #include "blame/PipelineCheck.h"
 #include "system/Progress.h"
+#include "system/Workers.h"
 
 #include "llvm/IR/Module.h"
 #include "llvm/Target/TargetMachine.h"

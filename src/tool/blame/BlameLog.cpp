@@ -1,6 +1,7 @@
 // Blame from a log: each function's dumps, in order.
 
 #include "blame/Explain.h"
+#include "mir/InputFile.h"
 #include "repair/Verifier.h"
 #include "system/Progress.h"
 #include "watch/Watcher.h"

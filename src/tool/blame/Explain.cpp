@@ -4,6 +4,7 @@
 #include "system/Output.h"
 
 #include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 

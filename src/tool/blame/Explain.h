@@ -1,5 +1,5 @@
 // From the findings that a pass brought, and the dumps on both sides of it, to
-// a report. Pipelines and logs share it.
+// a report and the commands that show them again. Pipelines and logs share it.
 
 #pragma once
 
@@ -25,8 +25,6 @@ std::vector<Diagnostic> explain(const Attribution &Cause,
 /// Writes a dump into the folder, if there is one, and returns its name.
 std::string saveDump(StringRef Function, StringRef Pass, StringRef Suffix,
                      StringRef Text, StringRef Folder, FileReport &Report);
-
-// The commands that show a finding again, ready for a shell.
 
 /// \p Given, with what it leaves open taken from the input's own command.
 BlameOptions completed(BlameOptions Given, const LlcOptions &Own);

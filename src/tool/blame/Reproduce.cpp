@@ -80,12 +80,11 @@ static std::string llcCommand(const BlameOptions &Options,
                               const std::string &Last, StringRef Input,
                               StringRef Output) {
   static const std::string Llc = findLlc();
-  std::string Command = formatted("{} -O{}", Llc, Options.OptLevel);
-  for (const std::string &Word : Options.Target.arguments())
-    Command += " " + shellWord(Word);
-  for (const std::string &Word : Options.LLVMOptions)
-    Command += " " + shellWord(Word);
-  return formatted("{} {} {} -o {}", Command, shellWord(Last), shellPath(Input),
+  std::vector<std::string> Words = Options.Target.arguments();
+  append_range(Words, Options.LLVMOptions);
+  Words.push_back(Last);
+  return formatted("{} -O{} {} {} -o {}", Llc, Options.OptLevel,
+                   join(map_range(Words, shellWord), " "), shellPath(Input),
                    Output);
 }
 

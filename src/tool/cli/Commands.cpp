@@ -1,6 +1,6 @@
 // The steps of each command.
 
-#include "cli/Reporting.h"
+#include "cli/Invocation.h"
 #include "reduce/Reduce.h"
 #include "reduce/ShrinkIR.h"
 #include "report/Reports.h"

@@ -1,5 +1,6 @@
-#include "cli/Reporting.h"
+// How a command ends: what it prints, and its exit status.
 
+#include "cli/Invocation.h"
 #include "report/Baseline.h"
 #include "report/Reports.h"
 #include "support/Format.h"

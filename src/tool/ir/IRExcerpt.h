@@ -4,6 +4,7 @@
 #pragma once
 
 #include "ir/Scanner.h"
+#include "support/LLVM.h"
 
 namespace mirfix {
 

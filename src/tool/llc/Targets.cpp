@@ -101,22 +101,6 @@ static std::string featuresOf(const TargetSpec &Spec) {
   return Result.getString();
 }
 
-static Expected<std::optional<Reloc::Model>> relocationModel(StringRef Name) {
-  if (Name.empty())
-    return codegen::getExplicitRelocModel();
-  auto Model = StringSwitch<std::optional<Reloc::Model>>(Name)
-                   .Case("static", Reloc::Static)
-                   .Case("pic", Reloc::PIC_)
-                   .Case("dynamic-no-pic", Reloc::DynamicNoPIC)
-                   .Case("ropi", Reloc::ROPI)
-                   .Case("rwpi", Reloc::RWPI)
-                   .Case("ropi-rwpi", Reloc::ROPI_RWPI)
-                   .Default(std::nullopt);
-  if (!Model)
-    return failure("unknown relocation model '{}'", Name);
-  return Model;
-}
-
 TargetSpec chooseTarget(const TargetSpec &Flags, ArrayRef<std::string> RunLines,
                         StringRef TripleOfIR) {
   TargetSpec Given = overridden(givenToLLVM(), Flags);
@@ -143,9 +127,18 @@ createTargetMachine(const TargetSpec &Spec, char OptLevel) {
   Expected<const Target *> Found = findTarget(Spec, TT);
   if (!Found)
     return Found.takeError();
-  auto Model = relocationModel(Spec.RelocationModel);
-  if (!Model)
-    return Model.takeError();
+  auto Model = StringSwitch<std::optional<Reloc::Model>>(Spec.RelocationModel)
+                   .Case("static", Reloc::Static)
+                   .Case("pic", Reloc::PIC_)
+                   .Case("dynamic-no-pic", Reloc::DynamicNoPIC)
+                   .Case("ropi", Reloc::ROPI)
+                   .Case("rwpi", Reloc::RWPI)
+                   .Case("ropi-rwpi", Reloc::ROPI_RWPI)
+                   .Default(std::nullopt);
+  if (Spec.RelocationModel.empty())
+    Model = codegen::getExplicitRelocModel();
+  else if (!Model)
+    return failure("unknown relocation model '{}'", Spec.RelocationModel);
 
   if (!Spec.CPU.empty() || !Spec.Features.empty()) {
     std::unique_ptr<MCSubtargetInfo> Known(
@@ -163,7 +156,7 @@ createTargetMachine(const TargetSpec &Spec, char OptLevel) {
   if (!Spec.ABI.empty())
     Options.MCOptions.ABIName = Spec.ABI;
   std::unique_ptr<TargetMachine> TM((*Found)->createTargetMachine(
-      compat::triple(TT), cpuOf(Spec), featuresOf(Spec), Options, *Model,
+      compat::triple(TT), cpuOf(Spec), featuresOf(Spec), Options, Model,
       codegen::getExplicitCodeModel(), *CodeGenOpt::parseLevel(OptLevel)));
   if (!TM)
     return failure("LLVM has no code generator for '{}'", TT.str());

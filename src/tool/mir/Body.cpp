@@ -54,10 +54,12 @@ private:
       R.fail(Next.Text, "expected a label, such as 'bb.0:', before this");
     else if (Next.Kind == Statement::Instruction)
       readInstruction(Next);
-    else if (Next.Kind == Statement::BundleEnd)
-      closeBundle(Next);
-    else if (Next.Kind != Statement::Annotation)
+    else if (Next.Kind == Statement::Successors ||
+             Next.Kind == Statement::LiveIns)
       readList(Next);
+    else if (Next.Kind == Statement::BundleEnd &&
+             !std::exchange(OpenBundle, {}).data())
+      R.fail(Next.Text, "this '}}' closes no bundle");
 
     if (Next.OpensBundle && OpenBundle.data())
       R.fail(Next.Text, "a bundle cannot start inside another; close the one "
@@ -66,12 +68,6 @@ private:
       OpenBundle = Next.Text;
       BundleHasMember = Next.Kind == Statement::Instruction;
     }
-  }
-
-  void closeBundle(const Statement &Brace) {
-    if (!OpenBundle.data())
-      R.fail(Brace.Text, "this '}}' closes no bundle");
-    OpenBundle = {};
   }
 
   void closeBlock() {

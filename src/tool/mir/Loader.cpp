@@ -158,24 +158,18 @@ bool isCutShort(const Documents &Docs, const FunctionDocument &Document,
   return EndsInsideLine && (!MF || MF->back().empty());
 }
 
-void readFunction(FileState &File, const FunctionText &Text,
-                  StringRef LastInSSA, LoadedFunction &Result) {
+Error readFunction(FileState &File, const FunctionText &Text,
+                   StringRef LastInSSA, LoadedFunction &Result) {
   Function *F = functionFor(File, Result.Name);
-  if (!F) {
-    Result.Problems.push_back(
-        {Text.Name,
-         Result.Name.empty()
-             ? "the function has only a number, and the dump does not say "
-               "which; name it in the IR, as 'opt -passes=name-anon-globals' "
-               "does"
-             : formatted("the embedded IR has no function '{}'", Result.Name)});
-    return;
-  }
+  if (!F && Result.Name.empty())
+    return failure(
+        "the function has only a number, and the dump does not say which; name "
+        "it in the IR, as 'opt -passes=name-anon-globals' does");
+  if (!F)
+    return failure("the embedded IR has no function '{}'", Result.Name);
   if (!File.Prepared.contains(F)) {
-    if (Error Unknown = applyTarget(File.Spec, *File.TM, *F)) {
-      Result.Problems.push_back({Text.Name, toString(std::move(Unknown))});
-      return;
-    }
+    if (Error Unknown = applyTarget(File.Spec, *File.TM, *F))
+      return Unknown;
     dropUnknownFeatures(*File.TM, *F);
     File.Prepared.insert(F);
   }
@@ -189,6 +183,7 @@ void readFunction(FileState &File, const FunctionText &Text,
 
   Reading R(File, *Result.MF, Text, Result);
   readHeaderAndBody(R, LastInSSA);
+  return Error::success();
 }
 
 } // namespace
@@ -283,8 +278,8 @@ LoadedFunction Loader::load(const FunctionDocument &Document) {
   Result.Origin.TracksSubRegisters = File.Spec.SubRegLiveness;
   if (Text.Problem)
     Result.Problems.push_back(*Text.Problem);
-  else
-    readFunction(File, Text, Document.LastInSSA, Result);
+  else if (Error Failure = readFunction(File, Text, Document.LastInSSA, Result))
+    Result.Problems.push_back({Text.Name, toString(std::move(Failure))});
 
   if (!Result.Problems.empty())
     Result.MF.reset();

@@ -4,6 +4,8 @@
 #include "reduce/Cuts.h"
 #include "support/Format.h"
 
+#include "llvm/ADT/StringMap.h"
+
 using namespace llvm;
 
 namespace mirfix {

@@ -4,6 +4,7 @@
 
 #include "blame/Blame.h"
 #include "reduce/Trial.h"
+#include "system/Workers.h"
 
 namespace mirfix {
 

@@ -5,6 +5,7 @@
 #include "ir/IRExcerpt.h"
 #include "system/Output.h"
 #include "system/Programs.h"
+#include "system/Workers.h"
 #include "watch/Watcher.h"
 
 #include "llvm/IR/DebugInfo.h"

@@ -85,8 +85,7 @@ static FileResult processForTarget(InputFile &File,
 
 FileResult processFile(Expected<Source> Text, StringRef Path,
                        const FileOptions &Options) {
-  FileResult Result;
-  Result.Report.Path = Path;
+  FileResult Result{{Path.str()}, {}, {}};
   if (Text && Options.repairs() && Options.SparesFailingTests &&
       expectsFailure(scanDocuments(Text->text()))) {
     Result.Report.addNote(

@@ -5,6 +5,8 @@
 #include "repair/TargetQueries.h"
 #include "repair/Verifier.h"
 #include "rules/Inference.h"
+#include "support/Format.h"
+#include "values/Snapshot.h"
 
 using namespace llvm;
 

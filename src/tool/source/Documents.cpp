@@ -1,10 +1,11 @@
-// The YAML frame of a .mir file. Only its outline is read here: LLVM's YAML
-// parser would copy and check megabytes of IR and instructions.
+// The YAML frame and the RUN lines of a file. Only its outline is read here:
+// LLVM's YAML parser would copy and check megabytes of IR and instructions.
 
 #include "source/Documents.h"
 
 #include "source/InputKind.h"
 #include "source/Scalars.h"
+
 #include "llvm/ADT/StringMap.h"
 
 namespace mirfix {
