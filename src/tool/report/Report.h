@@ -152,10 +152,10 @@ struct FileReport {
     Notes.push_back({{Path}, std::move(Message)});
   }
 
-  void addUnchecked(const Location &Where, const std::string &Function,
+  void addUnchecked(const Location &Where, StringRef Function,
                     const std::vector<std::string> &Reasons) {
     for (const std::string &Reason : Reasons)
-      Unchecked.push_back({Where, "in '" + Function + "', " + Reason});
+      Unchecked.push_back({Where, ("in '" + Function + "', " + Reason).str()});
   }
 
   auto fields() {
