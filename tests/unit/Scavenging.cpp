@@ -77,10 +77,11 @@ private:
       // What only bookkeeping names is free, and so is a part that holds
       // nothing.
       auto HoldsNeededValue = [&](UnitIndex Unit) {
-        return IsNeeded(Unit) &&
-               RealReads.isNeeded(Unit, At, Facts.histories()) &&
-               (!Facts.units().tracksSubRegisters() ||
-                Facts.definedness().at(Unit, At).existsOnEveryPath());
+        if (!IsNeeded(Unit) || !RealReads.isNeeded(Unit, At, Facts.histories()))
+          return false;
+        Contents Held = Facts.definedness().at(Unit, At);
+        return Facts.units().tracksSubRegisters() ? Held.existsOnEveryPath()
+                                                  : Held.exists();
       };
       auto Describe = [&] {
         return formatted("{} in {} bb.{} at event {}", Facts.units().name(Reg),

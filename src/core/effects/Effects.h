@@ -11,6 +11,8 @@ class MachineDominatorTree;
 
 namespace mirfix {
 
+class ConditionNumbering;
+
 class Effects : public EventGraph {
 public:
   Effects(const MachineFunction &MF, const Provenance &Origin);

@@ -15,11 +15,15 @@ namespace {
 
 // LLVM shows these two lists only to subclasses.
 struct PassList : PMDataManager {
-  static auto &of(PMDataManager &Manager) { return Manager.*&PassList::PassVector; }
+  static auto &of(PMDataManager &Manager) {
+    return Manager.*&PassList::PassVector;
+  }
 };
 
 struct ManagerList : PMTopLevelManager {
-  static auto &of(PMTopLevelManager &Top) { return Top.*&ManagerList::PassManagers; }
+  static auto &of(PMTopLevelManager &Top) {
+    return Top.*&ManagerList::PassManagers;
+  }
 };
 
 class Probe : public FunctionPass {
@@ -31,7 +35,9 @@ public:
   }
 
   StringRef getPassName() const override { return "mirfix"; }
-  void getAnalysisUsage(AnalysisUsage &Usage) const override { Usage.setPreservesAll(); }
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.setPreservesAll();
+  }
   bool runOnFunction(Function &F) override {
     Action(F);
     return false;
@@ -44,9 +50,12 @@ private:
 /// llc stops around a pass without an argument by way of its neighbours.
 void boundByNeighbours(MutableArrayRef<PassBounds> Passes) {
   const std::vector<PassBounds> Named(Passes.begin(), Passes.end());
-  auto HasArgument = [](const PassBounds &Each) { return !Each.StopAfter.empty(); };
+  auto HasArgument = [](const PassBounds &Each) {
+    return !Each.StopAfter.empty();
+  };
   for (auto [Index, Each] : enumerate(Passes)) {
-    auto Previous = std::find_if(Named.rend() - Index, Named.rend(), HasArgument);
+    auto Previous =
+        std::find_if(Named.rend() - Index, Named.rend(), HasArgument);
     auto Next = std::find_if(Named.begin() + Index, Named.end(), HasArgument);
     if (!HasArgument(Each) && Previous != Named.rend() && Next != Named.end())
       Each = {Each.Name, Previous->StopAfter, Next->StopBefore};
@@ -65,17 +74,22 @@ public:
     // The probe of a module pass, such as the outliner, opens the next run of
     // function passes.
     auto ProbeLast = [&] {
-      if (unsigned Last = Hook.Passes.size(); TakesProbes && std::exchange(NumProbed, Last) != Last)
-        Probed.push_back(new Probe(Manager, [&Hook = Hook, Last](Function &F) { Hook.probe(F, Last); }));
+      if (unsigned Last = Hook.Passes.size();
+          TakesProbes && std::exchange(NumProbed, Last) != Last)
+        Probed.push_back(new Probe(Manager, [&Hook = Hook, Last](Function &F) {
+          Hook.probe(F, Last);
+        }));
     };
     ProbeLast();
     for (Pass *Each : PassList::of(Manager)) {
       if (PMDataManager *Inner = Each->getAsPMDataManager()) {
         visit(*Inner);
-      } else if (std::optional<std::string> Name = note(*Each); Name && TakesProbes) {
-        Probed.push_back(new Probe(Manager, [&Observer = Hook.Observer, Name](Function &F) {
-          Observer.passWillRun(*Name, F);
-        }));
+      } else if (std::optional<std::string> Name = note(*Each);
+                 Name && TakesProbes) {
+        Probed.push_back(
+            new Probe(Manager, [&Observer = Hook.Observer, Name](Function &F) {
+              Observer.passWillRun(*Name, F);
+            }));
       }
       Probed.push_back(Each);
       ProbeLast();
@@ -89,13 +103,15 @@ private:
   std::optional<std::string> note(Pass &P) {
     const AnalysisUsage &Usage = *Top.findAnalysisUsage(&P);
     const PassInfo *Info = Pass::lookupPassInfo(P.getPassID());
-    if (Usage.getPreservesAll() && ((Info && Info->isAnalysis()) || P.getPassName().ends_with("Printer")))
+    if (Usage.getPreservesAll() &&
+        ((Info && Info->isAnalysis()) || P.getPassName().ends_with("Printer")))
       return std::nullopt;
     PassBounds Bounds{P.getPassName().str(), {}, {}};
     if (Info) {
       StringRef Argument = Info->getPassArgument();
       unsigned Earlier = Runs[Argument]++;
-      Bounds = PassBounds::around(Earlier ? formatted("{},{}", Argument, Earlier) : Argument.str());
+      Bounds = PassBounds::around(
+          Earlier ? formatted("{},{}", Argument, Earlier) : Argument.str());
     }
     if (is_contained(Usage.getRequiredSet(), &MachineModuleInfoWrapperPass::ID))
       Hook.Passes.push_back(Bounds);
@@ -111,7 +127,8 @@ private:
 char PassHook::ID = 0;
 
 bool PassHook::doInitialization(Module &M) {
-  PMTopLevelManager &Top = *getResolver()->getPMDataManager().getTopLevelManager();
+  PMTopLevelManager &Top =
+      *getResolver()->getPMDataManager().getTopLevelManager();
   auto *Machine = getAnalysisIfAvailable<MachineModuleInfoWrapperPass>();
   if (!Machine || Top.findAnalysisPass(&ID) != this)
     return false;
@@ -138,8 +155,10 @@ void PassHook::probe(const Function &F, unsigned Position) {
   const MachineFunction *MF = MMI->getMachineFunction(F);
   if (!MF)
     Observer.functionIsFreed(F);
-  else if (!MF->empty() && !MF->getProperties().hasProperty(compat::Property::FailedISel))
-    Observer.passHasRun({*MF, *MMI, Passes[std::max(Position, 1U) - 1], Position});
+  else if (!MF->empty() &&
+           !MF->getProperties().hasProperty(compat::Property::FailedISel))
+    Observer.passHasRun(
+        {*MF, *MMI, Passes[std::max(Position, 1U) - 1], Position});
 }
 
 } // namespace mirfix

@@ -53,7 +53,8 @@ public:
 class PassHook : public llvm::ImmutablePass {
 public:
   static char ID;
-  explicit PassHook(PassObserver &Observer) : ImmutablePass(ID), Observer(Observer) {}
+  explicit PassHook(PassObserver &Observer)
+      : ImmutablePass(ID), Observer(Observer) {}
 
   bool doInitialization(llvm::Module &M) override;
   bool doFinalization(llvm::Module &) override;

@@ -47,7 +47,7 @@ PassResult Watcher::passHasRun(const MachineFunction &MF,
     return {};
   uint64_t Now = fingerprint(MF);
   SawChange = std::exchange(Fingerprint, Now) != Now;
- if (!SawChange)
+  if (!SawChange)
     return {};
   Analyses Facts(MF, Origin);
   const Effects &Fx = Facts.effects();
@@ -82,7 +82,8 @@ void Watcher::noteReads(const Effects &Fx, ArrayRef<Finding> Findings) {
       Suffered.insert(shapeAt(Fx, Read.Instr));
 }
 
-std::vector<Finding> Watcher::keepNew(const Effects &Fx, std::vector<Finding> Findings) {
+std::vector<Finding> Watcher::keepNew(const Effects &Fx,
+                                      std::vector<Finding> Findings) {
   std::map<std::string, Tally> Now;
   for (const Finding &Each : Findings)
     ++Now[Identity::of(Each).Register].Count;
@@ -93,7 +94,8 @@ std::vector<Finding> Watcher::keepNew(const Effects &Fx, std::vector<Finding> Fi
     Tally &Old = ByRegister[Key.Register];
     bool IsError = Each.Level == Severity::Error;
     Now[Key.Register].HasError |= IsError || Old.HasError;
-    bool IsMore = Old.Count < Now[Key.Register].Count || (IsError && !Old.HasError);
+    bool IsMore =
+        Old.Count < Now[Key.Register].Count || (IsError && !Old.HasError);
     if ((++Seen[Key] > Known[Key] && IsMore) || hurtsOtherReads(Fx, Each) ||
         Each.Rule == ChangedProducer.Name) {
       ++Old.Count;
@@ -101,7 +103,8 @@ std::vector<Finding> Watcher::keepNew(const Effects &Fx, std::vector<Finding> Fi
     }
   }
   // A bundle can hide a fault, which is not new when it is unpacked.
-  if (any_of(Fx.instrs(), [&](InstrIndex Instr) { return Fx.step(Instr).size() > 1; }))
+  if (any_of(Fx.instrs(),
+             [&](InstrIndex Instr) { return Fx.step(Instr).size() > 1; }))
     for (const auto &[Key, Count] : Known)
       Seen[Key] = std::max(Seen[Key], Count);
   Known = std::move(Seen);

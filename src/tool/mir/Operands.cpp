@@ -238,8 +238,12 @@ private:
       return set(MachineOperand::CreateImm(0));
     if (R.File.KeepsAll && readSymbol())
       return true;
-    if (Rest.starts_with("&") || Rest.starts_with("!") ||
-        Rest.starts_with("<mcsymbol") || Rest.starts_with("<0x") ||
+    // Its number means nothing in another dump.
+    if (Rest.starts_with("!") || Rest.starts_with("<0x")) {
+      Result = MachineOperand::CreateMetadata(MDNode::get(R.File.Context, {}));
+      return true;
+    }
+    if (Rest.starts_with("&") || Rest.starts_with("<mcsymbol") ||
         Rest.starts_with("blockaddress") || (R.IsLog && !R.File.KeepsAll))
       return standIn();
     bool IsRead = askMIParser(Rest);

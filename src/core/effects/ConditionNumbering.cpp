@@ -1,4 +1,4 @@
-#include "effects/Conditions.h"
+#include "effects/ConditionNumbering.h"
 
 #include "effects/Operands.h"
 
