@@ -10,20 +10,20 @@
 
 namespace mirfix::test {
 
-Scratch::Scratch() {
+TestFolder::TestFolder() {
   llvm::SmallString<64> Path;
   if (llvm::sys::fs::createUniqueDirectory("mirfix-test", Path))
     throw std::runtime_error("cannot make a scratch folder");
   Folder = Path.str();
 }
 
-Scratch::~Scratch() {
+TestFolder::~TestFolder() {
   std::error_code Ignored;
   std::filesystem::remove_all(Folder, Ignored);
 }
 
-std::string Scratch::write(const std::string &Name,
-                           const std::string &Text) const {
+std::string TestFolder::write(const std::string &Name,
+                              const std::string &Text) const {
   std::filesystem::create_directories(
       std::filesystem::path(path(Name)).parent_path());
   std::ofstream(path(Name), std::ios::binary) << Text;
@@ -44,7 +44,7 @@ Run run(const Words &Command, const std::string &Input) {
   auto Program = llvm::sys::findProgramByName(Command.front());
   if (!Program)
     throw std::runtime_error("cannot find " + Command.front());
-  Scratch Folder;
+  TestFolder Folder;
   std::string In = Folder.write("in", Input), Out = Folder.path("out"),
               Err = Folder.path("err");
   int Status = llvm::sys::ExecuteAndWait(

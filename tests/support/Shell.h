@@ -10,11 +10,11 @@ namespace mirfix::test {
 using Words = std::vector<std::string>;
 
 /// A folder that is removed at the end of the test.
-class Scratch {
+class TestFolder {
 public:
-  Scratch();
-  Scratch(const Scratch &) = delete;
-  ~Scratch();
+  TestFolder();
+  TestFolder(const TestFolder &) = delete;
+  ~TestFolder();
 
   std::string path(const std::string &Name) const {
     return Folder + "/" + Name;

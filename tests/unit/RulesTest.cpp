@@ -19,7 +19,7 @@ TEST_CASE("each rule's examples are wrong and right as they claim") {
     const RuleExample &Example = Each->Example;
     std::string Wrong = mirFile(Example.Wrong.str(), Example.IR.str());
     std::string Right = mirFile(Example.Right.str(), Example.IR.str());
-    Scratch Folder;
+    TestFolder Folder;
     FileOptions Options;
     Options.Target.Triple = Example.Triple;
     Options.Rules.Pedantic = Options.Rules.Strict = true;

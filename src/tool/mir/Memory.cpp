@@ -133,10 +133,11 @@ void Reading::readMemoryOperands(StringRef Rest, MachineInstr &MI) {
   unsigned Depth = 0;
   for (; !Rest.empty() && (Depth || (Rest[0] != ';' && Rest[0] != '{'));
        Rest = Rest.substr(std::max<size_t>(opaqueLength(Rest, Text), 1))) {
-    if (Rest[0] == '(' && Depth++ == 0)
+    if (Rest[0] == '(' && Depth == 0)
       Begin = Rest.begin() + 1;
-    else if (Rest[0] == ')' && Depth && --Depth == 0)
+    else if (Rest[0] == ')' && Depth == 1)
       readAccess(*this, between(Begin, Rest.begin()), MI);
+    Depth += (Rest[0] == '(') - (Depth && Rest[0] == ')');
   }
 }
 
