@@ -160,7 +160,8 @@ std::string describeAccess(const llvm::MachineMemOperand &Access) {
       int(Access.getSyncScopeID()));
 }
 
-/// An entry that is no IR, or is from a log, comes back as its text.
+/// An entry that is no IR, names a block or is from a log comes back as its
+/// text.
 std::string describeConstant(const llvm::MachineConstantPoolEntry &Entry,
                              bool IsLog) {
   if (Entry.isMachineConstantPoolEntry())
@@ -168,7 +169,7 @@ std::string describeConstant(const llvm::MachineConstantPoolEntry &Entry,
   const llvm::Constant &Value = *Entry.Val.ConstVal;
   if (StringRef Text = Value.getName(); Text.consume_front("constant "))
     return "text " + Text.str();
-  return (IsLog ? "text " : "") +
+  return (IsLog || llvm::isa<llvm::BlockAddress>(Value) ? "text " : "") +
          printed([&](auto &OS) { Value.printAsOperand(OS, !IsLog); });
 }
 
@@ -244,9 +245,10 @@ TEST_CASE("a reloaded dump or log is the function that was in memory") {
       Provenance None;
       Effects InMemory(Point.MF, None);
       // A dump from before selection ends has no final set of reserved
-      // registers.
+      // registers, and one that does not track liveness has no live-ins.
       if (Words Now = describeCode(InMemory);
           !Point.MF.getRegInfo().reservedRegsFrozen() ||
+          !Point.MF.getRegInfo().tracksLiveness() ||
           std::exchange(Last, Now) == Now)
         return;
       INFO(Configuration[0] << " " << Point.MF.getName().str() << " "

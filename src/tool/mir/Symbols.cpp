@@ -57,7 +57,10 @@ MCSymbol *Reading::mcSymbol(StringRef Operand) {
   StringRef Name = Operand.split("<mcsymbol ").second.rsplit('>').first;
   if (Name.size() > 2 && Name.starts_with("\"") && Name.ends_with("\""))
     return MF.getContext().getOrCreateSymbol(unescaped(Name.trim('"')));
-  return Name.empty() ? nullptr : MF.getContext().getOrCreateSymbol(Name);
+  if (Name.empty())
+    return Operand.contains("<mcsymbol >") ? MF.getContext().createTempSymbol()
+                                           : nullptr;
+  return MF.getContext().getOrCreateSymbol(Name);
 }
 
 BasicBlock *Reading::takeIRBlock(StringRef &Rest) {
