@@ -56,8 +56,7 @@ PassResult Watcher::passHasRun(const MachineFunction &MF,
   erase_if(All.Unchecked, [&](const std::string &Each) {
     return !Unchecked.insert(Each).second;
   });
-  return {keepNew(Fx, std::move(All.Findings)), All.Reads,
-          std::move(All.Unchecked)};
+  return {keepNew(Fx, All.Findings), All.Reads, std::move(All.Unchecked)};
 }
 
 /// DenseSet keeps the two largest numbers for itself.
@@ -83,7 +82,7 @@ void Watcher::noteReads(const Effects &Fx, ArrayRef<Finding> Findings) {
 }
 
 std::vector<Finding> Watcher::keepNew(const Effects &Fx,
-                                      std::vector<Finding> Findings) {
+                                      ArrayRef<Finding> Findings) {
   std::map<std::string, Tally> Now;
   for (const Finding &Each : Findings)
     ++Now[Identity::of(Each).Register].Count;

@@ -41,8 +41,7 @@ private:
     bool HasError = false;
   };
 
-  std::vector<Finding> keepNew(const Effects &Fx,
-                               std::vector<Finding> Findings);
+  std::vector<Finding> keepNew(const Effects &Fx, ArrayRef<Finding> Findings);
   bool hurtsOtherReads(const Effects &Fx, const Finding &Found) const;
   void noteReads(const Effects &Fx, ArrayRef<Finding> Findings);
 
