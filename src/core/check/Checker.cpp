@@ -1,7 +1,6 @@
 #include "check/Checker.h"
 
 #include "check/Identity.h"
-#include "effects/Returns.h"
 
 using namespace llvm;
 
@@ -36,21 +35,14 @@ CheckResult Checker::run(Analyses &Facts, const Snapshot *Before) const {
   // A disabled rule still runs, so that no other reports its faults. Only the
   // comparison is left out: it would hide faults that are there all the same.
   bool Compares = Before && isEnabled(ChangedProducer, Options);
-  std::optional<Snapshot> ReturnsOnly;
   std::optional<Comparison> AcrossPass;
-  std::vector<LostForCaller> Lost;
   if (Before)
     Result.Reads =
         AcrossPass.emplace(*Before, Result.Now.emplace(Fx, Facts.declared()))
             .counts();
-  if (owesCallersRegisters(Fx.function()))
-    Lost = findLostCallersValues(
-        Fx, Before ? *Result.Now
-                   : ReturnsOnly.emplace(Fx, Facts.declared(),
-                                         Snapshot::ReturnsOnly));
 
   RuleContext Context(Facts, Options, Compares ? &*AcrossPass : nullptr,
-                      std::move(Lost));
+                      findLostCallersValues(Fx));
   for (const Rule *Each : allRules())
     if (Each->Level != Severity::Pedantic || Options.Pedantic)
       Context.run(*Each);

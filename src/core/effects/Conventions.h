@@ -95,6 +95,8 @@ public:
   /// two.
   virtual bool isWord(StringRef) const { return true; }
   virtual bool isTwoWords(StringRef) const { return false; }
+  /// Whether a register has 8 bits, although its class is as wide as its spill.
+  virtual bool keepsOneByte(StringRef) const { return false; }
   /// Whether an implicit def of a super-register is really written.
   virtual bool writesSuperRegister(const MachineInstr &) const { return false; }
 };

@@ -68,14 +68,15 @@ RegisterList registersOwed(const Effects &Fx, const MachineInstr &Return) {
     auto Saved = find_if(AllSaved, [&](const CalleeSavedInfo &Info) {
       return Regs.registerInfo().regsOverlap(Info.getReg(), *Each);
     });
-    // An unsaved one may be global, or carry a result or an argument.
+    // An unsaved one may be global, or carry a result or an argument. A status
+    // register may not exist on this core, as ARM's fpexc does not on Cortex-M.
     bool IsOwed =
         Saved != AllSaved.end()
             ? Regs.conventions().returnNeeds(Return, *Each, Saved->isRestored())
             : !SkipsSaves && !Regs.isReserved(*Each) &&
+                  Regs.registerInfo().isInAllocatableClass(*Each) &&
                   !Return.readsRegister(*Each, &Regs.registerInfo());
-    if (IsOwed && *Each != ReturnAddress &&
-        !is_contained(Fx.provenance().Untracked, *Each))
+    if (IsOwed && *Each != ReturnAddress)
       Owed.push_back(*Each);
   }
   return Owed;

@@ -12,6 +12,7 @@ using WordList = std::vector<Word>;
 
 struct WordLayout::Tables {
   std::vector<std::optional<WordList>> ByRegister;
+  std::vector<unsigned> Bytes; ///< By register; 0 until it is asked for.
   DenseMap<std::pair<unsigned, unsigned>, WordList> ByClassAndPart;
 };
 
@@ -23,13 +24,14 @@ static WordLayout::Tables &tablesFor(const Units &Regs) {
   WordLayout::Tables &Cached =
       ByTarget[{TRI.getName(0), Regs.function().getSubtarget().getHwMode()}];
   Cached.ByRegister.resize(TRI.getNumRegs());
+  Cached.Bytes.resize(TRI.getNumRegs());
   return Cached;
 }
 
 WordLayout::WordLayout(const Units &Regs)
     : Regs(Regs), Known(tablesFor(Regs)) {}
 
-static unsigned bytesOf(const TargetRegisterInfo &TRI, MCRegister Reg) {
+static unsigned sizeInBytes(const TargetRegisterInfo &TRI, MCRegister Reg) {
   uint64_t Bits = 8;
   for (const TargetRegisterClass *Class : TRI.regclasses())
     if (Class->contains(Reg))
@@ -79,13 +81,23 @@ static WordList layOut(const Units &Regs, MCRegister Reg) {
   unsigned Offset = 0;
   for (const Leaf &Each : Leaves) {
     unsigned First = Each.Unit.number() * WordLayout::WordsPerUnit;
-    unsigned Bytes = bytesOf(TRI, Each.Root);
+    unsigned Bytes = sizeInBytes(TRI, Each.Root);
     Result.push_back({First, Offset});
     if (Regs.conventions().isTwoWords(TRI.getName(Each.Root)))
       Result.push_back({First + 1, Offset + Bytes / 2});
     Offset += Bytes;
   }
   return Result;
+}
+
+unsigned WordLayout::bytesOf(MCRegister Reg) const {
+  const TargetRegisterInfo &TRI = Regs.registerInfo();
+  unsigned &Bytes = Known.Bytes[Reg.id()];
+  if (!Bytes)
+    Bytes = Regs.conventions().keepsOneByte(TRI.getName(Reg))
+                ? 1
+                : sizeInBytes(TRI, Reg);
+  return Bytes;
 }
 
 ArrayRef<Word> WordLayout::ofPhysical(MCRegister Reg) const {

@@ -29,6 +29,8 @@ public:
 
   /// In ascending order. They last as long as the thread.
   ArrayRef<Word> of(Register Reg, unsigned SubReg = 0) const;
+  /// How much of a value the register can keep.
+  unsigned bytesOf(MCRegister Reg) const;
 
   struct Tables;
 

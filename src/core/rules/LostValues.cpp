@@ -39,6 +39,16 @@ static Finding &reportClobber(RuleContext &C, const Fault &Cause) {
   return New;
 }
 
+/// Whether the function has its registers, and writes none of these units.
+static bool isLeftAlone(const Snapshot &Function, ArrayRef<UnitIndex> Units) {
+  return !Function.HasVirtual &&
+         none_of(Function.Graph.nodes(), [&](NodeIndex Each) {
+           const Node &Own = Function.Graph[Each];
+           return (Own.Is == Node::Result || Own.Is == Node::Move) &&
+                  is_contained(Units, Function.Cells[Own.Cell].Unit);
+         });
+}
+
 static void reportLostForCaller(RuleContext &C, const LostForCaller &Lost) {
   const Conventions &Target = C.Regs.conventions();
   bool IsAddress = Lost.Reg == Target.returnAddress(C.Fx.function());

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "callers/CallersValues.h"
 #include "dataflow/WideReads.h"
 #include "diagnose/HiddenEdges.h"
 #include "diagnose/OmittedDefs.h"
@@ -13,7 +14,6 @@
 #include "rules/PhysicalCopy.h"
 #include "rules/Rule.h"
 #include "support/Format.h"
-#include "values/CallersValues.h"
 #include "values/Comparison.h"
 
 #include <set>

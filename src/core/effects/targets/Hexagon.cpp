@@ -140,6 +140,9 @@ struct Hexagon : Conventions {
   }
   /// These only tell a vector pair from its reverse.
   bool isWord(StringRef Name) const override { return !Name.starts_with("VF"); }
+  bool keepsOneByte(StringRef Name) const override {
+    return Name.size() == 2 && Name[0] == 'P' && Name != "PC";
+  }
   bool hasParallelBundles() const override { return true; }
 
   /// The predicate is the first input, except in a compare-and-jump.
