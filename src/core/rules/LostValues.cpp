@@ -61,8 +61,8 @@ static void reportLostForCaller(RuleContext &C, const LostForCaller &Lost) {
       formatted("the {} {} is overwritten here, and {}",
                 IsAddress ? "return address in" : "callee-saved", New.Register,
                 Lost.IsSaved ? "not restored" : "nothing saves it");
-  if (!Lost.Culprit || C.Fx.facts(*Lost.Culprit).InEpilogue ||
-      C.Fx.facts(*Lost.Culprit).Leaves)
+  if (!Lost.Culprit || (Lost.IsSaved && (C.Fx.facts(*Lost.Culprit).InEpilogue ||
+                                         C.Fx.facts(*Lost.Culprit).Leaves)))
     New.Message = formatted(
         "{} is restored with another value than the caller's", New.Register);
   for (InstrIndex Return : Lost.Returns)
