@@ -32,6 +32,17 @@ file(GLOB apart CONFIGURE_DEPENDS core/effects/targets/*.cpp)
 set_source_files_properties(${apart} core/rules/ChangedProducer.cpp tool/mir/Header.cpp
   tool/live/Formats.cpp tool/system/Paths.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+# The tables of meanings are part of the program, as pairs of name and text.
+file(GLOB tables CONFIGURE_DEPENDS core/meanings/tables/*.txt)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${tables})
+foreach(table IN LISTS tables)
+  file(READ ${table} text)
+  cmake_path(GET table FILENAME name)
+  string(APPEND pairs "{\"${name}\", R\"table(${text})table\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/Tables.inc CONTENT "@pairs@" @ONLY)
+target_include_directories(mirfix_core_headers SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp)
 mirfix_add_layer(mirfix_core mirfix_core_headers ${sources})
 if(MIRFIX_BUILD_TESTS)

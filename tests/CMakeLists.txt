@@ -47,3 +47,10 @@ add_subdirectory(fuzz)
 add_test(NAME "execution: repaired programs give the right result"
   COMMAND ${PROJECT_SOURCE_DIR}/scripts/execution-test --quick
     --mirfix $<TARGET_FILE:mirfix>)
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+foreach(target arm blackfin hexagon)
+  add_test(NAME "meanings: the table for ${target} gives the right results"
+    COMMAND Python3::Interpreter -B -m meanings ${target} --mirfix $<TARGET_FILE:mirfix>
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+endforeach()

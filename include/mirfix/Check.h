@@ -14,11 +14,21 @@ class MachineInstr;
 
 namespace mirfix {
 
+/// A table of what a fork's own opcodes compute. See docs/meanings.md.
+struct MeaningsFile {
+  std::string Name; ///< For errors.
+  std::string Text;
+};
+
 struct CheckOptions {
   bool Pedantic = false;    ///< Report the pedantic rules, as warnings.
   bool Strict = false;      ///< Warnings become errors.
   bool AssumeUndef = false; ///< Offer IMPLICIT_DEF for a clobbered value.
   std::vector<std::string> DisabledRules = {};
+  std::vector<MeaningsFile> Meanings = {};
+  bool ListUnknown = false; ///< Warn where the value check cannot tell.
+  /// Run a changed function as often as for a pair of dumps, which is slower.
+  bool Thorough = false;
 };
 
 /// Changes nothing. The findings are in the order of the function; there are

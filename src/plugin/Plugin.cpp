@@ -38,6 +38,13 @@ cl::opt<bool> Pedantic("mirfix-pedantic", cl::cat(Category),
 cl::list<std::string> Disable("mirfix-disable", cl::cat(Category),
                               cl::CommaSeparated, cl::value_desc("rule,..."),
                               cl::desc("Do not run these rules"));
+cl::opt<bool> ListUnknown("mirfix-list-unknown", cl::cat(Category),
+                          cl::desc("Warn where the value check cannot tell"));
+cl::opt<bool> Thorough("mirfix-thorough", cl::cat(Category),
+                       cl::desc("Run each changed function more often"));
+cl::list<std::string>
+    Meanings("mirfix-meanings", cl::cat(Category), cl::value_desc("file"),
+             cl::desc("A table of what further opcodes compute"));
 cl::opt<std::string> Baseline("mirfix-baseline", cl::cat(Category),
                               cl::value_desc("file"),
                               cl::desc("Hide the findings of this baseline"));
@@ -77,7 +84,8 @@ DiagnosticLocation lineOf(const MachineFunction &MF, const Finding &Found) {
 class Diagnoser : public PipelineCheck {
 public:
   Diagnoser() : PipelineCheck({}, "") {
-    Options.Rules = {Pedantic, Strict, /*AssumeUndef=*/false, Disable};
+    Options.Rules = {Pedantic,    Strict,  /*AssumeUndef=*/false, Disable, {},
+                     ListUnknown, Thorough};
     Options.Suspects = Suspects;
   }
 
@@ -109,6 +117,14 @@ private:
         return failure(
             "-mirfix-disable: there is no rule '{}'; 'mirfix rules' lists them",
             Name);
+    Options.Rules.Meanings.clear();
+    for (const std::string &Path : Meanings) {
+      Expected<Source> File = Source::read(Path);
+      if (!File)
+        return failure("-mirfix-meanings={}: {}", Path,
+                       toString(File.takeError()));
+      Options.Rules.Meanings.push_back({Path, withoutBOM(File->text()).str()});
+    }
     if (!Baseline.empty()) {
       Expected<Source> File = Source::read(Baseline);
       std::vector<BaselineEntry> Entries;
@@ -133,6 +149,11 @@ private:
 
   void review(const PassEvent &Event, const PassResult &New,
               std::vector<Diagnostic> &Explained) override {
+    if (!Meanings.empty())
+      if (auto Target =
+              values::TargetMeanings::of(Event.MF, Options.Rules.Meanings);
+          !Target->Complaint.empty() && !std::exchange(HasComplained, true))
+        fail(failure("{}", Target->Complaint));
     std::map<std::pair<unsigned, std::string>, DiagnosticLocation> Lines;
     for (auto [Found, Raw] : zip_first(Explained, New.Findings))
       Lines.emplace(std::pair(Found.Where.Line, Found.Message),
@@ -174,6 +195,7 @@ private:
       Report.addProblem(toString(std::move(Failure)));
   }
 
+  bool HasComplained = false;
   const Module *M = nullptr;
   std::optional<BaselineFilter> Known;
 };

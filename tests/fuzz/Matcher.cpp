@@ -16,7 +16,7 @@ void mirfix::test::fuzzMatcher(StringRef Input) {
   if (!File)
     return;
   Checker Check({});
-  std::optional<Snapshot> Before;
+  std::optional<values::Program> Before;
   for (const FunctionDocument &Document : File->Docs.Functions) {
     LoadedFunction Loaded = File->Functions->load(Document);
     if (!Loaded.MF || !Loaded.MF->getRegInfo().tracksLiveness())
@@ -25,7 +25,7 @@ void mirfix::test::fuzzMatcher(StringRef Input) {
     if (Before)
       Check.run(Facts, &*Before);
     // A pass that does nothing changes no value.
-    Before = Snapshot(Facts.effects(), Facts.declared());
+    Before = Check.programOf(Facts);
     require(Check.run(Facts, &*Before).Reads.Changed == 0);
   }
 }

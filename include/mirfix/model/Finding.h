@@ -90,6 +90,17 @@ struct ReadCounts {
   }
 };
 
+/// A run on which the function before a pass and the one after it differ.
+struct Witness {
+  /// Otherwise the run was forced, or went through an opcode without a meaning.
+  bool IsExact = false;
+  /// What came from outside, such as "$r0" or "[0x3f000040] after call 1".
+  std::vector<std::string> Inputs;
+  std::vector<std::string> Values; ///< One for each input.
+  std::vector<unsigned> Path; ///< The numbers of the blocks. Empty: no witness.
+  std::string Before, After;  ///< What was seen to differ.
+};
+
 /// One cause, placed where its repair belongs.
 struct Finding {
   std::string Rule;
@@ -108,6 +119,7 @@ struct Finding {
   std::string Opcode = {};
   /// The places before the pass that match those of the finding.
   std::vector<Site> Counterparts = {};
+  Witness Run = {};
 };
 
 } // namespace mirfix

@@ -12,6 +12,10 @@ using namespace llvm;
 namespace mirfix {
 namespace {
 
+/// No core issues more at once. A longer bundle is taken in order, since each
+/// member of a packet looks at all the others.
+constexpr unsigned LongestPacket = 16;
+
 /// By return and register: what is there instead of the caller's value.
 using Losses = std::map<std::pair<InstrIndex, unsigned>, Held>;
 
@@ -57,8 +61,10 @@ private:
                         : *std::exchange(AtTop[Block], std::nullopt)});
     for (InstrIndex Head = Facts.Instrs.Begin;
          Head != Facts.Instrs.End && !Arms.empty();) {
-      IndexRange<InstrIndex> Members{
-          Head, Target.hasParallelBundles() ? Fx.step(Head).End : Head + 1};
+      bool IsPacket =
+          Target.hasParallelBundles() && Fx.step(Head).size() <= LongestPacket;
+      IndexRange<InstrIndex> Members{Head,
+                                     IsPacket ? Fx.step(Head).End : Head + 1};
       splitFor(Members);
       for (Arm &Each : Arms)
         step(Members, Each);

@@ -73,7 +73,8 @@ bool Stepper::holdsFact(Register Reg, const Holdings &Now) const {
          });
 }
 
-/// Most instructions read no fact, and are not worth describing.
+/// Most instructions read no fact, and are not worth describing. An implicit
+/// def counts as a read, since it may keep a part.
 bool Stepper::needsTransfers(InstrIndex Index, const Holdings &Now) const {
   const InstrFacts &Facts = Fx.facts(Index);
   const MachineInstr &Own = Fx.instr(Index);
@@ -82,9 +83,10 @@ bool Stepper::needsTransfers(InstrIndex Index, const Holdings &Now) const {
       (!Own.getDesc().implicit_uses().empty() && Own.mayLoadOrStore(Alone)))
     return true;
   return any_of(Own.operands(), [&](const MachineOperand &MO) {
-    return MO.isFI() || (MO.isReg() && MO.isUse() && MO.getReg() &&
-                         (MO.getReg() == SP || MO.getReg().isVirtual() ||
-                          holdsFact(MO.getReg(), Now)));
+    return MO.isFI() ||
+           (MO.isReg() && (MO.isUse() || MO.isImplicit()) && MO.getReg() &&
+            (MO.getReg() == SP || MO.getReg().isVirtual() ||
+             holdsFact(MO.getReg(), Now)));
   });
 }
 
@@ -283,7 +285,9 @@ void Stepper::defineTheRest(bool IsDescribed, const Holdings &Now) {
     if ((MO.isImplicit() || MI->isKill()) && writesNothing(MO) &&
         !Target.writesSuperRegister(*MI))
       continue;
-    bool IsUnknown = Facts.Leaves || (CallsPiece && !isScratch(MO)) ||
+    // A helper of the epilogue restores even the link register of its call.
+    bool IsUnknown = Facts.Leaves ||
+                     (CallsPiece && (Facts.InEpilogue || !isScratch(MO))) ||
                      (Loads && loadsFromFrame());
     for (Word To : Layout.of(MO.getReg(), MO.getSubReg()))
       if (none_of(ArrayRef(Writes).slice(FirstWrite, Described - FirstWrite),

@@ -13,7 +13,8 @@ static std::string opcodeAt(const Effects &Fx, const Finding &Found) {
              : opcodeName(Fx.instr(InstrIndex(Anchor.Instr))).str();
 }
 
-static void findCounterparts(const Comparison &AcrossPass, Finding &Found) {
+static void findCounterparts(const values::Comparison &AcrossPass,
+                             Finding &Found) {
   auto Add = [&](Site Where) {
     if (std::optional<Site> Old = AcrossPass.counterpart(Where))
       Found.Counterparts.push_back(*Old);
@@ -27,7 +28,11 @@ static void findCounterparts(const Comparison &AcrossPass, Finding &Found) {
   }
 }
 
-CheckResult Checker::run(Analyses &Facts, const Snapshot *Before) const {
+values::Program Checker::programOf(Analyses &Facts) const {
+  return {Facts.effects(), Facts.declared(), Options.Meanings};
+}
+
+CheckResult Checker::run(Analyses &Facts, const values::Program *Before) const {
   const Effects &Fx = Facts.effects();
   CheckResult Result;
   if (!Fx.function().getRegInfo().tracksLiveness())
@@ -35,11 +40,12 @@ CheckResult Checker::run(Analyses &Facts, const Snapshot *Before) const {
   // A disabled rule still runs, so that no other reports its faults. Only the
   // comparison is left out: it would hide faults that are there all the same.
   bool Compares = Before && isEnabled(ChangedProducer, Options);
-  std::optional<Comparison> AcrossPass;
+  std::optional<values::Comparison> AcrossPass;
   if (Before)
-    Result.Reads =
-        AcrossPass.emplace(*Before, Result.Now.emplace(Fx, Facts.declared()))
-            .counts();
+    Result.Reads = AcrossPass
+                       .emplace(*Before, Result.Now.emplace(programOf(Facts)),
+                                Options.Thorough)
+                       .counts();
 
   RuleContext Context(Facts, Options, Compares ? &*AcrossPass : nullptr,
                       findLostCallersValues(Fx));

@@ -12,7 +12,7 @@ struct CheckResult {
   ReadCounts Reads;
   std::vector<std::string> Unchecked; ///< What a check left out, and why.
   /// The function as it is, if it was compared.
-  std::optional<Snapshot> Now;
+  std::optional<values::Program> Now;
 };
 
 class Checker {
@@ -20,7 +20,9 @@ public:
   explicit Checker(RuleOptions Options) : Options(std::move(Options)) {}
 
   /// \p Before is the function from before the last pass, or null.
-  CheckResult run(Analyses &Facts, const Snapshot *Before = nullptr) const;
+  CheckResult run(Analyses &Facts,
+                  const values::Program *Before = nullptr) const;
+  values::Program programOf(Analyses &Facts) const;
 
 private:
   RuleOptions Options;

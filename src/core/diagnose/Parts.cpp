@@ -27,6 +27,18 @@ static bool putsAway(const Effects &Fx, const Event &Use) {
           (MI.memoperands_empty() && SP && MI.readsRegister(SP, nullptr)));
 }
 
+/// To sum a vector, LLVM adds pairs whose upper halves are undefined, and uses
+/// only the lower half of the result.
+static bool isOnVectorPairs(const Effects &Fx, const Event &Use) {
+  const MachineInstr &MI = Fx.instr(Use);
+  const TargetRegisterInfo &TRI = Fx.units().registerInfo();
+  return MI.getNumExplicitDefs() == 1 && !MI.mayStore(Alone) &&
+         any_of(TRI.regclasses(), [&](const TargetRegisterClass *Class) {
+           return TRI.getSpillSize(*Class) > 16 && Class->contains(Use.Reg) &&
+                  Class->contains(MI.getOperand(0).getReg());
+         });
+}
+
 bool isPartNeeded(Analyses &Facts, EventIndex Start) {
   const Effects &Fx = Facts.effects();
   Worklist Work(Start);
@@ -37,7 +49,7 @@ bool isPartNeeded(Analyses &Facts, EventIndex Start) {
       if (Use.Does != Event::Read || Use.Role == Event::InPart ||
           Use.Role == Event::CalleeSaved || putsAway(Fx, Use))
         continue;
-      if (!isMove(Fx.instr(Use)))
+      if (!isMove(Fx.instr(Use)) && !isOnVectorPairs(Fx, Use))
         return true;
       UnitList From = Fx.units().of(Use.Reg);
       UnitList To = Fx.units().of(Fx.instr(Use).getOperand(0).getReg());

@@ -12,7 +12,7 @@
 namespace mirfix {
 
 /// Whether the use's unit gets to another reader than those, at once or through
-/// copies and predicated defs that keep it.
+/// copies, operations on pairs of vectors, and predicated defs that keep it.
 bool isPartNeeded(Analyses &Facts, EventIndex Use);
 
 } // namespace mirfix

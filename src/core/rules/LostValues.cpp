@@ -39,14 +39,13 @@ static Finding &reportClobber(RuleContext &C, const Fault &Cause) {
   return New;
 }
 
-/// Whether the function has its registers, and writes none of these units.
-static bool isLeftAlone(const Snapshot &Function, ArrayRef<UnitIndex> Units) {
-  return !Function.HasVirtual &&
-         none_of(Function.Graph.nodes(), [&](NodeIndex Each) {
-           const Node &Own = Function.Graph[Each];
-           return (Own.Is == Node::Result || Own.Is == Node::Move) &&
-                  is_contained(Units, Function.Cells[Own.Cell].Unit);
-         });
+/// Whether the function has its registers, and writes no part of this one.
+static bool isLeftAlone(const values::Program &Function, Register Reg,
+                        const TargetRegisterInfo &TRI) {
+  return none_of(Function.Operands, [&](const values::Operand &Each) {
+    return Each.Reg.isVirtual() ||
+           (Each.IsDef && TRI.regsOverlap(Each.Reg, Reg));
+  });
 }
 
 static void reportLostForCaller(RuleContext &C, const LostForCaller &Lost) {
@@ -75,7 +74,8 @@ static void reportLostForCaller(RuleContext &C, const LostForCaller &Lost) {
          IsAddress ? "needed here" : "handed back to the caller here"});
   bool MayBeAllowed =
       !IsAddress && !Lost.IsSaved && maySkipSaves(C.Fx) &&
-      !(C.AcrossPass && isLeftAlone(C.AcrossPass->before(), Lost.Units));
+      !(C.AcrossPass &&
+        isLeftAlone(C.AcrossPass->Before, Lost.Reg, C.Regs.registerInfo()));
   if (MayBeAllowed)
     C.leaveUnconfirmed(New,
                        "it is right under -enable-ipra, which a dump does "

@@ -33,6 +33,6 @@ ArrayRef<const Rule *> allRules();
 const Rule *findRule(StringRef Name);
 bool isEnabled(const Rule &Asked, const CheckOptions &Options);
 
-extern const Rule ChangedProducer, ClobberedValue;
+extern const Rule ChangedProducer, ClobberedValue, DroppedOperand, UnknownValue;
 
 } // namespace mirfix

@@ -9,11 +9,13 @@ using namespace llvm;
 
 namespace mirfix {
 
+using values::Verdict;
+
 constexpr size_t MaxReadsShown = 3;
 constexpr size_t MaxBlocksShown = 8;
 
 RuleContext::RuleContext(Analyses &Facts, const RuleOptions &Options,
-                         const Comparison *AcrossPass,
+                         const values::Comparison *AcrossPass,
                          std::vector<LostForCaller> Lost)
     : Facts(Facts), Fx(Facts.effects()), Regs(Facts.units()), Options(Options),
       AcrossPass(AcrossPass), LostForCallers(std::move(Lost)),
@@ -21,7 +23,7 @@ RuleContext::RuleContext(Analyses &Facts, const RuleOptions &Options,
       Faults(findFaults(Facts,
                         {Options.Pedantic, Options.AssumeUndef,
                          Options.MovesNeedAllLanes,
-                         AcrossPass ? &AcrossPass->before().Wide : nullptr})) {
+                         AcrossPass ? &AcrossPass->Before.Wide : nullptr})) {
   OmittedDefs = takeOmittedDefs(Facts, Faults);
   for (const LostForCaller &Each : LostForCallers)
     for (InstrIndex Return : Each.Returns)
@@ -33,25 +35,18 @@ RuleContext::RuleContext(Analyses &Facts, const RuleOptions &Options,
 std::optional<std::pair<Site, Verdict>>
 RuleContext::worstVerdict(const Fault &Cause) const {
   std::optional<std::pair<Site, Verdict>> Worst;
-  auto Rank = [](const Verdict &Each) {
-    return Each.Is == Verdict::Changed ? 3
-           : Each.GainedNewDef         ? 2
-                                       : Each.Is == Verdict::Unknown;
-  };
   if (AcrossPass)
     for (EventIndex Read : Cause.Reads)
-      for (UnitIndex Unit : Cause.Units)
-        if (auto OnUnit = AcrossPass->verdictOn(Fx[Read].Instr, Unit);
-            OnUnit && (!Worst || Rank(*OnUnit) > Rank(Worst->second)))
-          Worst = {Fx.siteOf(Fx[Read]), *OnUnit};
+      if (Verdict Own = AcrossPass->verdictOn(Fx[Read].Instr);
+          !Worst || Own > Worst->second)
+        Worst = {Fx.siteOf(Fx[Read]), Own};
   return Worst;
 }
 
 /// Such a fault is only a sign of the loss, which has a finding of its own.
 bool RuleContext::concernsLostValue(const Fault &Cause) const {
   auto Worst = worstVerdict(Cause);
-  if (Worst && Worst->second.Is == Verdict::Changed &&
-      Regs.conventions().isHunted())
+  if (Worst && Worst->second == Verdict::Changed)
     return true;
   return Cause.Cause != Fault::Unrestored &&
          any_of(Cause.Reads, [&](EventIndex Read) {
@@ -61,20 +56,15 @@ bool RuleContext::concernsLostValue(const Fault &Cause) const {
 
 std::optional<Doubt> RuleContext::otherReading(const Fault &Cause) const {
   auto Worst = worstVerdict(Cause);
-  if (Worst && Worst->second.Is == Verdict::Changed)
+  if (Worst && Worst->second == Verdict::OtherValue)
     return Doubt{{Worst->first, "it got another value before the pass"}};
-  if (Worst && Worst->second.GainedNewDef)
-    return Doubt{
-        {Fx.siteOf(AcrossPass->after().Graph[Worst->second.Gained].Instr),
-         "the pass added this def, and the read may have meant the value from "
-         "before it"}};
   std::optional<Doubt> Local = findOtherReading(Facts, Cause);
   if (Local && Local->Kind == Doubt::SecondReading)
     return Local;
-  if (Worst && Worst->second.Is == Verdict::Unknown)
-    return Doubt{{Worst->first,
-                  "whether this read got another value before the pass cannot "
-                  "be told: it or its def has no match there"}};
+  if (Worst && Worst->second != Verdict::Same)
+    return Doubt{{Worst->first, formatted("whether this read got another value "
+                                          "before the pass cannot be told: {}",
+                                          reasonFor(Worst->second))}};
   if (Options.LacksEarlierDump)
     return Doubt{{Fx.siteOf(Fx[Cause.Reads.front()]),
                   "whether this read got another value before the pass cannot "
@@ -131,7 +121,7 @@ void RuleContext::noteComparison(const Fault &Cause, Finding &Found) {
                               Fault::Unrestored, Fault::Unextended},
                              Cause.Cause);
   if (auto Read = AcrossPass->counterpart(Found.Reads.front());
-      Read && Worst->second.Is == Verdict::Same)
+      Read && Worst->second == Verdict::Same)
     Found.Notes.push_back(
         {*Read,
          IsLost ? "before the pass, the read here had no other value"

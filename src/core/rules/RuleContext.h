@@ -31,9 +31,9 @@ struct RuleOptions : CheckOptions {
 
 class RuleContext {
 public:
-  /// \p AcrossPass is null if there is no snapshot from before the pass.
+  /// \p AcrossPass is null if there is no function from before the pass.
   RuleContext(Analyses &Facts, const RuleOptions &Options,
-              const Comparison *AcrossPass,
+              const values::Comparison *AcrossPass,
               std::vector<LostForCaller> LostForCallers);
 
   void run(const Rule &Next);
@@ -84,7 +84,7 @@ public:
   const Effects &Fx;
   const Units &Regs;
   const RuleOptions &Options;
-  const Comparison *AcrossPass;
+  const values::Comparison *AcrossPass;
   const std::vector<LostForCaller> LostForCallers;
   const std::vector<HiddenEdge> HiddenEdges;
   std::vector<OmittedDef> OmittedDefs;
@@ -95,7 +95,7 @@ private:
                    ArrayRef<Register> Within, Repair &Fix) const;
 
   bool concernsLostValue(const Fault &Cause) const;
-  std::optional<std::pair<Site, Verdict>>
+  std::optional<std::pair<Site, values::Verdict>>
   worstVerdict(const Fault &Cause) const;
   void noteComparison(const Fault &Cause, Finding &Found);
 

@@ -16,6 +16,8 @@ namespace mirfix {
   X(ClobberedValue)                                                            \
   X(UndefinedExtension)                                                        \
   X(ChangedProducer)                                                           \
+  X(DroppedOperand)                                                            \
+  X(UnknownValue)                                                              \
   X(UnloweredSubreg)                                                           \
   X(MalformedSubreg)                                                           \
   X(MissingSuccessor)                                                          \

@@ -1,68 +1,48 @@
-// Which loads and stores keep a register's value in the frame, and where.
-//
-// Only spill slots and save areas count: nothing else can reach them. Memory
-// operands and pushes say which accesses those are, but the address comes from
-// the instruction, so that a wrong offset shows.
-//
-// Facts: the registers that hold the entry's stack pointer plus a constant.
-// Step: a copy or a sum passes that on, and any other def drops it. If that is
-// the stack pointer, as after a realignment, it becomes a base of its own.
-// Join: what all predecessors agree on.
-//
-// Limits: a slot that is not always reached from the same base goes by its
-// name instead, and is Untold where one instruction names several.
+// Where the stack objects of two functions are. Both get the layout of the
+// later one, so laying out the frame is a pass like any other. Until then
+// objects lie far apart, so that running off one shows.
 
 #pragma once
 
-#include "effects/Effects.h"
-#include "effects/Transfers.h"
+#include "values/Program.h"
 
-namespace mirfix {
+namespace mirfix::values {
 
-struct Address {
-  enum Kind : uint8_t {
-    None,      ///< No slot.
-    Untold,    ///< A slot, but which is not known.
-    FromEntry, ///< From the stack pointer at the entry.
-    FromDef,   ///< From what the instruction Base left in the stack pointer.
-    FromBlock, ///< From the stack pointer at the top of the block Base.
-    InSlot,    ///< In the stack object Base.
-  };
-
-  Kind Is = None;
-  int Base = 0;
-  int64_t Offset = 0;
-  /// A store that nothing marks as a spill or a save lands here.
-  bool IsStray = false;
-
-  Address operator+(int64_t Bytes) const {
-    return {Is, Base, int64_t(uint64_t(Offset) + Bytes)};
-  }
-  bool hasSameBase(const Address &Other) const {
-    return Is == Other.Is && Base == Other.Base;
-  }
-  auto operator<=>(const Address &) const = default;
+/// Who else can see a byte.
+enum class Zone : uint8_t {
+  Heap,     ///< Everybody.
+  Variable, ///< A callee, which may also change it.
+  Argument, ///< A callee. Passes know that it leaves these alone.
+  Dynamic,  ///< As a variable, but at an address that only the run tells.
+  Outgoing, ///< The next callee, at a distance from the stack pointer.
+  Spill,    ///< Nobody.
+  Unowned,  ///< Nobody: it is on the stack, and in no object.
+  Constant, ///< The constant pool, or a jump table.
 };
 
-/// All transfers of a function.
-class FunctionTransfers {
+class FrameLayout {
 public:
-  explicit FunctionTransfers(const Effects &Fx);
+  /// For \p Own, which is one of the other two.
+  FrameLayout(const Program &Own, const Program &Before, const Program &After);
 
-  ArrayRef<Transfer> all() const { return All; }
-  ArrayRef<Transfer> of(InstrIndex Instr) const {
-    return ArrayRef(All).slice(Starts[Instr],
-                               Starts[Instr + 1] - Starts[Instr]);
-  }
-  size_t indexOf(const Transfer &Own) const { return &Own - All.data(); }
+  uint64_t addressOf(unsigned Slot) const { return Places[Slot].Address; }
+  /// Whether the other function may have the object elsewhere.
+  bool isInexact(unsigned Slot) const { return Places[Slot].IsInexact; }
+  Zone zoneOf(uint64_t Address) const;
+
+  uint64_t StackPointer; ///< At the entry.
+  bool StackIsInexact = false;
 
 private:
-  std::vector<Transfer> All;
-  IndexedVector<InstrIndex, unsigned> Starts;
+  struct Place {
+    uint64_t Address = 0, Size = 0;
+    Zone Is = Zone::Spill;
+    bool IsInexact = false;
+  };
+
+  std::vector<Place> Places, ByAddress;
+  uint64_t Bottom; ///< Of the objects.
+  bool HasAllocas;
 };
 
-/// By transfer: the slot that it loads or stores, if any.
-std::vector<Address> findSlots(const Effects &Fx,
-                               const FunctionTransfers &Transfers);
-
-} // namespace mirfix
+} // namespace mirfix::values

@@ -52,7 +52,7 @@ PassResult Watcher::passHasRun(const MachineFunction &MF,
   Analyses Facts(MF, Origin);
   const Effects &Fx = Facts.effects();
   CheckResult All = Check.run(Facts, Before ? &*Before : nullptr);
-  Before = All.Now ? std::move(*All.Now) : Snapshot(Fx, Facts.declared());
+  Before = All.Now ? std::move(*All.Now) : Check.programOf(Facts);
   erase_if(All.Unchecked, [&](const std::string &Each) {
     return !Unchecked.insert(Each).second;
   });
@@ -81,6 +81,12 @@ void Watcher::noteReads(const Effects &Fx, ArrayRef<Finding> Findings) {
       Suffered.insert(shapeAt(Fx, Read.Instr));
 }
 
+static bool isAboutOnePass(const Finding &Found) {
+  return is_contained(
+      {ChangedProducer.Name, DroppedOperand.Name, UnknownValue.Name},
+      Found.Rule);
+}
+
 std::vector<Finding> Watcher::keepNew(const Effects &Fx,
                                       ArrayRef<Finding> Findings) {
   std::map<std::string, Tally> Now;
@@ -96,7 +102,7 @@ std::vector<Finding> Watcher::keepNew(const Effects &Fx,
     bool IsMore =
         Old.Count < Now[Key.Register].Count || (IsError && !Old.HasError);
     if ((++Seen[Key] > Known[Key] && IsMore) || hurtsOtherReads(Fx, Each) ||
-        Each.Rule == ChangedProducer.Name) {
+        isAboutOnePass(Each)) {
       ++Old.Count;
       New.push_back(Each);
     }

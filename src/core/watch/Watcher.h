@@ -48,7 +48,7 @@ private:
   Checker Check;
   bool SawChange = false;
   std::optional<uint64_t> Fingerprint;
-  std::optional<Snapshot> Before;
+  std::optional<values::Program> Before;
   std::map<Identity, unsigned> Known;
   std::map<std::string, Tally> ByRegister;
   /// Instructions by their shape: all that have suffered, and, while there are

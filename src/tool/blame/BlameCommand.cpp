@@ -96,6 +96,12 @@ static FileReport checkJob(ClangJob Job, StringRef Path, StringRef Plugin,
     Pass("-mirfix-function=" + Name);
   if (!Options.Rules.DisabledRules.empty())
     Pass("-mirfix-disable=" + join(Options.Rules.DisabledRules, ","));
+  for (const MeaningsFile &Each : Options.Rules.Meanings)
+    Pass("-mirfix-meanings=" + Each.Name);
+  if (Options.Rules.ListUnknown)
+    Pass("-mirfix-list-unknown");
+  if (Options.Rules.Thorough)
+    Pass("-mirfix-thorough");
   if (Options.Rules.Strict)
     Pass("-mirfix-strict");
   if (Options.Rules.Pedantic)

@@ -44,7 +44,10 @@ public:
 private:
   void follow(const FunctionDocument &Dump, FunctionHistory &History) {
     if (Dump.Place.IsFirst || !History.Checks) {
-      History.Checks.emplace(Options.Rules);
+      // A log gets the verdicts that its pairs of dumps would.
+      CheckOptions Rules = Options.Rules;
+      Rules.Thorough = true;
+      History.Checks.emplace(Rules);
       History.Last = nullptr;
       History.SkippedSinceLast = false;
     }

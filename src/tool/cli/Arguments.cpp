@@ -138,6 +138,13 @@ std::string complaintAboutRule(const std::string &Name) {
                         : "there is no rule '" + Name + "'; see 'mirfix rules'";
 }
 
+void addMeaningsOption(CLI::App &App, Invocation &Asked) {
+  App.add_option("--meanings", Asked.Tables,
+                 "A table of what further opcodes compute; may be repeated")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+}
+
 void addRuleOptions(CLI::App &App, Invocation &Asked,
                     const std::vector<std::string> &Formats = {
                         "text", "json", "sarif", "github"}) {
@@ -153,6 +160,9 @@ void addRuleOptions(CLI::App &App, Invocation &Asked,
       ->allow_extra_args(false)
       ->delimiter(',')
       ->check(complaintAboutRule);
+  addMeaningsOption(App, Asked);
+  App.add_flag("--list-unknown", Rules.ListUnknown,
+               "Warn where the value check cannot tell, and say why");
 }
 
 void addRepairOptions(CLI::App &App, Invocation &Asked) {
@@ -184,6 +194,8 @@ void addBaselineOptions(CLI::App &App, Invocation &Asked) {
 }
 
 void addCompileOptions(CLI::App &App, Invocation &Asked) {
+  App.add_flag("--thorough", Asked.Files.Rules.Thorough,
+               "Run each changed function as often as for a pair of dumps");
   addPath(App, "-p", "BUILD", Asked.Blamed.Database,
           "Run the commands of BUILD/compile_commands.json");
   App.add_option("-O", Asked.OptLevel,
@@ -282,6 +294,14 @@ void describeCommands(CLI::App &App, Invocation &Asked) {
                            Invocation::Reduce),
                    Asked);
 
+  CLI::App &Meanings = Command(
+      "meanings", "List the opcodes that lack a meaning", Invocation::Meanings);
+  Meanings.add_option("paths", Asked.Paths, ".mir files, logs or folders");
+  Meanings.add_flag("--list", Asked.ListsEntries,
+                    "List those of --mtriple that have an entry instead");
+  addMeaningsOption(Meanings, Asked);
+  addCommonOptions(Meanings, Asked, {});
+
   Command("rules", "List the rules, or explain one", Invocation::Rules)
       .add_option("name", Asked.Input, "The rule to explain");
 }
@@ -327,6 +347,9 @@ void checkUsage(const CLI::App &App, const Invocation &Asked) {
   for (const char *Name : {"input", "-o", "-i", "--diff"})
     refuseIf(App.count(Name), "the command must come first, and only a repair "
                               "takes -o, -i or --diff");
+  refuseIf(Asked.Command == Invocation::Meanings &&
+               Asked.Paths.empty() != Asked.ListsEntries,
+           "give either files or --list");
   refuseIf(Asked.Command == Invocation::Check && Asked.Paths.empty() &&
                Asked.FileList.empty(),
            "give files or folders to check, or - for standard input");

@@ -8,6 +8,7 @@
 #include "system/Output.h"
 #include "system/Programs.h"
 #include "system/Signals.h"
+#include "tables/Tables.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -156,6 +157,20 @@ ExitCode runLive(const Invocation &Asked) {
   return Sets.File.Problems.empty() ? Clean : CouldNotCheck;
 }
 
+ExitCode runMeanings(const Invocation &Asked) {
+  const FileOptions &Given = Asked.Files;
+  if (Asked.ListsEntries) {
+    orExit(writeOutput(
+        "-", orExit(listEntries(Given.Target, Given.Rules.Meanings))));
+    return Clean;
+  }
+  OpcodeCensus Census = takeCensus(Asked.Paths, Given.Target,
+                                   Given.Rules.Meanings, Asked.Limits.Seconds);
+  printProblems(Asked, Census.Failures);
+  orExit(writeOutput("-", Census.text()));
+  return Census.Failures.Problems.empty() ? Clean : CouldNotCheck;
+}
+
 } // namespace
 
 ExitCode run(Invocation Asked) {
@@ -168,6 +183,9 @@ ExitCode run(Invocation Asked) {
   // tries to do without each.
   if (!Asked.Blamed.runsCompiler() && Asked.Command != Invocation::Reduce)
     orExit(setLLVMOptions(Asked.LLVMOptions, Asked.Files.Target));
+  for (const std::string &Path : Asked.Tables)
+    Asked.Files.Rules.Meanings.push_back(
+        orExit(readMeanings(Path, Asked.Files.Rules.Meanings)));
   switch (Asked.Command) {
   case Invocation::Repair:
     return runRepair(Asked);
@@ -179,6 +197,8 @@ ExitCode run(Invocation Asked) {
     return runBlame(Asked);
   case Invocation::Reduce:
     return runReduce(Asked);
+  case Invocation::Meanings:
+    return runMeanings(Asked);
   case Invocation::Rules:
     orExit(writeOutput("-", orExit(describeRules(Asked.Input))));
     return Clean;

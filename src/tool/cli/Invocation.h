@@ -11,7 +11,7 @@ namespace mirfix {
 enum ExitCode { Clean = 0, ErrorsRemain = 1, CouldNotCheck = 2 };
 
 struct Invocation {
-  enum { Repair, Check, Live, Blame, Reduce, Rules } Command = Repair;
+  enum { Repair, Check, Live, Blame, Reduce, Meanings, Rules } Command = Repair;
 
   std::string Input;              ///< For `rules`: the rule.
   std::vector<std::string> Paths; ///< For `check` and a repair.
@@ -19,6 +19,8 @@ struct Invocation {
   FileOptions Files;
   WorkerLimits Limits{0, 600};
   std::vector<std::string> LLVMOptions;
+  std::vector<std::string> Tables; ///< The paths of --meanings.
+  bool ListsEntries = false;
 
   std::string Format = "text";
   std::string Color = "auto";

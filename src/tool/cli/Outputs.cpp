@@ -67,6 +67,7 @@ std::vector<std::string> inputsOf(const Invocation &Asked) {
   const Project &Blamed = Asked.Blamed;
   std::vector<std::string> Inputs{Asked.Files.Before, Asked.Baseline,
                                   Asked.FileList, Blamed.Database};
+  llvm::append_range(Inputs, Asked.Tables);
   for (const InputPath &File : expandPaths(Asked.Paths, {".mir"}))
     Inputs.push_back(File.Path);
   for (const InputPath &File : expandPaths(Blamed.Paths, {".ll", ".bc"}))

@@ -80,6 +80,7 @@ Diagnostic Describer::describe(const Finding &Found,
         {(Each.InEarlierDump ? Earlier : this)->locate(Each.Where),
          Each.Message});
 
+  Result.Run = {Found.Run};
   Result.Trust = Found.Fix.Trust;
   Result.RepairSummary = Found.Fix.Summary;
   if (Function.text().begin() == Function.original().begin() &&

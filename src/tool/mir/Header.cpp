@@ -171,9 +171,12 @@ struct HeaderReader {
       Object.IsImmutable = Slot.IsImmutable;
       Object.IsAliased = Slot.IsAliased;
     }
-    for (const yaml::MachineStackObject &Slot : Yaml.StackObjects)
-      Objects.emplace_back(objectOf(Slot)).IsVariableSized =
+    for (const yaml::MachineStackObject &Slot : Yaml.StackObjects) {
+      StackObject &Object = Objects.emplace_back(objectOf(Slot));
+      Object.IsVariableSized =
           Slot.Type == yaml::MachineStackObject::VariableSized;
+      Object.LocalOffset = Slot.LocalOffset;
+    }
     R.createObjects(Objects);
     return readSaved(std::move(Objects));
   }

@@ -81,6 +81,8 @@ static int createObject(MachineFrameInfo &Frame, const StackObject &Object) {
                                     nullptr, Object.StackId);
   Frame.setObjectOffset(Index, Object.Offset);
   Frame.setStackID(Index, Object.StackId);
+  if (Object.LocalOffset)
+    Frame.mapLocalFrameObject(Index, *Object.LocalOffset);
   if (Object.IsDead)
     Frame.RemoveStackObject(Index);
   return Index;

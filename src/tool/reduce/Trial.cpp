@@ -4,6 +4,7 @@
 #include "log/Log.h"
 #include "reduce/Case.h"
 #include "repair/FileJob.h"
+#include "support/Format.h"
 #include "system/Output.h"
 #include "system/Programs.h"
 

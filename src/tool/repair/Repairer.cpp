@@ -6,7 +6,6 @@
 #include "repair/Verifier.h"
 #include "rules/Inference.h"
 #include "support/Format.h"
-#include "values/Snapshot.h"
 
 using namespace llvm;
 
@@ -21,7 +20,7 @@ constexpr size_t MaxRepairsTriedAlone = 64;
 
 /// A function as it was before the pass.
 struct EarlierFunction {
-  Snapshot Code;
+  values::Program Code;
   Describer Places;
 };
 
@@ -135,6 +134,7 @@ private:
     RuleOptions Rules{Options.Rules, Options.LowerVirtual,
                       /*MovesNeedAllLanes=*/Applies && Options.SafeOnly,
                       /*LacksEarlier=*/!Options.Before.empty() && !Earlier};
+    Rules.Thorough = true;
     if (Options.ExpandCopies)
       Rules.ExpandCopy = [&](const PhysicalCopy &Copy) {
         auto [Known, IsNew] = Moves.try_emplace(Copy);
@@ -235,7 +235,8 @@ private:
 /// The dump from before the pass, if one was given.
 class EarlierDump {
 public:
-  explicit EarlierDump(InputFile *File) : File(File) {
+  EarlierDump(InputFile *File, ArrayRef<MeaningsFile> Meanings)
+      : File(File), Meanings(Meanings) {
     // A log has many dumps of a function; the last is the nearest.
     if (File)
       for (const FunctionDocument &Document : File->Docs.Functions)
@@ -266,12 +267,13 @@ public:
       return nullptr;
     Analyses Facts(*Loaded.MF, Loaded.Origin);
     return std::unique_ptr<EarlierFunction>(new EarlierFunction{
-        Snapshot(Facts.effects(), Facts.declared()),
+        {Facts.effects(), Facts.declared(), Meanings},
         {File->Text, Document->Text, Loaded.Name, File->Docs.IsLog}});
   }
 
 private:
   InputFile *File;
+  ArrayRef<MeaningsFile> Meanings;
   StringMap<const FunctionDocument *> ByName;
 };
 
@@ -333,7 +335,7 @@ void addToReport(RepairAttempt &Done, const InputFile &File, bool Applies,
 FileRepairs repairFunctions(InputFile &File, InputFile *BeforeFile,
                             const FileOptions &Options, FileReport &Report) {
   FileRepairs Result;
-  EarlierDump Before(BeforeFile);
+  EarlierDump Before(BeforeFile, Options.Rules.Meanings);
   std::vector<RepairAttempt> Attempts;
   bool Infers = Options.InferLiveness && !File.Docs.IsLog;
   for (const FunctionDocument &Document : File.Docs.Functions)

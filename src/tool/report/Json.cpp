@@ -21,6 +21,18 @@ static void writeRemark(JsonWriter &Out, const Remark &Said,
     Out.attribute("severity", "warning");
 }
 
+static void writeWitness(JsonWriter &Out, const Witness &Run) {
+  Out.attribute("exact", Run.IsExact);
+  Out.objects("inputs", llvm::zip(Run.Inputs, Run.Values),
+              [](auto &Out, const auto &Input) {
+                Out.text("place", std::get<0>(Input));
+                Out.text("value", std::get<1>(Input));
+              });
+  Out.attribute("blocks", llvm::json::Array(Run.Path));
+  Out.text("before", Run.Before);
+  Out.text("after", Run.After);
+}
+
 static void writeFinding(JsonWriter &Out, const Diagnostic &Found,
                          const FileReport &File) {
   Out.attribute("rule", Found.Rule);
@@ -38,6 +50,8 @@ static void writeFinding(JsonWriter &Out, const Diagnostic &Found,
       Out.attribute("column", Found.Source.Column);
     });
   Out.objects("notes", Found.Notes, writeRemark, File);
+  if (!Found.Run.Path.empty())
+    Out.attributeObject("witness", [&] { writeWitness(Out, Found.Run); });
   Out.text("advice", Found.RepairSummary);
   Out.attribute("repaired", Found.Result == Outcome::Repaired);
   if (Found.Blame.Pass.empty())

@@ -63,6 +63,12 @@ inline std::string instructionText(std::string_view Opcode,
   return std::string(Opcode) + (Operands.empty() ? "" : " ") + Operands;
 }
 
+struct ReportedWitness : Witness {
+  auto fields() {
+    return std::tie(IsExact, Inputs, Values, Path, Before, After);
+  }
+};
+
 struct Diagnostic {
   std::string Rule;
   Severity Level = Severity::Error;
@@ -73,6 +79,7 @@ struct Diagnostic {
   Location Where;
   Location Source; ///< What it was compiled from, if that has a line.
   std::vector<Remark> Notes;
+  ReportedWitness Run;
 
   Grade Trust = Grade::None;
   std::string RepairSummary;
@@ -101,7 +108,7 @@ struct Diagnostic {
 
   auto fields() {
     return std::tie(Rule, Level, Function, Block, Register, Message, Where,
-                    Source, Notes, Trust, RepairSummary, Fix, Result, Key,
+                    Source, Notes, Run, Trust, RepairSummary, Fix, Result, Key,
                     Operands, Reads, IsKnownByReads, Code, Blame);
   }
 };

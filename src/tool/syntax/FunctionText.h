@@ -50,6 +50,7 @@ struct StackObject {
   StringRef Saves = {};   ///< The callee-saved register, such as "$r4".
   StringRef SavesAt = {}; ///< Where the document says so.
   bool IsRestored = true;
+  std::optional<int64_t> LocalOffset = {}; ///< In the block of local objects.
 };
 
 /// A log's list has no types, so spill slots are told by being absent from

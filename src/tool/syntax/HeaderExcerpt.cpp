@@ -34,7 +34,10 @@ static bool readPlainSlot(StringRef Fields, StackObject &Slot) {
   if (!Skip("callee-saved-restored: "))
     return false;
   Slot.IsRestored = Fields.starts_with("true,");
-  return Slot.IsRestored || Fields.starts_with("false,");
+  if (!Slot.IsRestored && !Fields.starts_with("false,"))
+    return false;
+  return !Skip("local-offset: ") ||
+         !Fields.consumeInteger(0, Slot.LocalOffset.emplace());
 }
 
 void HeaderExcerpt::addLines(StringRef Lines, size_t Indent,

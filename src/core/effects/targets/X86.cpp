@@ -55,6 +55,14 @@ constexpr TransferRule Rules[] = {
      "{,V}MOV{DI2PDI,PDI2DI,64toPQI,PQIto64}{,Z}rr "
      "{,V}MOV{DI2SS,SS2DI,64toSD,SDto64}{,Z}rr MMX_MOVQ64rr",
      [](Description &D) { D.move(D.reg(0), D.reg(1)); }},
+    // It names the wide registers, and keeps their lowest 16 bytes.
+    {"VZEROUPPER",
+     [](Description &D) {
+       for (const MachineOperand &Def : D.MI.all_defs()) {
+         Place Low = D.reg(Def.getOperandNo()).part(0, 16);
+         D.move(Low, Low);
+       }
+     }},
     {"CMOV{16,32,64}rr{,_ND} CMOV_*",
      [](Description &D) { D.select(D.reg(0), 1, 2); }},
     // Writing 32 bits clears the rest.

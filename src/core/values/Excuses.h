@@ -1,0 +1,21 @@
+// What a pass may know about a read, and the runs do not.
+
+#pragma once
+
+#include "values/Cause.h"
+
+namespace mirfix::values {
+
+/// The register allocator leaves out the spill of an undefined value, and the
+/// KILL that remains does not say which slot now holds nothing.
+bool mayReadUnsetSlot(const Machine &Old, const Trail &Steps);
+
+/// Whether the reader gets the same two values, in each other's places.
+bool isExchange(const Machine &Old, const Machine &New, const Trail &Steps);
+
+/// Whether the old value and the new one may be equal, or the difference may
+/// not matter, because of what opcodes without a meaning do.
+bool mayBeExplainedByOpcodes(const Machine &Old, const Machine &New,
+                             const Trail &Steps);
+
+} // namespace mirfix::values

@@ -1,0 +1,391 @@
+#include "values/InstrLowering.h"
+
+#include "effects/Operands.h"
+#include "effects/Returns.h"
+#include "support/Hash.h"
+
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/PseudoSourceValue.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+
+using namespace llvm;
+
+namespace mirfix::values {
+
+static std::optional<int> objectOf(const MachineMemOperand &Access) {
+  const auto *Object =
+      dyn_cast_if_present<FixedStackPseudoSourceValue>(Access.getPseudoValue());
+  return Object ? std::optional(Object->getFrameIndex()) : std::nullopt;
+}
+
+void InstrLowering::readMemory() {
+  const MachineFrameInfo &Frame = Fx.function().getFrameInfo();
+  for (const MachineMemOperand *Access : MI->memoperands()) {
+    const PseudoSourceValue *Source = Access->getPseudoValue();
+    std::optional<int> Object = objectOf(*Access);
+    Instruction::Memory Own =
+        Object && Frame.isSpillSlotObjectIndex(*Object) ? Instruction::Spill
+        : Source && Source->isStack()                   ? Instruction::Outgoing
+                                                        : Instruction::Ordinary;
+    bool IsFirst = Access == MI->memoperands().front();
+    New->Touches = IsFirst || New->Touches == Own ? Own : Instruction::Unsaid;
+    New->IsVolatile |= Access->isVolatile() && MI->hasOneMemOperand();
+    // The constant pool, jump tables and arguments have zones of their own.
+    New->IsInvariant |= Source ? !Object && !Source->isStack() &&
+                                     !Source->isConstantPool() &&
+                                     !Source->isJumpTable()
+                               : Access->isInvariant();
+  }
+  if ((Fx.facts(Current).InPrologue || Fx.facts(Current).InEpilogue) &&
+      MI->memoperands_empty() && MI->mayLoadOrStore(Alone))
+    New->Touches = Instruction::Spill;
+}
+
+void InstrLowering::readFlags() {
+  const InstrFacts &Facts = Fx.facts(Current);
+  New->Block = Facts.Block;
+  New->Leaves = Facts.Leaves;
+  New->Calls = Facts.IsCall || (Facts.Leaves && !MI->isReturn(Alone));
+  New->Branches = !Facts.Leaves && MI->isBranch(Alone);
+  New->Throws = Fx.block(Facts.Block).Thrower == Current;
+  // Stack probes and outlined code are parts of the function.
+  New->IsHelper =
+      New->Calls && (callsOutlinedCode(*MI) ||
+                     (!Facts.Leaves && (Facts.InPrologue || !hasMask(*MI)) &&
+                      (Facts.InPrologue || Facts.InEpilogue)));
+  New->HasEffect = New->IsHelper || MI->isInlineAsm() ||
+                   (MI->mayStore(Alone) && New->Touches != Instruction::Spill);
+  New->NoSignedWrap = MI->getFlag(MachineInstr::NoSWrap);
+  New->NoUnsignedWrap = MI->getFlag(MachineInstr::NoUWrap);
+  New->IsPliable =
+      MI->getFlags() & (MachineInstr::FmReassoc | MachineInstr::FmContract |
+                        MachineInstr::FmNsz | MachineInstr::FmNoNans);
+  if (const Function *Callee = New->Calls ? calledFunction(*MI) : nullptr;
+      Callee && Callee->getReturnType()->isIntegerTy()) {
+    bool IsSigned = Callee->hasRetAttribute(Attribute::SExt);
+    if (IsSigned || Callee->hasRetAttribute(Attribute::ZExt))
+      New->Result = {
+          uint8_t(std::min(64U, Callee->getReturnType()->getIntegerBitWidth())),
+          IsSigned};
+  }
+}
+
+/// A predicate is a code and a register that LLVM marks so, or else what the
+/// target's conventions find.
+void InstrLowering::findPredicate() {
+  Tested = nullptr;
+  unsigned Code = 0;
+  for (auto [At, Info] : enumerate(MI->getDesc().operands())) {
+    if (At >= MI->getNumExplicitOperands() || !Meanings.Entries->holds(0))
+      break;
+    const MachineOperand &MO = MI->getOperand(At);
+    IsTaken[At] = Info.isPredicate() || Info.isOptionalDef();
+    if (Info.isPredicate() && MO.isImm())
+      Code = MO.getImm();
+    else if (Info.isPredicate() && MO.isReg() && MO.getReg())
+      Tested = &MO;
+  }
+  if (!Tested && Fx.facts(Current).RunsIf)
+    if (std::optional<Predicate> Own = Target.predicateOf(*MI);
+        Own && Own->Tested->getReg()) {
+      Tested = Own->Tested;
+      Code = Own->Code;
+    }
+  if (!Meanings.Entries->holds(Code)) {
+    Tested = nullptr;
+    New->IsPliable |= Fx.facts(Current).RunsIf && !New->Branches;
+  }
+  if (Tested)
+    IsTaken[Tested->getOperandNo()] = true;
+  New->PredicateCode = Tested ? Code : 0;
+}
+
+void InstrLowering::addCopy(Operand To, Operand From) {
+  Into.Operands.insert(Into.Operands.end(), {To, From});
+  for (const Operand &Each : {To, From})
+    if (Each.Index != Operand::None)
+      IsTaken[Each.Index] = true;
+  New->Is = Instruction::Copies;
+}
+
+bool InstrLowering::addPseudo() {
+  auto At = [&](unsigned Position) { return lower(MI->getOperand(Position)); };
+  auto Part = [&](unsigned Position, unsigned IndexAt) {
+    const MachineOperand &MO = MI->getOperand(Position);
+    unsigned Index = MI->getOperand(IndexAt).getImm();
+    Operand Result = At(Position);
+    Result.Bytes =
+        Index >= TRI.getNumSubRegIndices()
+            ? ByteRange()
+            : registerOperand(MO.getReg(),
+                              TRI.composeSubRegIndices(MO.getSubReg(), Index))
+                  .Bytes;
+    return Result;
+  };
+  if (MI->isPHI()) {
+    for (unsigned Position : seq(MI->getNumExplicitOperands()))
+      push(Position);
+    New->Is = Instruction::Phi;
+  } else if (MI->isCopy() ||
+             (MI->isKill() && MI->getNumOperands() > 1 &&
+              MI->getOperand(0).isReg() && MI->getOperand(1).isReg() &&
+              MI->getOperand(0).getReg().isVirtual())) {
+    addCopy(At(0), At(1));
+  } else if (MI->isExtractSubreg()) {
+    addCopy(At(0), Part(1, 2));
+  } else if (MI->isInsertSubreg() || MI->isSubregToReg()) {
+    addCopy(At(0), MI->isInsertSubreg() ? At(1) : Operand());
+    addCopy(Part(0, 3), At(2));
+  } else if (MI->isRegSequence()) {
+    addCopy(At(0), Operand());
+    for (unsigned From = 1; From + 1 < MI->getNumExplicitOperands(); From += 2)
+      addCopy(Part(0, From + 1), At(From));
+  } else if (MI->isMetaInstruction(Alone) || MI->isBundle() ||
+             TII.isFrameInstr(*MI)) {
+    New->Is = Instruction::Nothing;
+    New->IsLeftOutSpill = MI->isKill() && MI->all_defs().empty();
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool InstrLowering::addDescribed(const Meaning &Entry) {
+  SmallVector<unsigned, 8> Positions;
+  for (unsigned At : seq(MI->getNumExplicitOperands()))
+    if (!IsTaken[At])
+      Positions.push_back(At);
+  if (Positions.size() < Entry.NumOperands)
+    return false;
+  auto Encoding = [&](unsigned At) {
+    const MachineOperand &MO = MI->getOperand(At);
+    return MO.isReg() && MO.getReg().isPhysical()
+               ? TRI.getEncodingValue(MO.getReg())
+               : 0;
+  };
+  if (Entry.HasList)
+    stable_sort(
+        drop_begin(Positions, Entry.NumOperands),
+        [&](unsigned A, unsigned B) { return Encoding(A) < Encoding(B); });
+  else
+    Positions.truncate(Entry.NumOperands);
+  for (unsigned At : Positions)
+    push(At);
+  New->Is = Instruction::Described;
+  New->Entry = &Entry;
+  if (Entry.Returns && !Entry.Calls && Fx.block(New->Block).Succs.empty()) {
+    New->Leaves = true;
+    New->Calls = New->Branches = false;
+  }
+  New->IsHelper |= New->Calls && !Entry.Calls;
+  return true;
+}
+
+/// For an opcode that has no entry.
+bool InstrLowering::addKnownToLLVM() {
+  if (New->Calls || New->Leaves) {
+    New->Is = New->IsHelper ? Instruction::Opaque : Instruction::Transfer;
+    return true;
+  }
+  if (New->Branches && !MI->isIndirectBranch(Alone) &&
+      (Tested || (MI->isBarrier(Alone) && !Fx.facts(Current).RunsIf))) {
+    New->Is = Instruction::Jump;
+    return true;
+  }
+  if (auto Copy = !New->IsPliable && !MI->mayLoadOrStore(Alone)
+                      ? TII.isCopyInstr(*MI)
+                      : std::nullopt;
+      Copy && Copy->Destination->isReg() && Copy->Source->isReg()) {
+    addCopy(lower(*Copy->Destination), lower(*Copy->Source));
+    return true;
+  }
+  if (New->Touches != Instruction::Spill || !MI->hasOneMemOperand())
+    return false;
+  const MachineMemOperand &Access = *MI->memoperands().front();
+  int Slot = 0;
+  Register Reg = Access.isStore() ? TII.isStoreToStackSlot(*MI, Slot)
+                                  : TII.isLoadFromStackSlot(*MI, Slot);
+  if (!Reg)
+    Reg = Access.isStore() ? TII.isStoreToStackSlotPostFE(*MI, Slot)
+                           : TII.isLoadFromStackSlotPostFE(*MI, Slot);
+  const auto *Value =
+      find_if(MI->explicit_operands(), [&](const MachineOperand &MO) {
+        return MO.isReg() && MO.getReg() == Reg &&
+               MO.isUse() == Access.isStore();
+      });
+  if (!Reg || Value == MI->explicit_operands().end() || Access.getOffset() ||
+      !Access.getSize().hasValue() || Access.getSize().isScalable() ||
+      MI->getNumExplicitDefs() != Access.isLoad())
+    return false;
+  push(Value->getOperandNo());
+  Into.Operands.push_back(
+      {.Is = Operand::Object,
+       .Number = uint64_t(*objectOf(Access) + Into.NumFixed)});
+  Into.Operands.push_back(
+      {.Is = Operand::Immediate,
+       .Number = Access.getSize().getValue().getFixedValue()});
+  New->Is = Instruction::Described;
+  New->Entry =
+      Access.isStore() ? &Meanings.Entries->Spill : &Meanings.Entries->Reload;
+  return true;
+}
+
+bool InstrLowering::isWritten(const Operand &Def, unsigned At) const {
+  if (New->Is != Instruction::Described)
+    return New->Is == Instruction::Opaque || New->Is == Instruction::Transfer ||
+           At < New->NumNamed;
+  const Meaning &Entry = *New->Entry;
+  return New->Calls != New->IsHelper ||
+         (At == New->Optional && Entry.WritesOptional) ||
+         (At < New->NumNamed &&
+          Entry.WrittenOperands >> std::min(At, Entry.NumOperands) & 1) ||
+         any_of(Entry.WrittenRegisters,
+                [&](Register Reg) { return TRI.regsOverlap(Reg, Def.Reg); });
+}
+
+/// In SSA form a predicated def names the value that it may keep: by a tie, by
+/// an implicit use, or as the first input of a select.
+static const MachineOperand *keptBy(const MachineOperand &Def) {
+  const MachineInstr &MI = *Def.getParent();
+  if (Def.isTied()) {
+    const MachineOperand &Use =
+        MI.getOperand(MI.findTiedOperandIdx(Def.getOperandNo()));
+    return Use.getReg() == Def.getReg() ? nullptr : &Use;
+  }
+  if (!Def.getReg().isVirtual() || Def.getOperandNo() || Def.getSubReg())
+    return nullptr;
+  auto IsVirtualUse = [](const MachineOperand &MO) {
+    return MO.isReg() && MO.isUse() && MO.getReg().isVirtual();
+  };
+  auto Uses = MI.usesCustomInsertionHook(Alone) ? MI.explicit_uses()
+                                                : MI.implicit_operands();
+  const auto *Use = find_if(Uses, IsVirtualUse);
+  return Use == Uses.end() ? nullptr : Use;
+}
+
+void InstrLowering::addTheRest() {
+  auto Count = [&] { return Into.Operands.size() - New->FirstOperand; };
+  New->NumNamed = Count();
+  ArrayRef<MCOperandInfo> Infos = MI->getDesc().operands();
+  for (auto [At, MO] : enumerate(MI->operands())) {
+    if (MO.isRegMask()) {
+      New->Mask = find(Masks, MO.getRegMask()) - Masks.begin();
+      if (New->Mask == Masks.size())
+        Masks.push_back(MO.getRegMask());
+    } else if (&MO == Tested) {
+      New->Tested = Count();
+      push(At);
+    } else if (At < Infos.size() && Infos[At].isOptionalDef() &&
+               Meanings.Entries->holds(0)) {
+      // Flags that nothing reads need not be worked out.
+      if (!MO.isDead() || !Broken.empty())
+        New->Optional = Count();
+      push(At).IsDef = true;
+    } else if (!IsTaken[At] && !MI->isBundle() &&
+               !(MO.isReg() && MO.isDef() &&
+                 (MO.isImplicit() || MI->isKill()) && writesNothing(MO) &&
+                 !Target.writesSuperRegister(*MI))) {
+      push(At);
+    }
+  }
+  MutableArrayRef<Operand> All(Into.Operands.data() + New->FirstOperand,
+                               Count());
+  SmallVector<Operand> More;
+  for (auto [At, Def] : enumerate(All)) {
+    if (!Def.IsDef || Def.Is != Operand::Register)
+      continue;
+    const MachineOperand &MO = MI->getOperand(Def.Index);
+    Def.IsDestroyed = !Def.IsReserved &&
+                      (!isWritten(Def, At) || (MO.isDef() && isScratch(MO)));
+    if (const MachineOperand *Kept = Tested ? keptBy(MO) : nullptr)
+      for (auto [UseAt, Use] : enumerate(All))
+        if (Use.Index == Kept->getOperandNo())
+          Def.TiedTo = UseAt;
+    if (MO.isUndef() && MO.getSubReg() && Def.Reg.isVirtual())
+      More.emplace_back(registerOperand(Def.Reg)).IsDestroyed = true;
+  }
+  if (New->Leaves && OwesCaller && !leavesEpilogueToCallee(*MI))
+    for (Register Reg : registersOwed(Fx, *MI))
+      More.emplace_back(registerOperand(Reg)).IsOwed = true;
+  append_range(Into.Operands, More);
+  New->NumOperands = Count();
+}
+
+void InstrLowering::hash() {
+  New->Kind = New->Family = New->Entry ? mix(1, New->Entry->Id)
+                            : New->Is == Instruction::Transfer
+                                ? mix(2, New->Calls)
+                                : mix(3, MI->getOpcode());
+  if (New->Entry && (New->Entry->Calls || New->Entry->Returns))
+    New->Kind = New->Family = mix(2, New->Calls);
+  uint64_t Text =
+      mix(MI->getOpcode(),
+          New->PredicateCode << 2 | New->WithNext << 1 | (New->Mask == ~0U));
+  for (const Operand &Each : Into.operandsOf(*New)) {
+    uint64_t Constant = Each.Is == Operand::Immediate ? Each.Number : 0;
+    if (Each.Is == Operand::Object) {
+      const StackSlot &Slot = Into.Slots[Each.Number];
+      Constant = Each.Number < Into.NumFixed ? Slot.Offset
+                                             : Each.Number - Into.NumFixed;
+    }
+    if ((Each.Is == Operand::Immediate || Each.Is == Operand::Object) &&
+        !New->Leaves)
+      New->Kind = mix(New->Kind, Constant);
+    if (Each.Is != Operand::Register)
+      Text = mix(Text, Constant);
+    else if (Each.IsDef || Each.IsRead || Each.TiedTo != Operand::None ||
+             Tested)
+      Text = mix(mix(Text, Fx.units().identityOf(Each.Reg)),
+                 uint64_t(Each.Bytes.Size ? Each.Bytes.Offsets[0] : 0) << 32 |
+                     Each.Bytes.Size << 3 | Each.IsDef << 2 |
+                     Each.IsUndef << 1 | Each.TakesNew);
+    else if (Each.IsDestroyed)
+      Text = mix(Text, 1);
+  }
+  if (New->Mask != ~0U)
+    for (uint32_t Word :
+         ArrayRef(Masks[New->Mask],
+                  MachineOperand::getRegMaskSize(TRI.getNumRegs())))
+      Text = mix(Text, Word);
+  New->Text = Text;
+}
+
+void InstrLowering::add(InstrIndex Index) {
+  Current = Index;
+  MI = &Fx.instr(Index);
+  New = &Into.Instrs.emplace_back();
+  New->FirstOperand = Into.Operands.size();
+  New->WithNext = Target.hasParallelBundles() && Index != Fx.step(Index).back();
+  New->Block = Fx.facts(Index).Block;
+  IsTaken.assign(MI->getNumOperands(), false);
+  Tested = nullptr;
+  if (!MI->isBundle()) {
+    readMemory();
+    readFlags();
+    findPredicate();
+  }
+  const Meaning *Entry = Meanings.Entries->of(MI->getOpcode());
+  if (!(Entry && addDescribed(*Entry)) && !addPseudo() && !addKnownToLLVM()) {
+    unsigned First = MI->getNumExplicitDefs(), Second = First + 1;
+    New->Commutes =
+        MI->isCommutable(Alone) && Second < MI->getNumExplicitOperands();
+    New->IsPliable |= New->Touches == Instruction::Spill ||
+                      TII.isAssociativeAndCommutative(*MI);
+  }
+  addTheRest();
+  if (New->Entry)
+    specialize();
+  bool Assigns = New->Entry && New->Entry->isAssignment() &&
+                 Into.operandsOf(*New)[New->Entry->Body->Args[1]->Number].Is ==
+                     Operand::Register;
+  bool Spills =
+      New->Is == Instruction::Described && New->Touches == Instruction::Spill;
+  bool Jumps = New->Branches && !Tested && New->Is == Instruction::Jump;
+  New->OnlyMoves =
+      !New->Leaves &&
+      (Assigns || Spills || Jumps || New->Is == Instruction::Nothing ||
+       New->Is == Instruction::Copies || New->Is == Instruction::Phi);
+  hash();
+}
+
+} // namespace mirfix::values

@@ -1,0 +1,202 @@
+// The operands of an instruction, and the registers of the function.
+
+#include "effects/Operands.h"
+#include "effects/Returns.h"
+#include "meanings/Folding.h"
+#include "support/Compat.h"
+#include "values/InstrLowering.h"
+
+using namespace llvm;
+
+namespace mirfix::values {
+
+InstrLowering::InstrLowering(const Effects &Fx, const Declared &Claims,
+                             Program &Into)
+    : Fx(Fx), TII(*Fx.function().getSubtarget().getInstrInfo()),
+      TRI(Fx.units().registerInfo()), Target(Fx.units().conventions()),
+      Into(Into), Meanings(*Into.Target), Symbols(Fx, Into),
+      VirtualStarts(Fx.function().getRegInfo().getNumVirtRegs()),
+      Named(TRI.getNumRegs()), Zero(TRI.getNumRegs()),
+      OwesCaller(owesCallersRegisters(Fx.function())) {
+  Into.RegisterBytes = Meanings.Registers.size();
+  for (EventIndex Use : Claims.broken())
+    if (Fx[Use].Does == Event::Read)
+      Broken[{Fx[Use].Instr, Fx[Use].Operand}].push_back(Fx[Use].Unit);
+}
+
+Operand InstrLowering::registerOperand(Register Reg, unsigned SubReg) {
+  Operand Result;
+  if (Reg.isPhysical() && SubReg)
+    Reg = TRI.getSubReg(Reg, SubReg);
+  if (!Reg)
+    return Result;
+  Result.Is = Operand::Register;
+  Result.Reg = Reg;
+  if (Reg.isPhysical()) {
+    if (!Named.test(Reg.id())) {
+      Named.set(Reg.id());
+      Zero[Reg.id()] = Target.readsAsZero(TRI.getName(Reg));
+    }
+    Result.Is = Zero.test(Reg.id()) ? Operand::Immediate : Operand::Register;
+    Result.Bytes = Meanings.Registers.physical(TRI, Reg);
+    Result.Width = Meanings.WidthOfRegister[Reg.id()];
+    Result.IsReserved = Fx.units().isReserved(Reg);
+    return Result;
+  }
+  const TargetRegisterClass *Class =
+      Fx.function().getRegInfo().getRegClassOrNull(Reg);
+  unsigned Size = Class ? bytesOf(TRI, *Class) : 8;
+  uint32_t &Start = VirtualStarts[Reg.virtRegIndex()];
+  if (!Start)
+    Start = std::exchange(Into.RegisterBytes, Into.RegisterBytes + Size);
+  Result.Bytes = Class && SubReg ? Meanings.Registers.part(TRI, *Class, SubReg)
+                                 : ByteRange::contiguous(0, Size);
+  Result.Bytes.Base = Start;
+  Result.Width = Class ? Meanings.WidthOfClass[Class->getID()] : 64;
+  if (!Result.Bytes.Size)
+    Result.IsInexact = true;
+  return Result;
+}
+
+bool InstrLowering::takesNewValue(const MachineOperand &MO) const {
+  return any_of(Fx.step(Current), [&](InstrIndex Member) {
+    const MachineInstr &Writer = Fx.instr(Member);
+    return Member < Current && !Writer.isBundle() &&
+           Writer.modifiesRegister(MO.getReg(), &TRI) &&
+           (Writer.isPseudo(Alone) || MI->isPseudo(Alone)
+                ? MO.isInternalRead()
+                : Target.takesNewValue(MO, Writer)
+                      .value_or(MO.isInternalRead()));
+  });
+}
+
+/// Where a target has to name a wider register than it reads, it says undef and
+/// adds the part.
+bool InstrLowering::isUndef(const MachineOperand &MO) const {
+  return MO.isUndef() &&
+         (MO.getReg().isVirtual() ||
+          none_of(MI->implicit_operands(), [&](const MachineOperand &Part) {
+            return Part.isReg() && Part.readsReg() &&
+                   TRI.regsOverlap(Part.getReg(), MO.getReg());
+          }));
+}
+
+/// A predicated call names a register once more to carry its old value past it.
+static bool isRepeatedArgument(const MachineOperand &MO) {
+  const MachineInstr &MI = *MO.getParent();
+  return MI.isCall(Alone) &&
+         any_of(drop_begin(MI.operands(), MO.getOperandNo() + 1),
+                [&](const MachineOperand &Later) {
+                  return Later.isReg() && Later.isUse() &&
+                         Later.getReg() == MO.getReg();
+                });
+}
+
+/// A virtual register needs no mark: it holds nothing but what was written to
+/// it.
+void InstrLowering::markBroken(const MachineOperand &MO, Operand &Read) {
+  for (UnitIndex Unit : Broken.lookup({Current, MO.getOperandNo()})) {
+    New->HasBrokenRead = true;
+    if (!Read.Reg.isPhysical())
+      continue;
+    ByteRange Part = Meanings.Registers.physical(
+        TRI, Fx.units().narrowest({Unit}, {Read.Reg}));
+    for (unsigned At = 0; At != Read.Bytes.Size; ++At)
+      if (Part.contains(Read.Bytes[At]))
+        Read.Broken |= Read.partOf(At);
+  }
+}
+
+Operand InstrLowering::lower(const MachineOperand &MO) {
+  Operand Result;
+  if (!MO.isReg()) {
+    Symbols.lower(MO, Result);
+    if (Result.Is == Operand::Object && Result.Number < Into.Slots.size())
+      ++Into.Slots[Result.Number].References;
+    else if (Result.Is == Operand::Object)
+      Result.Is = Operand::Absent;
+  } else if (MO.getReg()) {
+    Result = registerOperand(MO.getReg(), MO.getSubReg());
+    Result.IsDef = MO.isDef();
+    Result.IsImplicit = MO.isImplicit();
+    if (MO.isUse() && Result.Is == Operand::Register) {
+      Result.IsRead = isRealRead(MO) || isRepeatedArgument(MO);
+      Result.IsUndef = isUndef(MO);
+      if (!Broken.empty())
+        markBroken(MO, Result);
+      Result.TakesNew =
+          MI->isBundled() && Target.hasParallelBundles() && takesNewValue(MO);
+    }
+  }
+  Result.Index = MO.getOperandNo();
+  return Result;
+}
+
+Operand &InstrLowering::push(unsigned Position) {
+  const MachineOperand &MO = MI->getOperand(Position);
+  IsTaken[Position] = true;
+  Operand &Added = Into.Operands.emplace_back(lower(MO));
+  // A scalar in a vector register is as wide as the opcode takes it.
+  if (Added.Bytes.Size > 4 && !MO.getSubReg() &&
+      Position < MI->getDesc().getNumOperands())
+    if (const auto *Class =
+            compat::operandClass(Fx.function(), MI->getDesc(), Position);
+        Class && (MO.getReg().isVirtual() || Class->contains(MO.getReg())))
+      Added.Bytes = Added.Bytes.slice(0, bytesOf(TRI, *Class));
+  return Added;
+}
+
+void InstrLowering::specialize() {
+  ArrayRef<Operand> All = Into.operandsOf(*New);
+  // There is no end to addresses, and nothing decodes them.
+  auto ValueOf = [](const Operand &Each) {
+    return Each.Is == Operand::Absent ||
+                   (Each.Is == Operand::Immediate && !Each.IsInexact &&
+                    !Each.IsDef && isInt<20>(int64_t(Each.Number)))
+               ? std::optional(Each.Number)
+               : std::nullopt;
+  };
+  unsigned OptionalSize =
+      New->Optional == Operand::None ? 0 : All[New->Optional].Bytes.Size;
+  uint64_t Key = mix(New->Entry->Id, OptionalSize);
+  for (const Operand &Each : All.take_front(New->Entry->NumOperands))
+    Key = mix(Key + Each.Bytes.Size, ValueOf(Each).value_or(1 << 20));
+  const Node *&Body = Meanings.Specialized[Key >> 1];
+  if (!Body)
+    Body = specialized(
+        Meanings.Nodes, *New->Entry->Body,
+        [&](const Node &Tree) -> std::optional<uint64_t> {
+          const Node &Leaf = Tree.Does == Op::Size ? *Tree.Args[0] : Tree;
+          if (Leaf.Does == Op::Operand && Leaf.Number < New->Entry->NumOperands)
+            return &Leaf == &Tree ? ValueOf(All[Leaf.Number])
+                                  : All[Leaf.Number].Bytes.Size;
+          return Leaf.Does == Op::Optional && &Leaf != &Tree
+                     ? std::optional(OptionalSize)
+                     : std::nullopt;
+        });
+  New->Body = Body;
+}
+
+void InstrLowering::finish() {
+  for (const uint32_t *Mask : Masks) {
+    BitVector Lost(Meanings.Registers.size());
+    auto Mark = [&](MCRegister Reg, bool IsLost) {
+      ByteRange Bytes = Meanings.Registers.physical(TRI, Reg);
+      for (unsigned At = 0; At != Bytes.Size; ++At)
+        Lost[Bytes[At]] = IsLost;
+    };
+    auto IsClobbered = [&](MCRegister Reg) {
+      return MachineOperand::clobbersPhysReg(Mask, Reg);
+    };
+    for (unsigned Reg : Named.set_bits())
+      if (IsClobbered(Reg) && !Fx.units().isReserved(Reg))
+        Mark(Reg, true);
+    for (unsigned Reg : Named.set_bits())
+      for (MCRegister Part : TRI.subregs_inclusive(Reg))
+        if (!IsClobbered(Part))
+          Mark(Part, false);
+    append_range(Into.Clobbers.emplace_back(), Lost.set_bits());
+  }
+}
+
+} // namespace mirfix::values

@@ -1,0 +1,1 @@
+"""Tests the tables of meanings against qemu, or against examples."""
