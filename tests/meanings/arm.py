@@ -306,6 +306,8 @@ UNTESTABLE = (
     "{,t}TRAP {,t,t2}UDF t2IT t2BTI {PLD,PLDW,PLI}{i12,rs} t2{PLD,PLDW,PLI}{i12,i8,s} "
     # Data among the code.
     "CONSTPOOL_ENTRY JUMPTABLE_{ADDRS,TBB,TBH} "
+    # A store needs the load before it, and a case runs one instruction.
+    "{,t2}L{DR,DA}EX{,B,H} {,t2}ST{R,L}EX{,B,H} CMP_SWAP_{8,16,32} tCMP_SWAP_{8,16,32} "
     # It needs a frame that llc lays out.
     "tADDframe "
     # qemu cannot run them, and a stand-in would only repeat the entry.

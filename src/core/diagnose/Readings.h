@@ -14,7 +14,7 @@
 //    does not declare.
 //
 // Limits: a def that was deleted between a kill and the read leaves no trace.
-// Only a snapshot from before the pass shows that.
+// Only the dump from before the pass shows that.
 
 #pragma once
 

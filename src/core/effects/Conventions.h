@@ -79,7 +79,8 @@ public:
   // For following values.
 
   /// The target's own moves, spills, pushes and pops. A target gets them when
-  /// it is hunted clean; on any other a changed value is only a warning.
+  /// it is hunted clean; on any other a lost register of the caller is only a
+  /// warning.
   virtual ArrayRef<TransferRule> transferRules() const { return {}; }
   bool isHunted() const { return !transferRules().empty(); }
 

@@ -27,7 +27,7 @@ static void readFrame(const MachineFunction &MF, Program &Into) {
     Slot.Offset = Frame.getObjectOffset(Index);
     Slot.Size = Frame.getObjectSize(Index);
     Slot.IsSpill = Frame.isSpillSlotObjectIndex(Index);
-    Into.IsRealigned |=
+    Into.HasFloatingObjects |=
         Frame.getStackID(Index) ||
         (Lowering && Frame.getObjectAlign(Index) > Lowering->getStackAlign() &&
          Index >= 0);
@@ -52,6 +52,20 @@ static Extension promiseOfArguments(const Effects &Fx) {
       Narrowest.AllowsNegative &= Each.hasSExtAttr();
     }
   return Narrowest;
+}
+
+static bool storesArgument(const Effects &Fx, const MachineInstr &MI) {
+  const MachineFunction &MF = Fx.function();
+  return MI.mayStore(Alone) &&
+         any_of(MI.explicit_uses(), [&](const MachineOperand &MO) {
+           return MO.isReg() && MO.readsReg() && MO.getReg().isPhysical() &&
+                  !Fx.units().isReserved(MO.getReg()) &&
+                  none_of(MF.getFrameInfo().getCalleeSavedInfo(),
+                          [&](const CalleeSavedInfo &Saved) {
+                            return Fx.units().registerInfo().regsOverlap(
+                                Saved.getReg(), MO.getReg());
+                          });
+         });
 }
 
 static void addBlock(const Effects &Fx, BlockIndex Index,
@@ -83,6 +97,8 @@ static void addBlock(const Effects &Fx, BlockIndex Index,
     }
     Into.HasAllocas |= SetsStack && ReadsData && !Instr.Touches &&
                        !Fx.facts(Each).InPrologue && !Fx.facts(Each).InEpilogue;
+    Into.HasFloatingObjects |=
+        Fx.facts(Each).InPrologue && storesArgument(Fx, Fx.instr(Each));
     Into.IsGeneric |= Fx.instr(Each).isPreISelOpcode();
   }
   for (auto [Number, Table] : enumerate(Into.Tables))

@@ -59,7 +59,7 @@ FrameLayout::FrameLayout(const Program &Own, const Program &Before,
     // Stack colouring merges objects, and a log does not say which share a
     // base register.
     Next.IsInexact = Mine && !Mine->IsSpill &&
-                     (!Old || !New || (GetsFrame && After.IsRealigned) ||
+                     (!Old || !New || (GetsFrame && After.HasFloatingObjects) ||
                       (Own.IsFromLog && !After.FrameIsFinal &&
                        Old->References != New->References));
     Places.push_back(Next);

@@ -56,9 +56,12 @@ public:
     Telling.insert(Exchanged.NewValue.hash());
   }
 
-  bool isExact() const {
-    return none_of(rootsOf(Run, Seen, Observation, true),
-                   [&](StepIndex Step) { return Run.Steps[Step].IsInexact; });
+  /// Of the path only the first \p Depth blocks count.
+  bool isExact(size_t Depth) const {
+    return none_of(rootsOf(Run, Seen, Observation, true), [&](StepIndex Step) {
+      return Run.Steps[Step].IsInexact &&
+             (Depth >= Run.Path.size() || Step < Run.Path[Depth].first);
+    });
   }
 
   /// The values that it reads in computing what the other run does not. Nothing
@@ -119,6 +122,12 @@ private:
 
 } // namespace
 
+static size_t depthOf(const Trace &Run, StepIndex Step) {
+  return partition_point(Run.Path,
+                         [&](auto Each) { return Each.first <= Step; }) -
+         Run.Path.begin();
+}
+
 Ruling judge(const Machine &Old, const Machine &New, const Difference &Found,
              const Trail &Steps, const Changes &Changed) {
   const Alignment &Paths = Steps.Paths;
@@ -127,7 +136,12 @@ Ruling judge(const Machine &Old, const Machine &New, const Difference &Found,
     return Ruling::Void;
   Derivations From(Old, Found.Old, Found.Observation),
       To(New, Found.New, Found.Observation);
-  if (From.isExact() && To.isExact())
+  // On one path, what is forced after a wrong store cannot have caused it.
+  size_t Depth = Paths.IsSame && Found.Is == Symptom::InMemory
+                     ? std::max(depthOf(Old.Run, Found.Old.Step),
+                                depthOf(New.Run, Found.New.Step))
+                     : SIZE_MAX;
+  if (From.isExact(Depth) && To.isExact(Depth))
     return Ruling::Exact;
   if (isExchange(Old, New, Steps)) {
     From.takeForGranted(Steps.Why);
@@ -135,7 +149,9 @@ Ruling judge(const Machine &Old, const Machine &New, const Difference &Found,
   }
   auto Lost = From.ownReads(To, Changed, Paths.IsSame, Paths.Fork.first);
   auto Gained = To.ownReads(From, Changed, Paths.IsSame, Paths.Fork.second);
-  bool IsRewired = Lost && Gained && Changed.keepsDecisions() &&
+  bool IsAligned =
+      Paths.IsSame || (Paths.Fork.first && Steps.Why.Is == Cause::OtherInput);
+  bool IsRewired = Lost && Gained && (IsAligned || Changed.keepsDecisions()) &&
                    !mayBeExplainedByOpcodes(Old, New, Steps);
   bool IsForced = false;
   for (const Lever &Each :

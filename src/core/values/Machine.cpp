@@ -205,7 +205,10 @@ void Machine::runOpaque() {
         write(Each, Lane,
               {mix(Hash, Each.IsImplicit ? Each.Bytes[0] << 8 | Lane : ++Rank),
                Undefined});
-  current().WritesAnywhere = Instr->HasEffect;
+  // A barrier has no address.
+  current().WritesAnywhere =
+      Instr->HasEffect &&
+      (Instr->Touches || Instr->IsHelper || !Run.sourcesOf(now()).empty());
   if (Instr->HasEffect)
     Run.Accesses.push_back(
         {now(), Zone::Heap, 0, true, false, Instr->Kind, {Hash, Undefined}});

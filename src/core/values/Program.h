@@ -162,7 +162,10 @@ struct Program {
   std::vector<StackSlot> Slots;
   unsigned NumFixed = 0;
   uint64_t StackSize = 0;
-  bool FrameIsFinal = false, IsRealigned = false, HasAllocas = false;
+  bool FrameIsFinal = false, HasAllocas = false;
+  /// The offsets do not say where the objects are: the prologue realigns the
+  /// stack, or makes room for variable arguments.
+  bool HasFloatingObjects = false;
   bool IsFromLog = false, IsGeneric = false;
 };
 

@@ -1,6 +1,6 @@
 // Decides which runs to make, and turns what they show into verdicts.
 //
-// Runs are made until every changed block and edge has been passed. If the two
+// Runs are made until every changed block has been passed. If the two
 // functions compute other values on the way, more runs follow those values. A
 // difference that proves nothing is followed by runs that are not forced.
 
