@@ -138,6 +138,8 @@ Program::Program(const Effects &Fx, const Declared &Claims,
       Selector && !Stack)
     Stack = Selector->getStackPointerRegisterToSaveRestore();
   StackPointer = Lowering.registerOperand(Stack);
+  if (!FrameIsFinal)
+    FramePointer = Fx.units().registerInfo().getFrameRegister(MF);
   Instrs.reserve(Fx.instrs().size());
   Operands.reserve(4 * size_t(Fx.instrs().size()));
   for (BlockIndex Block : Fx.blocks())

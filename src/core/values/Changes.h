@@ -21,6 +21,8 @@ public:
   }
   bool isEmpty() const { return NewBlocks.begin() == NewBlocks.end(); }
   bool hasChanged(uint64_t Kind) const { return Surplus.lookup(Kind >> 1); }
+  /// Whether the blocks are in the same order, and have the same successors.
+  bool keepsGraph() const { return KeepsGraph; }
   /// Whether as many instructions as before branch or have a predicate.
   bool keepsDecisions() const { return !DecisionSurplus; }
 

@@ -58,8 +58,8 @@ Bits Machine::compute(const Node &Tree, unsigned Lane) {
     unsigned Width = 8 * std::clamp(Operands[0].Bytes.Size, 1U, 8U);
     for (bool IsSigned : {false, true})
       if (IsSigned ? Instr->NoSignedWrap : Instr->NoUnsignedWrap)
-        current().IsInexact |=
-            wraps(Tree.Does, Args[0].Value, Args[1].Value, Width, IsSigned);
+        markUnsure(
+            wraps(Tree.Does, Args[0].Value, Args[1].Value, Width, IsSigned));
   }
   return apply(Tree.Does, Args[0], Args[1], Args[2], Args[3]);
 }
@@ -197,9 +197,8 @@ Bits Machine::evaluateInner(const Node &Tree, unsigned Lane) {
                : load(Address, std::min<uint64_t>(Count - 8ULL * Lane, 8));
   }
   case Op::Store: {
-    bool IsFirst = !HasAddress;
     Bits Address = address(*Tree.Args[0]);
-    current().WritesAnywhere |= IsFirst && current().IsInexact;
+    current().WritesAnywhere |= current().IsInexact;
     for (uint64_t Count = Size(), At = 0; At < Count; At += 8)
       store({Address.Value + At, Address.Undefined},
             std::min<uint64_t>(Count - At, 8), evaluate(*Tree.Args[2], At / 8));

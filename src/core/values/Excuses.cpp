@@ -16,6 +16,18 @@ bool mayReadUnsetSlot(const Machine &Old, const Trail &Steps) {
   return false;
 }
 
+bool isForcedOnOneSide(const Machine &Old, const Machine &New,
+                       const Trail &Steps) {
+  auto ForcedKeys = [](const Machine &Side, ArrayRef<StepIndex> Chain) {
+    uint64_t Sum = 0;
+    for (const Lever &Each :
+         Chain.empty() ? ArrayRef<Lever>() : Side.Run.leversOf(Chain.back()))
+      Sum += Each.IsForced ? Each.Key : 0;
+    return Sum;
+  };
+  return ForcedKeys(Old, Steps.OldChain) != ForcedKeys(New, Steps.NewChain);
+}
+
 bool isExchange(const Machine &Old, const Machine &New, const Trail &Steps) {
   auto Reads = [](const Machine &Side, StepIndex Reader, Bits Value) {
     return any_of(Side.Run.sourcesOf(Reader),

@@ -10,6 +10,11 @@ namespace mirfix::values {
 /// KILL that remains does not say which slot now holds nothing.
 bool mayReadUnsetSlot(const Machine &Old, const Trail &Steps);
 
+/// Whether the two values come from different comparisons, of which one is
+/// forced.
+bool isForcedOnOneSide(const Machine &Old, const Machine &New,
+                       const Trail &Steps);
+
 /// Whether the reader gets the same two values, in each other's places.
 bool isExchange(const Machine &Old, const Machine &New, const Trail &Steps);
 

@@ -69,7 +69,8 @@ FrameLayout::FrameLayout(const Program &Own, const Program &Before,
 
   StackPointer =
       Own.FrameIsFinal ? FrameBase - Own.Target->Entries->FrameBase : Bottom;
-  StackIsInexact = GetsFrame && HasAllocas && !Own.FrameIsFinal;
+  IsAboutToBeLaidOut = GetsFrame && !Own.FrameIsFinal;
+  StackIsInexact = HasAllocas || After.IsFromLog;
   copy_if(Places, std::back_inserter(ByAddress),
           [](const Place &Each) { return Each.Size; });
   sort(ByAddress,

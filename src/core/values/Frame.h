@@ -31,7 +31,8 @@ public:
   Zone zoneOf(uint64_t Address) const;
 
   uint64_t StackPointer; ///< At the entry.
-  bool StackIsInexact = false;
+  bool IsAboutToBeLaidOut = false;
+  bool StackIsInexact = false; ///< A log does not say how large a frame is.
 
 private:
   struct Place {

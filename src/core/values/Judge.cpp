@@ -78,6 +78,8 @@ public:
       erase_if(Roots, [&](StepIndex Step) { return Step > Fork; });
       Roots.push_back(Fork);
     }
+    if (any_of(Roots, [&](StepIndex Step) { return Run.Steps[Step].IsUnsure; }))
+      return std::nullopt;
     auto IsOwn = [&](StepIndex Step) {
       return !Other.Known.contains(Terms[Step].back() >> 1);
     };
@@ -151,8 +153,12 @@ Ruling judge(const Machine &Old, const Machine &New, const Difference &Found,
   auto Gained = To.ownReads(From, Changed, Paths.IsSame, Paths.Fork.second);
   bool IsAligned =
       Paths.IsSame || (Paths.Fork.first && Steps.Why.Is == Cause::OtherInput);
-  bool IsRewired = Lost && Gained && (IsAligned || Changed.keepsDecisions()) &&
-                   !mayBeExplainedByOpcodes(Old, New, Steps);
+  bool IsRewired =
+      Lost && Gained &&
+      (IsAligned || (Changed.keepsDecisions() &&
+                     (Changed.keepsGraph() || !Paths.Fork.first))) &&
+      !mayBeExplainedByOpcodes(Old, New, Steps) &&
+      !isForcedOnOneSide(Old, New, Steps);
   bool IsForced = false;
   for (const Lever &Each :
        concat<const Lever>(Old.Run.Levers, New.Run.Levers)) {

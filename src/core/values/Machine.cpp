@@ -83,7 +83,7 @@ void Machine::rewind(StepIndex To) {
   }
   begin({});
   write(Code.StackPointer, 0, {Frame.StackPointer});
-  current().IsInexact = Frame.StackIsInexact;
+  markUnsure(Frame.IsAboutToBeLaidOut && Code.HasAllocas);
   commit();
   enter(EntryBlock);
 }

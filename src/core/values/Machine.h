@@ -100,6 +100,10 @@ private:
   void commit();
 
   Executed &current() { return Run.Steps.back(); }
+  void markUnsure(bool IsUnsure) {
+    current().IsUnsure |= IsUnsure;
+    current().IsInexact |= IsUnsure;
+  }
   StepIndex now() const { return Run.Steps.size() - 1; }
 
   FrameLayout Frame;

@@ -118,9 +118,13 @@ Operand InstrLowering::lower(const MachineOperand &MO) {
   } else if (MO.getReg()) {
     Result = registerOperand(MO.getReg(), MO.getSubReg());
     Result.IsDef = MO.isDef();
-    Result.IsImplicit = MO.isImplicit();
+    // X86 lists the results of a return among its explicit operands.
+    Result.IsImplicit = MO.isImplicit() ||
+                        (New->Leaves && MO.isUse() &&
+                         MO.getOperandNo() >= MI->getDesc().getNumOperands());
     if (MO.isUse() && Result.Is == Operand::Register) {
-      Result.IsRead = isRealRead(MO) || isRepeatedArgument(MO);
+      Result.IsRead =
+          isRealRead(MO) || isRepeatedArgument(MO) || (New->Leaves && !Tested);
       Result.IsUndef = isUndef(MO);
       if (!Broken.empty())
         markBroken(MO, Result);

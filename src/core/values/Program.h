@@ -150,6 +150,7 @@ struct Program {
   SmallVector<Operand, 4> Arguments;
   Extension OfArguments;
   Operand StackPointer;
+  Register FramePointer;
 
   /// The jump tables, and then the blocks whose address is taken.
   std::vector<std::vector<BlockIndex>> Tables;

@@ -31,6 +31,7 @@ void Machine::addSource(StepIndex Writer, uint16_t Place, Register Reg,
                         Bits Value) {
   Run.Sources.push_back({Writer, Place, Reg, Value});
   current().IsInexact |= Run.Steps[Writer].IsInexact;
+  current().IsUnsure |= Run.Steps[Writer].IsUnsure;
 }
 
 void Machine::noteMisfit(Misfit::Kind Is, uint64_t Value) {
@@ -43,12 +44,19 @@ Bits Machine::read(const Operand &From, uint16_t Place, unsigned Lane) {
   current().IsInexact |= From.IsInexact;
   if (From.Is != Operand::Register) {
     if (From.Is == Operand::Object)
-      current().IsInexact |= Frame.isInexact(From.Number);
+      markUnsure(Frame.isInexact(From.Number));
     return {Lane                         ? 0
             : From.Is == Operand::Object ? Frame.addressOf(From.Number)
             : From.Is == Operand::Block  ? BlockZone + From.Number
                                          : From.Number};
   }
+  // The prologue is yet to set the frame pointer and the stack pointer.
+  if (From.IsReserved && Frame.IsAboutToBeLaidOut && !From.IsImplicit &&
+      Instr->Touches != Instruction::Outgoing && !Instr->Calls &&
+      !Instr->Leaves)
+    markUnsure(From.Reg == Code.StackPointer.Reg
+                   ? Frame.StackIsInexact
+                   : From.Reg == Code.FramePointer);
   ByteRange Range = From.Bytes.slice(8 * Lane, 8);
   Bits Result;
   std::array<StepIndex, 8> Writers;
@@ -134,9 +142,8 @@ void Machine::receive(const Operand &To, Input::Kind Is, Extension Promise) {
              mix(Asker.isValid() ? Asker.number() + 1 : 0, Word.Bytes[0]),
              To.Reg, Promise);
     bool IsPointer = Value - PointerZone < PointerSpan;
-    current().IsInexact |=
-        !IsPointer && Promise.Bits < 8 * Word.Bytes.Size &&
-        !Promise.holdsFor(signExtended(Value, 8 * Word.Bytes.Size));
+    markUnsure(!IsPointer && Promise.Bits < 8 * Word.Bytes.Size &&
+               !Promise.holdsFor(signExtended(Value, 8 * Word.Bytes.Size)));
     write(Word, 0, {Value});
   }
 }
@@ -160,6 +167,9 @@ Zone Machine::zoneOf(uint64_t Address) {
 }
 
 uint32_t Machine::epochOf(Zone Is) const {
+  // Without a frame there is no room for them yet.
+  if (Is == Zone::Outgoing && !Code.FrameIsFinal)
+    return World::Always - 1;
   return Outside->CallsWrite && (Is == Zone::Heap || Is == Zone::Variable)
              ? Run.Observations.size()
              : 0;

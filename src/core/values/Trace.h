@@ -19,8 +19,10 @@ struct Byte {
 struct Executed {
   InstrIndex Instr;
   uint32_t FirstSource = 0, FirstUndo = 0, FirstLever = 0;
-  /// It depends on an unknown function, a forced answer or a broken promise.
+  /// It depends on an unknown function, a forced answer or what is unsure.
   bool IsInexact = false;
+  /// It depends on a broken promise, or an address that a pass may change.
+  bool IsUnsure = false;
   bool IsSkipped = false; ///< Its predicate was false.
   bool Decides = false;   ///< It tested a predicate, or could have branched.
   bool IsGuard = false;   ///< It decides only whether it runs itself.

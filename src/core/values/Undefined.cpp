@@ -85,6 +85,11 @@ std::optional<Cause> findLostValue(const Program &Before, const Program &After,
       if (!Was.isValid() || Before.Instrs[Was].Kind != Instr.Kind ||
           Before.Instrs[Was].NumOperands != Instr.NumOperands)
         continue;
+      if (!Before
+               .operandsOf(
+                   Before.Instrs[Was])[Read - After.operandsOf(Instr).begin()]
+               .IsRead)
+        continue;
       if (!Old)
         Old.emplace(Before);
       if (any_of(Before.operandsOf(Before.Instrs[Was]),
