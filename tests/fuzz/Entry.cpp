@@ -11,7 +11,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
       {"Scanner", fuzzScanner}, {"Projection", fuzzProjection},
       {"Log", fuzzLog},         {"Baseline", fuzzBaseline},
       {"Patcher", fuzzPatcher}, {"Repair", fuzzRepair},
-      {"Matcher", fuzzMatcher}, {"Database", fuzzDatabase},
+      {"Values", fuzzValues},   {"Database", fuzzDatabase},
       {"Cuts", fuzzCuts},
   };
   static const StringRef Chosen = std::getenv("MIRFIX_FUZZ");

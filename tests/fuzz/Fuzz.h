@@ -60,7 +60,7 @@ void fuzzLog(StringRef Input);
 void fuzzBaseline(StringRef Input);
 void fuzzPatcher(StringRef Input);
 void fuzzRepair(StringRef Input);
-void fuzzMatcher(StringRef Input);
+void fuzzValues(StringRef Input);
 void fuzzDatabase(StringRef Input);
 void fuzzCuts(StringRef Input);
 

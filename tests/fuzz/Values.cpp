@@ -6,7 +6,7 @@
 #include "check/Checker.h"
 #include "mir/InputFile.h"
 
-void mirfix::test::fuzzMatcher(StringRef Input) {
+void mirfix::test::fuzzValues(StringRef Input) {
   std::optional<TargetSpec> Target = targetFor(Input);
   if (!Target)
     return;
