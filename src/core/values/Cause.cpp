@@ -29,10 +29,20 @@ static Alignment alignPaths(const Machine &Old, const Machine &New,
                ? Path[Depth].second
                : BlockIndex();
   };
+  auto UnknownBranchAt = [](const Machine &Side, size_t Depth) {
+    StepIndex Step = decisionIn(Side, Depth);
+    return Step && Side.Run.Steps[Step].IsOpaque ? Side.instrAt(Step)->Family
+                                                 : 0;
+  };
   for (size_t Depth = 1;; ++Depth) {
     BlockIndex From = BlockAt(Old, Depth), To = BlockAt(New, Depth);
     if (!From.isValid() && !To.isValid())
       return {true};
+    // Two unknown branches that go the same way may do so by chance.
+    if (uint64_t Was = UnknownBranchAt(Old, Depth - 1),
+        Is = UnknownBranchAt(New, Depth - 1);
+        Was && Is && Was != Is)
+      return {};
     if (From.isValid() && To.isValid() && Changed.counterpart(To) == From)
       continue;
     // The block may be a new one, or have changed places with another.
@@ -47,6 +57,28 @@ static Alignment alignPaths(const Machine &Old, const Machine &New,
 
 namespace {
 
+/// Where two values of a register pair differ.
+enum class Half : uint8_t { Either, Low, High };
+
+Half halfThatDiffers(Bits Old, Bits New) {
+  uint64_t Other = (Old.Value ^ New.Value) | (Old.Undefined ^ New.Undefined);
+  return !Hi_32(Old.Value | New.Value) ? Half::Either
+         : !Hi_32(Other)               ? Half::Low
+         : !Lo_32(Other)               ? Half::High
+                                       : Half::Either;
+}
+
+/// Of the writers of one read, which are in the order of its bytes.
+const Source &writerOf(Half Part, ArrayRef<Source> All, const Source &Read) {
+  const Source *Found = nullptr;
+  for (const Source &Each : All)
+    if (Each.Operand == Read.Operand && Each.Value == Read.Value &&
+        (!Found || Part == Half::High ||
+         (Part == Half::Either && Each.Writer > Found->Writer)))
+      Found = &Each;
+  return *Found;
+}
+
 /// A run, for walking back in.
 struct Walker {
   explicit Walker(const Machine &Runner) : Code(Runner.Code), Run(Runner.Run) {}
@@ -54,6 +86,13 @@ struct Walker {
   InstrIndex instrAt(StepIndex Step) const { return Run.Steps[Step].Instr; }
   const Instruction *at(StepIndex Step) const {
     return instrAt(Step).isValid() ? &Code.Instrs[instrAt(Step)] : nullptr;
+  }
+
+  /// What the unwinder writes comes from the call before it.
+  InstrIndex producerAt(StepIndex Step) const {
+    while (Step && !at(Step))
+      --Step;
+    return instrAt(Step);
   }
 
   /// What a move passes on. Of several parts, it is one that \p Other lacks.
@@ -71,10 +110,15 @@ struct Walker {
 
   /// The read, and then the moves that brought its value.
   SmallVector<std::pair<StepIndex, const Source *>>
-  chainOf(StepIndex Reader, const Source &Read, const Walker &Other) const {
+  chainOf(StepIndex Reader, const Source &Read, Half Part,
+          const Walker &Other) const {
     SmallVector<std::pair<StepIndex, const Source *>> Chain{{Reader, &Read}};
-    while (const Source *Next = movedBy(Chain.back().second->Writer, Other))
-      Chain.emplace_back(Chain.back().second->Writer, Next);
+    while (const Source *Next = movedBy(Chain.back().second->Writer, Other)) {
+      StepIndex Move = Chain.back().second->Writer;
+      if (Part != Half::Either && Next->Value == Read.Value)
+        Next = &writerOf(Part, Run.sourcesOf(Move), *Next);
+      Chain.emplace_back(Move, Next);
+    }
     return Chain;
   }
 
@@ -89,6 +133,15 @@ struct Walker {
           return false;
       }
     return Count;
+  }
+
+  /// Whether a step is the first to write the register.
+  bool isFirstWriter(StepIndex Step, ByteRange Bytes) const {
+    const auto *Write =
+        std::find_if(Run.Undo.begin(), Run.Undo.end(),
+                     [&](const auto &Each) { return Each.Where == Bytes[0]; });
+    return Write != Run.Undo.end() &&
+           Write >= Run.Undo.begin() + Run.Steps[Step].FirstUndo;
   }
 
   uint64_t signatureOf(StepIndex Step) const {
@@ -118,6 +171,10 @@ public:
       Result.Wanted = Found.Old.Value;
     if (Found.New.Step)
       Result.Seen = Found.New.Value;
+    // Against a call, it does not matter where a return goes.
+    if (Found.Is == Symptom::Callee && Found.New.Step &&
+        Old.at(Found.Old.Step)->Calls != New.at(Found.New.Step)->Calls)
+      (Old.at(Found.Old.Step)->Calls ? Result.Seen : Result.Wanted) = Bits();
     StepIndex End = std::min<size_t>(New.Run.stepOf(Found.Observation),
                                      New.Run.Steps.size() - 1);
     Result.Shown = New.instrAt(Found.New.Step ? Found.New.Step : End);
@@ -182,16 +239,6 @@ private:
     return {};
   }
 
-  /// Of the writers of one read, the last may have written only a part.
-  static const Source &latest(ArrayRef<Source> All, const Source &Read) {
-    const Source *Found = &Read;
-    for (const Source &Each : All)
-      if (Each.Operand == Read.Operand && Each.Value == Read.Value &&
-          Each.Writer > Found->Writer)
-        Found = &Each;
-    return *Found;
-  }
-
   void descend(StepIndex From, ArrayRef<Source> OldReads, StepIndex To,
                ArrayRef<Source> NewReads, Cause::Kind Otherwise) {
     for (;;) {
@@ -202,8 +249,11 @@ private:
         Result.Is = Otherwise;
         return;
       }
-      auto Chain = New.chainOf(To, latest(NewReads, *Gained), Old);
-      auto OldChain = Old.chainOf(From, latest(OldReads, *Lost), New);
+      Half Part = halfThatDiffers(Lost->Value, Gained->Value);
+      auto Chain =
+          New.chainOf(To, writerOf(Part, NewReads, *Gained), Part, Old);
+      auto OldChain =
+          Old.chainOf(From, writerOf(Part, OldReads, *Lost), Part, New);
       From = OldChain.back().second->Writer;
       To = Chain.back().second->Writer;
       Result.OldValue = Lost->Value;
@@ -217,7 +267,7 @@ private:
                                                      MutableArrayRef(From)));
         Steps.NewChain = to_vector(
             concat<StepIndex>(make_first_range(Chain), MutableArrayRef(To)));
-        return blameRead(Chain, From);
+        return blameRead(Chain, *OldChain.back().second);
       }
       OldReads = Old.Run.sourcesOf(From);
       NewReads = New.Run.sourcesOf(To);
@@ -226,19 +276,22 @@ private:
   }
 
   void blameRead(ArrayRef<std::pair<StepIndex, const Source *>> Chain,
-                 StepIndex OldProducer) {
+                 const Source &Origin) {
     Result.Is = Cause::OtherInput;
-    Result.OldProducer = Old.instrAt(OldProducer);
-    Result.NewProducer = New.instrAt(Chain.back().second->Writer);
+    Result.OldProducer = Old.producerAt(Origin.Writer);
+    Result.NewProducer = New.producerAt(Chain.back().second->Writer);
     for (auto [Step, Read] : Chain) {
       ArrayRef<Operand> All = New.Code.operandsOf(*New.at(Step));
       if (!Read->Reg || Read->Operand >= All.size())
         continue;
       if (Step == Chain.front().first)
         Result.Operand = All[Read->Operand].site();
+      // What comes in and is no argument has no writer, and no stored value.
+      ByteRange Bytes = All[Read->Operand].Bytes;
       if (New.at(Read->Writer) &&
-          New.overwrote(Read->Writer, All[Read->Operand].Bytes,
-                        Result.OldValue)) {
+          (New.overwrote(Read->Writer, Bytes, Result.OldValue) ||
+           (!Origin.Writer && Origin.Reg == Read->Reg &&
+            New.isFirstWriter(Read->Writer, Bytes)))) {
         Result.Destroyer = New.instrAt(Read->Writer);
         Result.Destroyed = Read->Reg;
         return;
@@ -257,6 +310,13 @@ private:
           if (Each.Is == Lever::FromOutside &&
               Listed.insert(Each.Asked.name()).second)
             Result.Inputs.push_back({Each.Asked, Each.Reg, Each.A});
+    stable_sort(Result.Inputs, [](const auto &A, const auto &B) {
+      auto Rank = [](const Input &Of) {
+        return std::tuple(Of.Epoch, Of.Is == Input::Memory,
+                          Of.Address + Of.Bytes[0]);
+      };
+      return Rank(A.Asked) < Rank(B.Asked);
+    });
   }
 
   Walker Old, New;
