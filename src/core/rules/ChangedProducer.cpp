@@ -83,6 +83,8 @@ static void checkChangedProducer(RuleContext &C) {
     New.Register.clear();
   New.Message = messageFor(Why, New.Register) +
                 (Why.IsExact ? ": a miscompile" : ": a likely miscompile");
+  if (!Why.IsExact)
+    C.leaveUnconfirmedOnOtherTargets(New);
   if (Read.Instr != Site::None)
     New.Reads.push_back(Read);
   if (Why.Is == Cause::OtherInput)
