@@ -57,6 +57,10 @@ std::string mirfixArguments(const TargetSpec &Target,
     Words += " --pedantic";
   for (const auto &Rule : Rules.DisabledRules)
     Words += " --disable=" + shellWord(Rule);
+  for (const MeaningsFile &Table : Rules.Meanings)
+    Words += " --meanings=" + shellWord(Table.Name);
+  if (Rules.ListUnknown)
+    Words += " --list-unknown";
   return Words;
 }
 

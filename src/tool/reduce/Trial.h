@@ -6,9 +6,19 @@
 #include "llc/LlcOptions.h"
 #include "mirfix/Check.h"
 #include "report/Report.h"
+#include "system/Archive.h"
 #include "watch/PassHook.h"
 
 namespace mirfix {
+
+/// It is a public type, so it has no fields().
+inline void pack(std::string &Bytes, MeaningsFile &Table) {
+  pack(Bytes, Table.Name);
+  pack(Bytes, Table.Text);
+}
+inline bool unpack(StringRef &Bytes, MeaningsFile &Table) {
+  return unpack(Bytes, Table.Name) && unpack(Bytes, Table.Text);
+}
 
 struct Symptom {
   std::string Function;
@@ -20,7 +30,8 @@ struct Symptom {
 
   auto fields() {
     return std::tie(Function, Key, Pass, Rules.Pedantic, Rules.Strict,
-                    Rules.DisabledRules);
+                    Rules.DisabledRules, Rules.Meanings, Rules.ListUnknown,
+                    Rules.Thorough);
   }
 };
 
