@@ -1,0 +1,1 @@
+int second(int a, int b) { return b; }

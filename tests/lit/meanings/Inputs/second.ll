@@ -1,0 +1,5 @@
+target triple = "hexagon"
+
+define i32 @second(i32 %a, i32 %b) {
+  ret i32 %b
+}
