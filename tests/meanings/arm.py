@@ -7,7 +7,7 @@ from .arm_machines import ALWAYS, ARM, MVE, THUMB, Arm
 from .arm_operands import READS, SETS, Draft, Forms
 from .arm_stand_ins import stand_ins
 from .arm_vectors import floating_point, neon
-from .harness import Case, Machine, Suite, expand, word
+from .harness import Case, Machine, Suite, expand, signed, word
 
 CARRY = f"{READS}, implicit-def dead $cpsr"
 
@@ -197,6 +197,41 @@ def memory() -> Forms:
     ]
 
 
+def exclusives() -> Forms:
+    """A store succeeds only after an exclusive load of the same place."""
+    forms: Forms = []
+
+    def both(load: str, store: str, address: str, again: str = "$r4") -> None:
+        forms.append((load, f"$r0 = OP {address}, {{p}}"))
+        forms.append((store, f"$r2 = {load} {address}, {{al}}; $r0 = OP $r1, {again}, {{al}}"))
+
+    for kind, size in (("", 4), ("B", 1), ("H", 2)):
+        for t2 in ("", "t2"):
+            both(f"{t2}LDAEX{kind}", f"{t2}STLEX{kind}", f"{{base {size}}}")
+            if kind or not t2:
+                both(f"{t2}LDREX{kind}", f"{t2}STREX{kind}", f"{{base {size}}}")
+    for words in (0, 1, 255):
+        both("t2LDREX", "t2STREX", f"{{base}}, {{words {words}}}", f"$r4, {words}")
+    return forms
+
+
+def compare_and_swaps() -> Forms:
+    """$r1 is the expected value: what memory holds, with one bit flipped or none."""
+    forms: Forms = []
+    swap = "early-clobber $r0, early-clobber $r3 = OP $r4, $r1, $r2, implicit-def dead $cpsr"
+    # $r3 is scratch, and llc's expansion cuts $r1 (see docs/llvm-faults.md).
+    reset = "$r1 = T2MOVi32imm 0; $r3 = T2MOVi32imm 0"
+    for kind, bits in (("B", 8), ("H", 16), ("", 32)):
+        # A bit above the access must not count.
+        for flip in (0, 1 << bits - 1, *[1 << bits] * (bits < 32)):
+            expected = (
+                f"$r1 = T2LDA{kind} {{base {bits // 8}}}, {{al}}; "
+                f"$r1 = T2EORri $r1, {signed(flip)}, {{al}}, $noreg"
+            )
+            forms.append((f"{{,t}}CMP_SWAP_{bits}", f"{expected}; {swap}; {reset}"))
+    return forms
+
+
 def difference(other: str) -> str:
     """Leaves no address in $r0 or in the other register."""
     return f"$r0 = T2SUBrr $r0, {other}, {{al}}, $noreg; $r1 = T2MOVi32imm 0"
@@ -279,6 +314,7 @@ def cases(rng: Random, count: int) -> dict[Machine, list[Case]]:
             made[machine].append(Draft(machine, rng, opcode).case(template))
 
     common = data_processing() + MOVES + ARITHMETIC + THUMB1 + memory() + SYMBOLS
+    common += exclusives() + compare_and_swaps()
     for opcodes, template in common + floating_point() + neon() + stand_ins():
         for opcode in expand(opcodes):
             add(THUMB if opcode.startswith(("t", "MVE")) else ARM, opcode, template)
@@ -306,8 +342,6 @@ UNTESTABLE = (
     "{,t}TRAP {,t,t2}UDF t2IT t2BTI {PLD,PLDW,PLI}{i12,rs} t2{PLD,PLDW,PLI}{i12,i8,s} "
     # Data among the code.
     "CONSTPOOL_ENTRY JUMPTABLE_{ADDRS,TBB,TBH} "
-    # A store needs the load before it, and a case runs one instruction.
-    "{,t2}L{DR,DA}EX{,B,H} {,t2}ST{R,L}EX{,B,H} CMP_SWAP_{8,16,32} tCMP_SWAP_{8,16,32} "
     # It needs a frame that llc lays out.
     "tADDframe "
     # qemu cannot run them, and a stand-in would only repeat the entry.

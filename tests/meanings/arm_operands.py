@@ -152,6 +152,11 @@ class Draft:
     def scaled(self, high: int, scale: int) -> int:
         return self.offset(0, high * scale, scale) // scale
 
+    def words(self, count: int) -> int:
+        """An offset that is not drawn, so that two instructions can share it."""
+        self.reach = 4 * count
+        return count
+
     def index(self) -> str:
         self.reach = self.values["$r5"] = word(self.rng)
         return "$r5"
