@@ -179,6 +179,23 @@ private:
     return AnyExists;
   }
 
+  const MCRegisterClass *classNamed(StringRef Name) const {
+    for (const MCRegisterClass &Each : Registers.regclasses())
+      if (Registers.getRegClassName(&Each) == Name)
+        return &Each;
+    return nullptr;
+  }
+
+  void readClearing(const MCRegisterClass *Narrow,
+                    const MCRegisterClass *Wide) {
+    if (!Narrow || !Wide)
+      return fail("expected two register classes");
+    for (MCPhysReg Reg : *Narrow)
+      for (MCPhysReg Super : Registers.superregs(Reg))
+        if (Wide->contains(Super))
+          Into.ClearedWith[Reg] = Super;
+  }
+
   bool readLine(StringRef Line) {
     if (Line.consume_front("def ")) {
       readMacro(Line);
@@ -188,15 +205,16 @@ private:
       parseEntry(Flag, Rest.split(')').first, Rest.split('=').second);
       Into.Flags[Name.trim()] = Flag.Body;
     } else if (Line.consume_front("frame ")) {
-      if (Line.trim().getAsInteger(10, Into.FrameBase))
+      if (Line.trim().getAsInteger(10, Into.FrameBase.emplace()))
         fail("expected a number of bytes");
     } else if (Line.consume_front("bits ")) {
       auto [Class, Count] = getToken(Line);
       if (Count.trim().getAsInteger(10, Into.BitsOfClass[Class]) ||
-          none_of(Registers.regclasses(), [&](const MCRegisterClass &Each) {
-            return Registers.getRegClassName(&Each) == Class;
-          }))
+          !classNamed(Class))
         fail("expected a register class and a number of bits");
+    } else if (Line.consume_front("clears ")) {
+      readClearing(classNamed(getToken(Line).first),
+                   classNamed(getToken(Line).second.trim()));
     } else if (!Line.starts_with("target ")) {
       return readEntry(Line);
     }

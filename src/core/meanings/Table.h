@@ -37,7 +37,9 @@ public:
   /// For what LLVM says is a spill or a reload: (value slot bytes).
   Meaning Spill, Reload;
   bool IsForTarget = false; ///< Some table is.
-  int64_t FrameBase = 0;
+  std::optional<int64_t> FrameBase;
+  /// The super-register whose rest a write of the register zeroes.
+  llvm::DenseMap<unsigned, unsigned> ClearedWith;
   llvm::StringMap<unsigned> BitsOfClass;
   std::vector<unsigned> NamedRegisters;
 

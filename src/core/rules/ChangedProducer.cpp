@@ -67,6 +67,11 @@ static void checkChangedProducer(RuleContext &C) {
   if (const std::string &Complaint = Both.After.Target->Complaint;
       !Complaint.empty())
     C.Unchecked.push_back("a table of meanings is left out: " + Complaint);
+  if (!Both.After.Target->Entries->IsForTarget)
+    C.Unchecked.push_back(
+        formatted("the target {} has no table of meanings, so most changes to "
+                  "values cannot be told",
+                  C.Fx.function().getTarget().getTargetTriple().getArchName()));
   if (!Both.cause())
     return;
   const Cause &Why = *Both.cause();
@@ -83,8 +88,6 @@ static void checkChangedProducer(RuleContext &C) {
     New.Register.clear();
   New.Message = messageFor(Why, New.Register) +
                 (Why.IsExact ? ": a miscompile" : ": a likely miscompile");
-  if (!Why.IsExact)
-    C.leaveUnconfirmedOnOtherTargets(New);
   if (Read.Instr != Site::None)
     New.Reads.push_back(Read);
   if (Why.Is == Cause::OtherInput)

@@ -19,6 +19,8 @@ static void readFrame(const MachineFunction &MF, Program &Into) {
   Into.HasAllocas = Frame.hasVarSizedObjects();
   Into.StackSize = Frame.getStackSize();
   const TargetFrameLowering *Lowering = MF.getSubtarget().getFrameLowering();
+  Into.FrameOffset = Into.Target->Entries->FrameBase.value_or(
+      Lowering ? -Lowering->getOffsetOfLocalArea() : 0);
   for (int Index = Frame.getObjectIndexBegin();
        Index != Frame.getObjectIndexEnd(); ++Index) {
     StackSlot &Slot = Into.Slots.emplace_back();

@@ -121,6 +121,8 @@ Bits Machine::field(const Node &Tree, unsigned Lane) {
 }
 
 void Machine::assign(const Node &To, const Node &From) {
+  if (To.Does == Op::Register && To.Number == Instr->Unneeded.id())
+    return;
   if (To.Does == Op::Local) {
     Locals[To.Number] = evaluate(From);
     Locals[To.Number].Undefined |= -uint64_t(InDoubt);

@@ -67,8 +67,7 @@ FrameLayout::FrameLayout(const Program &Own, const Program &Before,
   if (!After.FrameIsFinal)
     Bottom = Count ? Free - Gap : Locals;
 
-  StackPointer =
-      Own.FrameIsFinal ? FrameBase - Own.Target->Entries->FrameBase : Bottom;
+  StackPointer = Own.FrameIsFinal ? FrameBase - Own.FrameOffset : Bottom;
   IsAboutToBeLaidOut = GetsFrame && !Own.FrameIsFinal;
   StackIsInexact = HasAllocas || After.IsFromLog;
   copy_if(Places, std::back_inserter(ByAddress),

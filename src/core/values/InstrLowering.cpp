@@ -55,6 +55,8 @@ void InstrLowering::readFlags() {
                       (Facts.InPrologue || Facts.InEpilogue)));
   New->HasEffect = New->IsHelper || MI->isInlineAsm() ||
                    (MI->mayStore(Alone) && New->Touches != Instruction::Spill);
+  New->MayMoveStack = Facts.IsCall && !Facts.Leaves && Into.FrameIsFinal &&
+                      Target.mayMoveStack(*MI);
   New->NoSignedWrap = MI->getFlag(MachineInstr::NoSWrap);
   New->NoUnsignedWrap = MI->getFlag(MachineInstr::NoUWrap);
   New->IsPliable =
@@ -283,14 +285,16 @@ void InstrLowering::addTheRest() {
       push(At).IsDef = true;
     } else if (!IsTaken[At] && !MI->isBundle() &&
                !(MO.isReg() && MO.isDef() &&
-                 (MO.isImplicit() || MI->isKill()) && writesNothing(MO) &&
-                 !Target.writesSuperRegister(*MI))) {
+                 (MO.isImplicit() || MI->isKill()) && writesNothing(MO))) {
       push(At);
     }
   }
   MutableArrayRef<Operand> All(Into.Operands.data() + New->FirstOperand,
                                Count());
   SmallVector<Operand> More;
+  bool MayClear = !Meanings.Entries->ClearedWith.empty() && !New->Calls &&
+                  !MI->isIdentityCopy() && !MI->isInlineAsm() &&
+                  !MI->isInsertSubreg() && !MI->isKill();
   for (auto [At, Def] : enumerate(All)) {
     if (!Def.IsDef || Def.Is != Operand::Register)
       continue;
@@ -303,51 +307,23 @@ void InstrLowering::addTheRest() {
           Def.TiedTo = UseAt;
     if (MO.isUndef() && MO.getSubReg() && Def.Reg.isVirtual())
       More.emplace_back(registerOperand(Def.Reg)).IsDestroyed = true;
+    if (MayClear && !Def.IsDestroyed)
+      if (Operand Rest = clearedBy(Def.Reg, MI->isSubregToReg()
+                                                ? MI->getOperand(3).getImm()
+                                                : MO.getSubReg());
+          Rest.IsCleared)
+        More.push_back(Rest);
+    if (New->Entry && Def.IsImplicit && MO.isDead() && Broken.empty() &&
+        !Def.IsReserved && !New->Calls) {
+      New->Unneeded = Def.Reg;
+      Def.IsDestroyed = true;
+    }
   }
   if (New->Leaves && OwesCaller && !leavesEpilogueToCallee(*MI))
     for (Register Reg : registersOwed(Fx, *MI))
       More.emplace_back(registerOperand(Reg)).IsOwed = true;
   append_range(Into.Operands, More);
   New->NumOperands = Count();
-}
-
-void InstrLowering::hash() {
-  New->Kind = New->Family = New->Entry ? mix(1, New->Entry->Id)
-                            : New->Is == Instruction::Transfer
-                                ? mix(2, New->Calls)
-                                : mix(3, MI->getOpcode());
-  if (New->Entry && (New->Entry->Calls || New->Entry->Returns))
-    New->Kind = New->Family = mix(2, New->Calls);
-  uint64_t Text =
-      mix(MI->getOpcode(),
-          New->PredicateCode << 2 | New->WithNext << 1 | (New->Mask == ~0U));
-  for (const Operand &Each : Into.operandsOf(*New)) {
-    uint64_t Constant = Each.Is == Operand::Immediate ? Each.Number : 0;
-    if (Each.Is == Operand::Object) {
-      const StackSlot &Slot = Into.Slots[Each.Number];
-      Constant = Each.Number < Into.NumFixed ? Slot.Offset
-                                             : Each.Number - Into.NumFixed;
-    }
-    if ((Each.Is == Operand::Immediate || Each.Is == Operand::Object) &&
-        !New->Leaves)
-      New->Kind = mix(New->Kind, Constant);
-    if (Each.Is != Operand::Register)
-      Text = mix(Text, Constant);
-    else if (Each.IsDef || Each.IsRead || Each.TiedTo != Operand::None ||
-             Tested)
-      Text = mix(mix(Text, Fx.units().identityOf(Each.Reg)),
-                 uint64_t(Each.Bytes.Size ? Each.Bytes.Offsets[0] : 0) << 32 |
-                     Each.Bytes.Size << 3 | Each.IsDef << 2 |
-                     Each.IsUndef << 1 | Each.TakesNew);
-    else if (Each.IsDestroyed)
-      Text = mix(Text, 1);
-  }
-  if (New->Mask != ~0U)
-    for (uint32_t Word :
-         ArrayRef(Masks[New->Mask],
-                  MachineOperand::getRegMaskSize(TRI.getNumRegs())))
-      Text = mix(Text, Word);
-  New->Text = Text;
 }
 
 void InstrLowering::add(InstrIndex Index) {

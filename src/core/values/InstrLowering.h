@@ -21,6 +21,7 @@ private:
   Operand lower(const MachineOperand &MO);
   Operand &push(unsigned Position);
   bool takesNewValue(const MachineOperand &MO) const;
+  Operand clearedBy(Register Reg, unsigned SubReg);
   void markBroken(const MachineOperand &MO, Operand &Read);
   bool isUndef(const MachineOperand &MO) const;
 

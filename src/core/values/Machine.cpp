@@ -348,6 +348,12 @@ void Machine::finishCall() {
     else if (Each.IsDef && Each.Is == Operand::Register && !Each.IsReserved &&
              !Throws)
       receive(Each, Input::Result, Instr->Result);
+  if (Instr->MayMoveStack) {
+    begin(current().Instr);
+    current().Continues = true;
+    write(Code.StackPointer, 0, read(Code.StackPointer, Source::FromMemory, 0));
+    markUnsure(true);
+  }
   commit();
   if (Throws)
     Taken = Pad;
@@ -375,6 +381,9 @@ void Machine::step() {
         current().Continues = now() != First;
         Callee.reset();
         execute(Member);
+        for (const Operand &Each : Code.operandsOf(*Instr))
+          if (Each.IsCleared && !current().IsSkipped)
+            Pending.push_back({Each.Bytes, {}, now()});
         if (Callee && !Caller && !Taken.isValid()) {
           Caller = now();
           Target = *Callee;

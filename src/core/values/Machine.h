@@ -115,7 +115,7 @@ private:
   llvm::DenseMap<uint64_t, uint32_t> Words;
   struct Write {
     ByteRange To;
-    Bits Value; ///< Of the first eight bytes. Only a destroyed one has more.
+    Bits Value; ///< Of the first eight bytes. A longer one repeats them.
     StepIndex Writer;
 
     Byte byte(unsigned At) const {

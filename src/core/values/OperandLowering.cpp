@@ -4,6 +4,7 @@
 #include "effects/Returns.h"
 #include "meanings/Folding.h"
 #include "support/Compat.h"
+#include "support/Hash.h"
 #include "values/InstrLowering.h"
 
 using namespace llvm;
@@ -179,6 +180,71 @@ void InstrLowering::specialize() {
                      : std::nullopt;
         });
   New->Body = Body;
+}
+
+void InstrLowering::hash() {
+  New->Kind = New->Family = New->Entry ? mix(1, New->Entry->Id)
+                            : New->Is == Instruction::Transfer
+                                ? mix(2, New->Calls)
+                                : mix(3, MI->getOpcode());
+  if (New->Entry && (New->Entry->Calls || New->Entry->Returns))
+    New->Kind = New->Family = mix(2, New->Calls);
+  uint64_t Text =
+      mix(MI->getOpcode(),
+          New->PredicateCode << 2 | New->WithNext << 1 | (New->Mask == ~0U));
+  for (const Operand &Each : Into.operandsOf(*New)) {
+    uint64_t Constant = Each.Is == Operand::Immediate ? Each.Number : 0;
+    if (Each.Is == Operand::Object) {
+      const StackSlot &Slot = Into.Slots[Each.Number];
+      Constant = Each.Number < Into.NumFixed ? Slot.Offset
+                                             : Each.Number - Into.NumFixed;
+    }
+    if ((Each.Is == Operand::Immediate || Each.Is == Operand::Object) &&
+        !New->Leaves)
+      New->Kind = mix(New->Kind, Constant);
+    if (Each.Is != Operand::Register)
+      Text = mix(Text, Constant);
+    else if (Each.IsDef || Each.IsRead || Each.TiedTo != Operand::None ||
+             Tested)
+      Text = mix(mix(Text, Fx.units().identityOf(Each.Reg)),
+                 uint64_t(Each.Bytes.Size ? Each.Bytes.Offsets[0] : 0) << 32 |
+                     Each.Bytes.Size << 3 | Each.IsDef << 2 |
+                     Each.IsUndef << 1 | Each.TakesNew);
+    else if (Each.IsDestroyed)
+      Text = mix(Text, 1);
+  }
+  if (New->Mask != ~0U)
+    for (uint32_t Word :
+         ArrayRef(Masks[New->Mask],
+                  MachineOperand::getRegMaskSize(TRI.getNumRegs())))
+      Text = mix(Text, Word);
+  New->Text = Text;
+}
+
+/// The part of a register that becomes zero when \p SubReg of it is written.
+Operand InstrLowering::clearedBy(Register Reg, unsigned SubReg) {
+  const TargetRegisterClass *Class =
+      Reg.isVirtual() ? Fx.function().getRegInfo().getRegClassOrNull(Reg)
+                      : nullptr;
+  MCRegister Like = Reg.isPhysical()  ? Reg.asMCReg()
+                    : Class && SubReg ? Class->getRegister(0)
+                                      : MCRegister();
+  if (Like && SubReg)
+    Like = TRI.getSubReg(Like, SubReg);
+  MCRegister Wider = Meanings.Entries->ClearedWith.lookup(Like.id());
+  if (!Wider)
+    return {};
+  unsigned Written = Meanings.Registers.physical(TRI, Like).Size,
+           Size = Meanings.Registers.physical(TRI, Wider).Size;
+  Operand Rest = registerOperand(Reg.isPhysical() ? Register(Wider) : Reg);
+  unsigned Offset =
+      Reg.isPhysical() ? 0 : registerOperand(Reg, SubReg).Bytes.Offsets[0];
+  Rest.Bytes = Rest.Bytes.slice(Offset + Written, Size - Written);
+  // A vector's part may be copied with the rest.
+  Rest.IsCleared = Rest.IsImplicit =
+      Rest.Is == Operand::Register &&
+      (Size <= 8 || New->Is != Instruction::Copies);
+  return Rest;
 }
 
 void InstrLowering::finish() {

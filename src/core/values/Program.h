@@ -21,6 +21,7 @@ struct Operand {
   bool TakesNew : 1 = false;    ///< It gets what its own packet writes.
   bool IsInexact : 1 = false;   ///< Number only stands for what is not known.
   bool IsDestroyed : 1 = false; ///< The instruction leaves it undefined.
+  bool IsCleared : 1 = false;   ///< The instruction leaves it zero.
   bool IsOwed : 1 = false;      ///< A return hands it back to the caller.
   uint16_t Index = None;        ///< Among the operands in MIR.
   uint16_t TiedTo = None;       ///< Among these.
@@ -69,10 +70,11 @@ struct Instruction {
   Extension Result;
   bool OnlyMoves : 1 = false; ///< It passes values on, and computes none.
   bool Branches : 1 = false, Calls : 1 = false, Leaves : 1 = false;
-  bool IsHelper : 1 = false;  ///< A call that the caller's code does not see.
-  bool Throws : 1 = false;    ///< It may go on at the block's landing pad.
-  bool WithNext : 1 = false;  ///< In one packet.
-  bool HasEffect : 1 = false; ///< If it is opaque: it writes memory, or may.
+  bool IsHelper : 1 = false; ///< A call that the caller's code does not see.
+  bool Throws : 1 = false;   ///< It may go on at the block's landing pad.
+  bool MayMoveStack : 1 = false; ///< Its callee may pop the arguments.
+  bool WithNext : 1 = false;     ///< In one packet.
+  bool HasEffect : 1 = false;    ///< If it is opaque: it writes memory, or may.
   bool IsVolatile : 1 = false, IsInvariant : 1 = false;
   bool NoSignedWrap : 1 = false, NoUnsignedWrap : 1 = false;
   bool HasBrokenRead : 1 = false, IsLeftOutSpill : 1 = false;
@@ -84,6 +86,7 @@ struct Instruction {
   uint16_t NumNamed = 0, Tested = Operand::None, Optional = Operand::None;
   uint32_t FirstOperand = 0, NumOperands = 0;
   uint32_t Mask = ~0U; ///< In Program::Clobbers.
+  Register Unneeded;   ///< An implicit def that is dead, and not worked out.
   BlockIndex Block;
   const Meaning *Entry = nullptr;
   const Node *Body = nullptr; ///< The entry's, with its immediates worked in.
@@ -163,6 +166,7 @@ struct Program {
   std::vector<StackSlot> Slots;
   unsigned NumFixed = 0;
   uint64_t StackSize = 0;
+  int64_t FrameOffset = 0; ///< From the entry's stack pointer to offset 0.
   bool FrameIsFinal = false, HasAllocas = false;
   /// The offsets do not say where the objects are: the prologue realigns the
   /// stack, or makes room for variable arguments.

@@ -23,8 +23,9 @@ SmallVector<InstrIndex> Suspects::lookAtRuns(size_t NumObservations) {
           Visit(*Side, Step, Side->Code.Instrs[Step.Instr]);
   };
   uint64_t Balance = 0;
-  ForEachComputed([&](const Machine &Side, const Executed &Step, const Instruction &) {
-Balance += Side.IsReference ? Step.Signature : -Step.Signature;
+  ForEachComputed(
+      [&](const Machine &Side, const Executed &Step, const Instruction &) {
+        Balance += Side.IsReference ? Step.Signature : -Step.Signature;
       });
   if (!Balance)
     return {};

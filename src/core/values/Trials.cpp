@@ -28,6 +28,9 @@ struct Effort {
 constexpr Effort Quick{30, 3, {0, 0}, {32, 20}, 3, 0};
 constexpr Effort Thorough{200, 12, {64, 300}, {1200, 6000}, 12, 4};
 constexpr unsigned ForcedSteps = 3;
+/// More steps once runs have differed, since runs without forcing take many
+/// tries.
+constexpr size_t ForSettling = 12000;
 constexpr size_t LongRun = 200000;
 /// Small functions count as this large, which leaves room for their loops.
 constexpr size_t LeastSize = 150;
@@ -118,7 +121,8 @@ void Trials::followLeads() {
   auto MayGoOn = [&] {
     Budget Allowed = Leads.hasSign() ? Limits.Alarmed : Limits.Calm;
     return !Into.Found && NumRuns - FirstRun < Allowed.Runs &&
-           spent() - FirstStep < Allowed.Steps * Size;
+           spent() - FirstStep <
+               Allowed.Steps * Size + HasDiffered * ForSettling;
   };
   for (Dice Chance; MayGoOn();) {
     auto [Side, Block] = Leads.pick(Chance, Into.Verdicts);
