@@ -15,18 +15,22 @@ ByteRange ByteRange::contiguous(uint32_t Base, uint32_t Size) {
   return {Identity.data(), Base, std::min(Size, MaxSize)};
 }
 
-unsigned bytesOf(const TargetRegisterInfo &TRI,
-                 const TargetRegisterClass &Class) {
-  return std::clamp<uint64_t>(
-      divideCeil(TRI.getRegSizeInBits(Class).getKnownMinValue(), 8), 1,
-      ByteRange::MaxSize);
+/// A condition bit gets one byte, so that those of a register fit into it.
+static unsigned countBytes(const TargetRegisterInfo &TRI, const TargetRegisterClass &Class) {
+  if (Class.isAllocatable() && Class.getNumRegs())
+    for (MCRegister Whole : TRI.superregs(Class.getRegister(0)))
+      if (unsigned Index = TRI.getSubRegIndex(Whole, Class.getRegister(0)); Index && TRI.getSubRegIdxSize(Index) == 1)
+        return 1;
+  return std::clamp<uint64_t>(divideCeil(TRI.getRegSizeInBits(Class).getKnownMinValue(), 8), 1, ByteRange::MaxSize);
 }
 
 RegisterFile::RegisterFile(const TargetRegisterInfo &TRI)
     : Starts(TRI.getNumRegs() + 1), Layouts(TRI.getNumRegs()) {
-  for (const TargetRegisterClass *Class : TRI.regclasses())
+  for (const TargetRegisterClass *Class : TRI.regclasses()) {
+    ClassBytes.push_back(countBytes(TRI, *Class));
     for (MCPhysReg Reg : *Class)
-      Starts[Reg + 1] = std::max(Starts[Reg + 1], bytesOf(TRI, *Class));
+      Starts[Reg + 1] = std::max(Starts[Reg + 1], ClassBytes.back());
+  }
   for (unsigned Reg = 1; Reg != TRI.getNumRegs(); ++Reg)
     Starts[Reg + 1] = Starts[Reg] + (Starts[Reg + 1] ? Starts[Reg + 1] : 8);
 }
@@ -39,8 +43,10 @@ bool RegisterFile::placeByOffsets(const TargetRegisterInfo &TRI, MCRegister Reg,
     unsigned Offset = TRI.getSubRegIdxOffset(Part.getSubRegIndex()),
              Width = TRI.getSubRegIdxSize(Part.getSubRegIndex());
     ByteRange Own = physical(TRI, Part.getSubReg());
-    // A single flag has bytes of its own. A composite has only its parts'.
+    // A flag of a status register has bytes of its own. A composite has only its parts'.
     bool IsLeaf = TRI.subregs(Part.getSubReg()).empty();
+    if (Width == 1 && Own.Size == 1 && Offset < Bytes.size())
+      Bytes[Offset] = Own[0];
     if (Width % 8 && Width < 8)
       continue;
     if (Offset % 8 || Width % 8 || (Offset + Width) / 8 > Bytes.size()) {
@@ -103,7 +109,7 @@ ByteRange RegisterFile::part(const TargetRegisterInfo &TRI,
   MCRegister Model =
       IsNew && Class.getNumRegs() ? Class.getRegister(0) : MCRegister();
   if (MCRegister Part = Model ? TRI.getSubReg(Model, SubReg) : MCRegister()) {
-    ByteRange Whole = physical(TRI, Model).slice(0, bytesOf(TRI, Class));
+    ByteRange Whole = physical(TRI, Model).slice(0, bytesOf(Class));
     ByteRange Own = physical(TRI, Part);
     for (unsigned At = 0; At != Own.Size && Whole.contains(Own[At]); ++At)
       Bytes.push_back(

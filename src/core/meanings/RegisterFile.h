@@ -43,6 +43,7 @@ public:
   /// Virtual registers go after these.
   uint32_t size() const { return Starts.back(); }
 
+  unsigned bytesOf(const llvm::TargetRegisterClass &Class) const { return ClassBytes[Class.getID()]; }
   ByteRange physical(const llvm::TargetRegisterInfo &TRI, MCRegister Reg);
   /// Of a register that the table names, or that was asked for before.
   ByteRange known(unsigned Reg) const {
@@ -65,11 +66,9 @@ private:
 
   /// Each register has room of its own for what no sub-register covers.
   std::vector<uint32_t> Starts;
+  std::vector<uint32_t> ClassBytes;
   std::vector<Layout> Layouts;
   std::map<std::pair<unsigned, unsigned>, Layout> Parts;
 };
-
-unsigned bytesOf(const llvm::TargetRegisterInfo &TRI,
-                 const llvm::TargetRegisterClass &Class);
 
 } // namespace mirfix::values

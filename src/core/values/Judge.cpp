@@ -124,6 +124,16 @@ private:
 
 } // namespace
 
+/// Whether a value is overwritten on the way to a read that the flags, too, say
+/// gets none. No pass means that, whatever it has added.
+static bool isConfirmedByFlags(const Machine &New, const Trail &Steps) {
+  return Steps.Why.Destroyer.isValid() && any_of(drop_end(Steps.NewChain), [&](StepIndex Step) {
+    return any_of(New.Code.operandsOf(*New.instrAt(Step)), [&](const Operand &Each) {
+      return Each.Reg == Steps.Why.Destroyed && Each.Broken == lowBits(std::min(Each.Bytes.Size, 32U));
+    });
+  });
+}
+
 static size_t depthOf(const Trace &Run, StepIndex Step) {
   return partition_point(Run.Path,
                          [&](auto Each) { return Each.first <= Step; }) -
@@ -145,6 +155,8 @@ Ruling judge(const Machine &Old, const Machine &New, const Difference &Found,
                      : SIZE_MAX;
   if (From.isExact(Depth) && To.isExact(Depth))
     return Ruling::Exact;
+  if (isConfirmedByFlags(New, Steps))
+    return Ruling::Rewired;
   if (isExchange(Old, New, Steps)) {
     From.takeForGranted(Steps.Why);
     To.takeForGranted(Steps.Why);

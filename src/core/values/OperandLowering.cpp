@@ -46,7 +46,7 @@ Operand InstrLowering::registerOperand(Register Reg, unsigned SubReg) {
   }
   const TargetRegisterClass *Class =
       Fx.function().getRegInfo().getRegClassOrNull(Reg);
-  unsigned Size = Class ? bytesOf(TRI, *Class) : 8;
+  unsigned Size = Class ? Meanings.Registers.bytesOf(*Class) : 8;
   uint32_t &Start = VirtualStarts[Reg.virtRegIndex()];
   if (!Start)
     Start = std::exchange(Into.RegisterBytes, Into.RegisterBytes + Size);
@@ -119,9 +119,9 @@ Operand InstrLowering::lower(const MachineOperand &MO) {
   } else if (MO.getReg()) {
     Result = registerOperand(MO.getReg(), MO.getSubReg());
     Result.IsDef = MO.isDef();
-    // X86 lists the results of a return among its explicit operands.
+    // Some targets list arguments and results among the explicit operands.
     Result.IsImplicit = MO.isImplicit() ||
-                        (New->Leaves && MO.isUse() &&
+                        ((New->Leaves || New->Calls) && MO.isUse() &&
                          MO.getOperandNo() >= MI->getDesc().getNumOperands());
     if (MO.isUse() && Result.Is == Operand::Register) {
       Result.IsRead =
@@ -147,7 +147,7 @@ Operand &InstrLowering::push(unsigned Position) {
     if (const auto *Class =
             compat::operandClass(Fx.function(), MI->getDesc(), Position);
         Class && (MO.getReg().isVirtual() || Class->contains(MO.getReg())))
-      Added.Bytes = Added.Bytes.slice(0, bytesOf(TRI, *Class));
+      Added.Bytes = Added.Bytes.slice(0, Meanings.Registers.bytesOf(*Class));
   return Added;
 }
 
