@@ -49,6 +49,14 @@ SymbolPlacer::SymbolPlacer(const Effects &Fx, Program &Into)
       Taken[addressOf(*MBB.getAddressTakenIRBlock())] = Fx.indexOf(MBB);
   Into.BlockAt.insert(Taken.begin(), Taken.end());
   append_range(Into.Tables.emplace_back(), make_second_range(Taken));
+  // MIR without IR has only the machine's blocks.
+  for (const MachineBasicBlock &MBB : MF)
+    if (Taken.empty() && Into.Tables.size() == 1 &&
+        MBB.isMachineBlockAddressTaken() &&
+        any_of(MBB.predecessors(), [](const MachineBasicBlock *Pred) {
+          return !Pred->empty() && Pred->back().isIndirectBranch();
+        }))
+      Into.Tables.back().push_back(Fx.indexOf(MBB));
 
   if (!MF.getConstantPool()->isEmpty())
     for (InstrIndex Instr : Fx.instrs())
@@ -184,6 +192,11 @@ void SymbolPlacer::lower(const MachineOperand &MO, Operand &Result) {
   } else {
     Result.Is = Operand::Absent;
   }
+  // Hardening calls and returns through these.
+  StringRef Name = MO.isGlobal()   ? MO.getGlobal()->getName()
+                   : MO.isSymbol() ? MO.getSymbolName()
+                                   : "";
+  Result.IsInexact |= isThunk(Name);
   if (MO.getTargetFlags() && Result.Is == Operand::Immediate)
     applyFlags(MO.getTargetFlags(), Result);
 }

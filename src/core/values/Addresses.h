@@ -18,6 +18,12 @@ inline uint64_t addressOfTable(unsigned Table) {
   return TableZone + Table * TableSpan + TableSpan / 2;
 }
 
+/// A pass of LLVM's makes these, first with a stand-in for the body.
+inline bool isThunk(StringRef Name) {
+  return (Name.starts_with("__llvm_") || Name.starts_with("__x86_")) &&
+         (Name.contains("thunk") || Name.contains("retpoline"));
+}
+
 /// Gives symbolic operands their values, and the program its constants and
 /// tables.
 class SymbolPlacer {

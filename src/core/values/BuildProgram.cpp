@@ -101,7 +101,7 @@ static void addBlock(const Effects &Fx, BlockIndex Index,
                        !Fx.facts(Each).InPrologue && !Fx.facts(Each).InEpilogue;
     Into.HasFloatingObjects |=
         Fx.facts(Each).InPrologue && storesArgument(Fx, Fx.instr(Each));
-    Into.IsGeneric |= Fx.instr(Each).isPreISelOpcode();
+    Into.IsUnfinished |= Fx.instr(Each).isPreISelOpcode();
   }
   for (auto [Number, Table] : enumerate(Into.Tables))
     if (IsIndirect && Block.Table == ~0U && !Table.empty() &&
@@ -133,6 +133,7 @@ Program::Program(const Effects &Fx, const Declared &Claims,
           std::min(8U, Fx.function().getDataLayout().getPointerSize())),
       OfArguments(promiseOfArguments(Fx)), IsFromLog(Fx.provenance().FromLog) {
   const MachineFunction &MF = Fx.function();
+  IsUnfinished = isThunk(MF.getName());
   readFrame(MF, *this);
   InstrLowering Lowering(Fx, Claims, *this);
   Register Stack = Fx.units().conventions().stackPointer(MF);

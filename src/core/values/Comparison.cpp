@@ -12,7 +12,8 @@ const char *reasonFor(Verdict Unknown) {
   case Verdict::OutOfBudget:
     return "the budget of steps ran out before a run got there";
   case Verdict::NotSelected:
-    return "the function still has generic instructions";
+    return "the function still has generic instructions, or is a thunk that a "
+           "pass fills in";
   case Verdict::OnlyWhenForced:
     return "the runs differ, but only on a forced path that may be impossible";
   case Verdict::OnlyWhenInexact:
@@ -32,7 +33,8 @@ Comparison::Comparison(const Program &Before, const Program &After,
                                                 Verdict::Same)} {
   if (Changed.isEmpty())
     return;
-  bool CanRun = !Before.IsGeneric && !After.IsGeneric && !Before.Blocks.empty();
+  bool CanRun =
+      !Before.IsUnfinished && !After.IsUnfinished && !Before.Blocks.empty();
   for (InstrIndex Each : After.Instrs.indices())
     if (const Instruction &Instr = After.Instrs[Each];
         Changed.blocksOf(After).contains(Instr.Block) || Instr.HasBrokenRead)

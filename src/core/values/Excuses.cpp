@@ -109,7 +109,8 @@ bool mayBeExplainedByOpcodes(const Machine &Old, const Machine &New,
       return Step.IsOpaque && Step.Decides && !Step.IsGuard;
     });
   };
-  if (!Steps.Paths.IsSame && !Steps.Paths.Fork.first &&
+  if ((Why.Is != Cause::OtherInput ||
+       (!Steps.Paths.IsSame && !Steps.Paths.Fork.first)) &&
       (BranchesBlindly(Old) || BranchesBlindly(New)))
     return true;
   // It may ignore an operand, or take two in either order.

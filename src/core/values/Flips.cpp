@@ -152,7 +152,10 @@ bool Explorer::flip(ArrayRef<StepIndex> Decisions, Replay Works,
     if (Each.Is != Lever::FromOutside && Tests.size() < 3)
       Tests.push_back(Each);
   SmallVector<bool> MayForce = map_to_vector(Tests, [&](const Lever &Test) {
-    return (Way.MayForce || Test.Is == Lever::Choice) && !wasAskedBefore(Test);
+    return (Way.MayForce || Test.Is == Lever::Choice ||
+            (Test.Is == Lever::Switch &&
+             Test.Answer + 1 == Runner.Code.Tables.size())) &&
+           !wasAskedBefore(Test);
   });
   auto Candidates = map_to_vector<3>(
       Tests, [&](const Lever &Test) { return inputsOf(Test); });

@@ -27,9 +27,15 @@ FrameLayout::FrameLayout(const Program &Own, const Program &Before,
                          const Program &After)
     : HasAllocas(Before.HasAllocas || After.HasAllocas) {
   bool GetsFrame = After.FrameIsFinal && !Before.FrameIsFinal;
-  for (const StackSlot &Slot : ArrayRef(Own.Slots).take_front(Own.NumFixed))
+  for (const StackSlot &Slot : ArrayRef(Own.Slots).take_front(Own.NumFixed)) {
+    bool IsAdded =
+        GetsFrame && Slot.Offset < 0 &&
+        none_of(
+            ArrayRef(Before.Slots).take_front(Before.NumFixed),
+            [&](const StackSlot &Old) { return Old.Offset == Slot.Offset; });
     Places.push_back({FrameBase + Slot.Offset, Slot.Size,
-                      Slot.IsSpill ? Zone::Spill : Zone::Argument});
+                      Slot.IsSpill || IsAdded ? Zone::Spill : Zone::Argument});
+  }
 
   // The block of objects that have offsets among themselves comes first.
   uint64_t Locals = FrameBase - 16 * Gap;

@@ -48,15 +48,28 @@ void InstrLowering::readFlags() {
   New->Calls = Facts.IsCall || (Facts.Leaves && !MI->isReturn(Alone));
   New->Branches = !Facts.Leaves && MI->isBranch(Alone);
   New->Throws = Fx.block(Facts.Block).Thrower == Current;
-  // Stack probes and outlined code are parts of the function.
+  // Stack probes, instrumentation and outlined code are parts of the function.
+  bool IsOrdinary = hasMask(*MI) ||
+                    (!Facts.InEpilogue &&
+                     any_of(MI->explicit_uses(), [](const MachineOperand &MO) {
+                       return MO.isGlobal() || (MO.isReg() && MO.getReg());
+                     }));
   New->IsHelper =
       New->Calls && (callsOutlinedCode(*MI) ||
-                     (!Facts.Leaves && (Facts.InPrologue || !hasMask(*MI)) &&
-                      (Facts.InPrologue || Facts.InEpilogue)));
+                     (!Facts.Leaves && (Facts.InPrologue || !IsOrdinary)));
   New->HasEffect = New->IsHelper || MI->isInlineAsm() ||
                    (MI->mayStore(Alone) && New->Touches != Instruction::Spill);
   New->MayMoveStack = Facts.IsCall && !Facts.Leaves && Into.FrameIsFinal &&
                       Target.mayMoveStack(*MI);
+  // No pass knows more of it than its operands, as of a callee.
+  New->IsSealed =
+      MI->isInlineAsm() && none_of(seq(MI->getNumOperands()), [&](unsigned At) {
+        int Flag = At > InlineAsm::MIOp_FirstOperand
+                       ? MI->findInlineAsmFlagIdx(At)
+                       : -1;
+        return Flag >= 0 &&
+               InlineAsm::Flag(MI->getOperand(Flag).getImm()).isMemKind();
+      });
   New->NoSignedWrap = MI->getFlag(MachineInstr::NoSWrap);
   New->NoUnsignedWrap = MI->getFlag(MachineInstr::NoUWrap);
   New->IsPliable =
@@ -215,11 +228,19 @@ bool InstrLowering::addKnownToLLVM() {
         return MO.isReg() && MO.getReg() == Reg &&
                MO.isUse() == Access.isStore();
       });
-  if (!Reg || Value == MI->explicit_operands().end() || Access.getOffset() ||
-      !Access.getSize().hasValue() || Access.getSize().isScalable() ||
-      MI->getNumExplicitDefs() != Access.isLoad())
+  bool IsPlain = Reg && Value != MI->explicit_operands().end() &&
+                 !Access.getOffset() &&
+                 MI->getNumExplicitDefs() == Access.isLoad();
+  if (!Access.getSize().hasValue() || Access.getSize().isScalable() ||
+      (!IsPlain &&
+       (!Access.isStore() || MI->getNumExplicitDefs() || Access.getOffset())))
     return false;
-  push(Value->getOperandNo());
+  // Any other store leaves something unknown in the slot.
+  New->IsPliable |= !IsPlain;
+  if (IsPlain)
+    push(Value->getOperandNo());
+  else
+    Into.Operands.push_back({.Is = Operand::Immediate, .IsInexact = true});
   Into.Operands.push_back(
       {.Is = Operand::Object,
        .Number = uint64_t(*objectOf(Access) + Into.NumFixed)});
@@ -305,8 +326,11 @@ void InstrLowering::addTheRest() {
       for (auto [UseAt, Use] : enumerate(All))
         if (Use.Index == Kept->getOperandNo())
           Def.TiedTo = UseAt;
-    if (MO.isUndef() && MO.getSubReg() && Def.Reg.isVirtual())
-      More.emplace_back(registerOperand(Def.Reg)).IsDestroyed = true;
+    if (Operand Whole = registerOperand(Def.Reg);
+        MO.getSubReg() ? MO.isUndef() && Def.Reg.isVirtual()
+                       : Def.Bytes.Size < Whole.Bytes.Size &&
+                             New->Is != Instruction::Copies && !Tested)
+      More.emplace_back(Whole).IsDestroyed = true;
     if (MayClear && !Def.IsDestroyed)
       if (Operand Rest = clearedBy(Def.Reg, MI->isSubregToReg()
                                                 ? MI->getOperand(3).getImm()
@@ -354,8 +378,8 @@ void InstrLowering::add(InstrIndex Index) {
   bool Assigns = New->Entry && New->Entry->isAssignment() &&
                  Into.operandsOf(*New)[New->Entry->Body->Args[1]->Number].Is ==
                      Operand::Register;
-  bool Spills =
-      New->Is == Instruction::Described && New->Touches == Instruction::Spill;
+  bool Spills = New->Is == Instruction::Described &&
+                New->Touches == Instruction::Spill && !New->IsPliable;
   bool Jumps = New->Branches && !Tested && New->Is == Instruction::Jump;
   New->OnlyMoves =
       !New->Leaves &&

@@ -127,11 +127,15 @@ private:
 /// Whether a value is overwritten on the way to a read that the flags, too, say
 /// gets none. No pass means that, whatever it has added.
 static bool isConfirmedByFlags(const Machine &New, const Trail &Steps) {
-  return Steps.Why.Destroyer.isValid() && any_of(drop_end(Steps.NewChain), [&](StepIndex Step) {
-    return any_of(New.Code.operandsOf(*New.instrAt(Step)), [&](const Operand &Each) {
-      return Each.Reg == Steps.Why.Destroyed && Each.Broken == lowBits(std::min(Each.Bytes.Size, 32U));
-    });
-  });
+  return Steps.Why.Destroyer.isValid() &&
+         any_of(drop_end(Steps.NewChain), [&](StepIndex Step) {
+           return any_of(New.Code.operandsOf(*New.instrAt(Step)),
+                         [&](const Operand &Each) {
+                           return Each.Reg == Steps.Why.Destroyed &&
+                                  Each.Broken ==
+                                      lowBits(std::min(Each.Bytes.Size, 32U));
+                         });
+         });
 }
 
 static size_t depthOf(const Trace &Run, StepIndex Step) {
@@ -177,6 +181,14 @@ Ruling judge(const Machine &Old, const Machine &New, const Difference &Found,
     IsForced |= Each.IsForced;
     uint64_t Left = Bits{Each.A}.hash(), Right = Bits{Each.B}.hash();
     // A pass may use either of two values that a comparison has found equal.
+    auto Narrow = [&](Bits Value) {
+      return Value.Value & lowBits(std::min<unsigned>(Each.Width, 32));
+    };
+    if (Each.IsForced && Each.Answer == Equal &&
+        std::minmax({Narrow({Each.A}), Narrow({Each.B})}) ==
+            std::minmax(
+                {Narrow(Steps.Why.OldValue), Narrow(Steps.Why.NewValue)}))
+      IsRewired = false;
     for (auto [A, B] : {std::pair(Left, Right), {Right, Left}})
       if (IsRewired && Each.IsForced && Each.Answer == Equal &&
           Lost->contains(A) && Gained->contains(B))

@@ -162,12 +162,18 @@ void Machine::jumpTo(Bits Address) {
     Number = Own;
   uint64_t Entry =
       int64_t(Address.Value - addressOfTable(Number)) / Code.EntryBytes;
-  uint64_t Key = mix(Number, Entry) >> 1;
+  // A computed goto may have got the address of any block from outside.
+  bool IsFree = Number + 1 == Code.Tables.size();
+  if (IsFree)
+    Entry = mix(Address.Value, Instr->IsVolatile ? Run.Accesses.size() : 0);
+  uint64_t Key = mix(IsFree ? 0 : Number + 1, Entry) >> 1;
+  if (IsFree && !Code.Tables[Number].empty())
+    Entry %= Code.Tables[Number].size();
   auto Forced = Outside->Answers.find(Key);
   bool IsForced = Forced != Outside->Answers.end();
   Run.Levers.push_back(
-      {now(), Lever::Switch, 32, IsForced, Number, Entry, 0, Key});
-  current().IsInexact |= IsForced;
+      {now(), Lever::Switch, 32, IsForced && !IsFree, Number, Entry, 0, Key});
+  current().IsInexact |= IsForced && !IsFree;
   current().Signature += Entry = IsForced ? Forced->second : Entry;
   if (Entry >= Code.Tables[Number].size())
     return stop(Stop::Lost);
@@ -176,7 +182,8 @@ void Machine::jumpTo(Bits Address) {
 
 /// Its results are a hash of its kind and its inputs.
 void Machine::runOpaque() {
-  current().IsOpaque = current().IsInexact = true;
+  current().IsOpaque = true;
+  current().IsInexact |= !Instr->IsSealed;
   uint64_t Hash = Instr->Kind, Undefined = 0;
   unsigned Rank = 0;
   BlockIndex Target;
@@ -348,7 +355,9 @@ void Machine::finishCall() {
     else if (Each.IsDef && Each.Is == Operand::Register && !Each.IsReserved &&
              !Throws)
       receive(Each, Input::Result, Instr->Result);
-  if (Instr->MayMoveStack) {
+  // The unwinder drops the arguments that were pushed.
+  if (Instr->MayMoveStack ||
+      (Throws && Code.FrameIsFinal && Code.FrameOffset > 0)) {
     begin(current().Instr);
     current().Continues = true;
     write(Code.StackPointer, 0, read(Code.StackPointer, Source::FromMemory, 0));
@@ -383,7 +392,10 @@ void Machine::step() {
         execute(Member);
         for (const Operand &Each : Code.operandsOf(*Instr))
           if (Each.IsCleared && !current().IsSkipped)
-            Pending.push_back({Each.Bytes, {}, now()});
+            Pending.push_back(
+                {Each.Bytes,
+                 Each.IsUndef && IsReference ? Bits::undefined() : Bits(),
+                 now()});
         if (Callee && !Caller && !Taken.isValid()) {
           Caller = now();
           Target = *Callee;

@@ -112,7 +112,12 @@ private:
           return Difference{Symptom::InRegister, Index, Old.of(From),
                             New.of(To), To.Reg};
       }
-      if (!IsNamed && From.Reg.isPhysical())
+      // X87's registers give way to its stack.
+      if (!IsNamed && From.Reg.isPhysical() &&
+          any_of(concat<const Operand>(New.Code.Operands, New.Code.Arguments),
+                 [&](const Operand &Each) {
+                   return Each.Bytes.overlaps(From.Bytes);
+                 }))
         omit(From.Reg);
     }
     return std::nullopt;

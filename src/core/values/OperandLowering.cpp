@@ -244,6 +244,14 @@ Operand InstrLowering::clearedBy(Register Reg, unsigned SubReg) {
   Rest.IsCleared = Rest.IsImplicit =
       Rest.Is == Operand::Register &&
       (Size <= 8 || New->Is != Instruction::Copies);
+  // A copy may be left out, and then the rest is what the source's def left.
+  const MachineRegisterInfo &MRI = Fx.function().getRegInfo();
+  if (MI->isCopy()) {
+    const MachineOperand &From = MI->getOperand(1);
+    Rest.IsUndef = !From.getReg().isVirtual() || From.getSubReg() ||
+                   !MRI.hasOneDef(From.getReg()) ||
+                   MRI.def_instr_begin(From.getReg())->isTransient();
+  }
   return Rest;
 }
 

@@ -72,6 +72,7 @@ struct Instruction {
   bool Branches : 1 = false, Calls : 1 = false, Leaves : 1 = false;
   bool IsHelper : 1 = false; ///< A call that the caller's code does not see.
   bool Throws : 1 = false;   ///< It may go on at the block's landing pad.
+  bool IsSealed : 1 = false; ///< Opaque, and yet its made-up results are exact.
   bool MayMoveStack : 1 = false; ///< Its callee may pop the arguments.
   bool WithNext : 1 = false;     ///< In one packet.
   bool HasEffect : 1 = false;    ///< If it is opaque: it writes memory, or may.
@@ -171,7 +172,7 @@ struct Program {
   /// The offsets do not say where the objects are: the prologue realigns the
   /// stack, or makes room for variable arguments.
   bool HasFloatingObjects = false;
-  bool IsFromLog = false, IsGeneric = false;
+  bool IsFromLog = false, IsUnfinished = false;
 };
 
 } // namespace mirfix::values

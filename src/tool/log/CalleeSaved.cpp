@@ -53,7 +53,9 @@ struct Usage {
 };
 
 bool isUnreserved(const MachineFunction &MF, MCRegister Reg, const Usage &Use) {
-  if (!Use.IsMentioned || Use.IsArgument || isAllocated(MF, Reg))
+  if (!Use.IsMentioned || Use.IsArgument || isAllocated(MF, Reg) ||
+      any_of(MF.getRegInfo().use_instructions(Reg),
+             [](const MachineInstr &MI) { return MI.isCall(); }))
     return true;
   if (Reg == MF.getSubtarget().getRegisterInfo()->getRARegister())
     return Use.IsListedAtEntry || !Use.IsPushed;
