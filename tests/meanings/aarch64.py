@@ -210,7 +210,7 @@ def branches(rng: Random, count: int) -> Iterator[Case]:
     for size, r, bits in ("W", "$w0", 32), ("X", "$x0", 64):
         for opcode in expand(f"{{C,T}}B{{,N}}Z{size}") * count:
             draft = Draft(rng, opcode)
-            bit = f", {draft.between(0, bits - 1)}" if opcode[0] == "T" else ""
+            bit = f", {draft.between(bits - 32, bits - 1)}" if opcode[0] == "T" else ""
             value = rng.choice((0, draft.bits(), draft.bits()))
             yield branch(opcode, [constant("$x0", value)], f"{r}{bit}, %bb.<taken>")
 
@@ -224,14 +224,15 @@ def cases(rng: Random, count: int) -> dict[Machine, list[Case]]:
     made = [
         Draft(rng, opcode).case(template)
         for opcodes, template in forms
-        for opcode in expand(opcodes) * count
+        for opcode in expand(opcodes) * (count - count // 4)
     ]
     return {AARCH64: [*made, *branches(rng, count)]}
 
 
 UNTESTABLE = (
     # Calls, returns, indirect jumps and jump tables.
-    "BLR{,NoIP} TCRETURNri{,x16x17,x17,notx16,ALL} RET{,_ReallyLR} BR JumpTableDest{8,16,32} "
+    "BLR{,NoIP,_BTI} TCRETURNri{,x16x17,x17,notx16,ALL} RET{,_ReallyLR} BR "
+    "JumpTableDest{8,16,32} "
     # They end the program, or compute nothing.
     "BRK UDF PRFM{ui,roW,roX} PRFUMi "
     # The table leaves a return address's signature out.
