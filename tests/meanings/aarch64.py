@@ -244,6 +244,6 @@ UNTESTABLE = (
 SUITE = Suite(
     cases=cases,
     untestable=frozenset(expand(UNTESTABLE)),
-    planted="target aarch64\nSMADDLrrr (d a b c) d = c + sext(a, 32) * b\n",
-    planted_opcode="SMADDLrrr",
+    planted="target aarch64\nEONXrr (d a b) d = a ^ b\n",
+    planted_opcode="EONXrr",
 )
