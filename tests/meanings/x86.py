@@ -40,17 +40,20 @@ def sext(value: int, bits: int) -> int:
     return (value + (1 << bits - 1)) % (1 << bits) - (1 << bits - 1)
 
 
-def vector(rng: Random, form: Form) -> int:
+def number(rng: Random, form: Form) -> bytes:
     """No float gives a NaN as a result, since the table has only one."""
-    value = sum(quad(rng) << 64 * index for index in range(4))
-    if not form.floats or "CVTSI" in form.opcode:
-        return value
     special = (math.nan,) * 3 * bool(re.search("CMP|COMI|CVTT|MINS|MAXS", form.opcode))
-    number = rng.choice((rng.uniform(-1e4, 1e4), rng.choice(FLOATS + special)))
+    value = rng.choice((rng.uniform(-1e4, 1e4), rng.choice(FLOATS + special)))
     if re.search("SQRT|DIV", form.opcode):
-        number = abs(number) + 1
-    packed = struct.pack("<f" if form.floats == 32 else "<d", number)
-    return value >> form.floats << form.floats | int.from_bytes(packed, "little")
+        value = abs(value) + 1
+    return struct.pack("<f" if form.floats == 32 else "<d", value)
+
+
+def vector(rng: Random, form: Form) -> int:
+    if not form.floats or "CVTSI" in form.opcode:
+        return sum(quad(rng) << 64 * index for index in range(4))
+    lanes = b"".join(number(rng, form) for _ in range(256 // form.floats))
+    return int.from_bytes(lanes, "little")
 
 
 def scalars(rng: Random, form: Form) -> tuple[int, int, int]:
@@ -58,6 +61,8 @@ def scalars(rng: Random, form: Form) -> tuple[int, int, int]:
     a, d, b = quad(rng), quad(rng), quad(rng)
     if rng.random() < 0.2:
         a = d = b
+    if form.opcode == "CDQ":  # See the table.
+        a %= 2**32
     if form.opcode.endswith("_DB"):
         a &= ~b & 0x55
         b &= ~0x55

@@ -118,6 +118,14 @@ def integers(n: int) -> Iterator[Form]:
     op = f"SH{{L,R}}D{n}"
     yield from forms(n, {f"{op}rri8": "D=T B N", f"{op}mri8": "M B N"}, "CZSP")
     yield from forms(n, {f"{op}rrCL": "D=T B", f"{op}mrCL": "M B"}, "", "implicit $cl")
+    rows = {
+        f"S{{HL,HR,AR}}X{n}rr": "D=A B",
+        f"S{{HL,HR,AR}}X{n}rm": "D=M B",
+        f"RORX{n}ri": "D=B N",
+        f"RORX{n}mi": "D=M N",
+    }
+    yield from forms(n, rows)
+    yield from forms(n, {f"ANDN{n}rr": "D=A B", f"ANDN{n}rm": "D=A M"}, "OCZS")
     yield from forms(n, {f"BSWAP{n}r": "D=T"})
     yield from forms(n, {f"SETB_C{n}r": "D="}, ALL, "implicit $eflags")
 
@@ -203,6 +211,12 @@ def vectors(v: str, y: str) -> Iterator[Form]:
             f"{v}MOV{{ZPQILo2PQI,DDUP}}rr": "D=B",
             f"{v}MOV{{SS,SD,DI2PDI,QI2PQI,64toPQI,DDUP}}rm": "D=M",
             f"{v}MOV{{SS,SD,PDI2DI,PQI2QI,PQIto64,LPS,LPD,HPS,HPD}}mr": "M B",
+            f"{v}PINSR{{B,W,D}}rri": f"D={first} B32 U",
+            f"{v}PINSRQrri": f"D={first} B64 U",
+            f"{v}PINSR{{B,W,D,Q}}rmi": f"D={first} M U",
+            f"{v}{{PEXTRB,PEXTRW,PEXTRD,EXTRACTPS}}rri": "D32=B U",
+            f"{v}PEXTRQrri": "D64=B U",
+            f"{v}{{PEXTRB,PEXTRW,PEXTRD,PEXTRQ,EXTRACTPS}}mri": "M B U",
             f"{v}MOVDI2PDIrr": "D=B32",
             f"{v}MOV64toPQIrr": "D=B64",
             f"{v}MOV{{SS,PDI}}2DIrr": "D32=B",
@@ -211,6 +225,10 @@ def vectors(v: str, y: str) -> Iterator[Form]:
         yield Form(f"{v}MOVDI2SSrr", "Df=B32", "x", floats=32)
         yield Form(f"{v}MOV64toSDrr", "Df=B64", "x", floats=64)
     yield from forms("y" if y else "x", rows)
+    for t, n in ("PS", 32), ("PD", 64):
+        op = f"{v}{{ADD,SUB,MUL,DIV}}{t}{y}"
+        rows = {f"{op}rr": f"D={first} B", f"{op}rm": f"D={first} M"}
+        yield from forms("y" if y else "x", rows, None, "implicit $mxcsr", n)
 
 
 FORMS = [
