@@ -49,7 +49,7 @@ add_test(NAME "execution: repaired programs give the right result"
     --mirfix $<TARGET_FILE:mirfix>)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-foreach(target arm blackfin hexagon)
+foreach(target aarch64 arm blackfin hexagon riscv x86)
   add_test(NAME "meanings: the table for ${target} gives the right results"
     COMMAND Python3::Interpreter -B -m meanings ${target} --mirfix $<TARGET_FILE:mirfix>
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

@@ -46,7 +46,7 @@ def problems(
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="meanings", description=__doc__)
-    parser.add_argument("target", choices=("arm", "blackfin", "hexagon"))
+    parser.add_argument("target", choices=("aarch64", "arm", "blackfin", "hexagon", "riscv", "x86"))
     parser.add_argument("--mirfix", type=Path, required=True)
     parser.add_argument("--meanings", type=Path, help="a table to use instead")
     parser.add_argument("--seed", type=int, default=1)

@@ -164,6 +164,12 @@ void SymbolPlacer::lower(const MachineOperand &MO, Operand &Result) {
   if (MO.isMBB()) {
     Result.Is = Operand::Block;
     Result.Number = Fx.indexOf(*MO.getMBB()).number();
+    // Hardening compares it with a table's entry, which here holds another.
+    Result.IsInexact = !MO.getParent()->isBranch(MachineInstr::IgnoreBundle) &&
+                       !MO.getParent()->isPHI() &&
+                       any_of(Into.Tables, [&](ArrayRef<BlockIndex> Table) {
+                         return is_contained(Table, BlockIndex(Result.Number));
+                       });
   } else if (MO.isFI()) {
     Result.Is = Operand::Object;
     Result.Number = MO.getIndex() + Into.NumFixed;
