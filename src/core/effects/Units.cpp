@@ -170,6 +170,8 @@ Register Units::narrowest(ArrayRef<UnitIndex> Wanted,
 }
 
 uint64_t Units::identityOf(Register Reg) const {
+  if (!Reg.isVirtual())
+    return ~uint64_t(Reg.id());
   if (StringRef Name = MRI.getVRegName(Reg); !Name.empty())
     return hash_value(Name);
   unsigned Index = Reg.virtRegIndex();
