@@ -24,6 +24,11 @@ bool neverReturns(const MachineInstr &Call) {
   return Callee && Callee->doesNotReturn();
 }
 
+bool isIndirect(const MachineInstr &Call) {
+  return !calledFunction(Call) &&
+         none_of(Call.operands(), std::mem_fn(&MachineOperand::isSymbol));
+}
+
 class ReturnChecker {
 public:
   ReturnChecker(const Effects &Fx, bool FollowsStack)
@@ -36,7 +41,7 @@ public:
   }
 
   Losses Found;
-  /// A return finds the stack pointer moved, so some instruction was misread.
+  /// An exit finds the stack pointer moved, so some instruction was misread.
   bool IsUnbalanced = false;
 
 private:
@@ -151,6 +156,8 @@ private:
     const InstrFacts &Facts = Fx.facts(Instr);
     bool IsSure = On.When.implies(Facts.RunsIf);
     bool IsLast = Facts.IsCall && neverReturns(Fx.instr(Instr));
+    CallsUnknownConvention |=
+        Facts.IsCall && !Facts.Leaves && isIndirect(Fx.instr(Instr));
     std::optional<Holdings> IfSkipped;
     if (!IsSure)
       IfSkipped = On.Now;
@@ -176,8 +183,10 @@ private:
     ArrayRef<Transfer> Transfers = Steps.transfersOf(Return);
     if (Transfers.empty() && leavesEpilogueToCallee(MI))
       return;
+    // A tail call may move it on purpose, so that needs a suspect.
     IsUnbalanced |=
-        MI.isReturn(Alone) && !MI.isCall(Alone) && Steps.isStackMoved(Now);
+        Steps.isStackMoved(Now) &&
+        (MI.isCall(Alone) ? CallsUnknownConvention : MI.isReturn(Alone));
     auto Owe = [&](Register Reg, const Place &Where) {
       if (std::optional<Held> Wrong = Steps.findInstead(Reg, Where, Now))
         Found.try_emplace({Return, Reg.id()}, *Wrong);
@@ -199,6 +208,8 @@ private:
   IndexedVector<BlockIndex, std::optional<Holdings>> AtTop;
   BlockQueue Queue;
   SmallVector<Arm, 2> Arms;
+  /// An indirect call does not say whether its callee pops the arguments.
+  bool CallsUnknownConvention = false;
 };
 
 bool isSaved(const Effects &Fx, Register Reg) {

@@ -12,7 +12,9 @@
 //
 // Limits: an unknown word is never an error; Stepper.h says what makes one. A
 // store hits a saved word only if it is known to start at the same address. One
-// predicate is followed at a time, and only within a block.
+// predicate is followed at a time, and only within a block. If an exit finds
+// the stack pointer moved, as after an indirect call that pops its arguments,
+// the function is checked again without addresses.
 
 #pragma once
 

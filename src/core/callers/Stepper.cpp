@@ -318,8 +318,6 @@ void Stepper::execute(InstrIndex Next, Holdings &Now, bool SurelyRuns) {
       load(Each, Now);
     else if (Each.Does == Transfer::Store)
       store(Each, Now);
-    else if (Each.Does == Transfer::Literal)
-      forEachWord(Each.Data, [&](Word To) { put(To, {}); });
     StoreIsDescribed |= Each.Does == Transfer::Store;
   }
   const InstrFacts &Facts = Fx.facts(Instr);

@@ -76,6 +76,13 @@ public:
     return false;
   }
 
+  /// Whether a virtual register that has no def is to get one from a pass that
+  /// may not have run yet.
+  virtual bool isDefinedLater(const MachineFunction &, Register,
+                              bool /*IsFromText*/) const {
+    return false;
+  }
+
   // For following values.
 
   /// The target's own moves, spills, pushes and pops. A target gets them when

@@ -8,14 +8,17 @@ using namespace llvm;
 
 namespace mirfix {
 
-bool isOptional(const MachineOperand &MO) {
+/// Whether the operand is a predicate or an optional def. Passes add and change
+/// those, and the instruction stays the same one.
+static bool isOptional(const MachineOperand &MO) {
   ArrayRef<MCOperandInfo> Described = MO.getParent()->getDesc().operands();
   unsigned Index = MO.getOperandNo();
   return Index < Described.size() &&
          (Described[Index].isPredicate() || Described[Index].isOptionalDef());
 }
 
-uint64_t hashOfConstant(const MachineOperand &MO) {
+/// Of an operand that is no register. Zero for what passes renumber.
+static uint64_t hashOfConstant(const MachineOperand &MO) {
   if (MO.isImm())
     return MO.getImm();
   if (MO.isGlobal())
@@ -51,14 +54,6 @@ uint64_t shapeOf(const Effects &Fx, const MachineInstr &MI) {
                            ? MO.getReg().id()
                            : 0);
   return Hash;
-}
-
-bool hasConstantIslands(const Effects &Fx) {
-  return any_of(Fx.instrs(), [&](InstrIndex Instr) {
-    const MachineInstr &MI = Fx.instr(Instr);
-    return MI.getNumOperands() == 3 && MI.getOperand(1).isCPI() &&
-           opcodeName(MI) == "CONSTPOOL_ENTRY";
-  });
 }
 
 } // namespace mirfix

@@ -1,7 +1,5 @@
 #include "effects/Transfers.h"
 
-#include "effects/Shapes.h"
-
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/PseudoSourceValue.h"
@@ -15,12 +13,12 @@ using namespace llvm;
 namespace mirfix {
 
 int64_t Description::imm(unsigned Operand) {
-  require(isImm(Operand));
+  require(Operand < MI.getNumOperands() && MI.getOperand(Operand).isImm());
   return Failed ? 0 : MI.getOperand(Operand).getImm();
 }
 
 Place Description::reg(unsigned Operand) {
-  require(Operand < MI.getNumOperands() && MI.getOperand(Operand).isReg());
+  require(isReg(Operand));
   if (Failed)
     return {};
   const MachineOperand &MO = MI.getOperand(Operand);
@@ -34,10 +32,8 @@ bool Description::isZero(Place Where) const {
 }
 
 void Description::move(Place To, Place From) {
-  if (isZero(From))
-    literal(To, 0);
-  else if (From.Reg &&
-           From.Reg == Conventions::of(*MI.getMF()).stackPointer(*MI.getMF()))
+  if (From.Reg &&
+      From.Reg == Conventions::of(*MI.getMF()).stackPointer(*MI.getMF()))
     sum(To, From, 0); // It holds an address, not a value that was put there.
   else
     add({Transfer::Move, To, From});
@@ -47,22 +43,11 @@ void Description::moveIfAlike(Place To, unsigned One, unsigned Other) {
   require(reg(One).Reg == reg(Other).Reg &&
           reg(One).SubReg == reg(Other).SubReg);
   move(To, reg(One));
-  move(To, reg(Other));
-}
-
-void Description::take(Place To, unsigned Operand) {
-  if (isImm(Operand))
-    literal(To, int32_t(imm(Operand)));
-  else if (Operand < MI.getNumOperands() && !MI.getOperand(Operand).isReg() &&
-           !MI.getOperand(Operand).isFI())
-    literal(To, mix(1, hashOfConstant(MI.getOperand(Operand))));
-  else
-    move(To, reg(Operand));
 }
 
 void Description::select(Place To, unsigned Either, unsigned Or) {
-  take(To, Either);
-  take(To, Or);
+  move(To, reg(Either));
+  move(To, reg(Or));
   Into.back().IsAlternative = true;
 }
 

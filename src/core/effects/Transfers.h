@@ -26,12 +26,11 @@ struct Place {
 /// All transfers of an instruction read before any of them writes.
 struct Transfer {
   enum Kind : uint8_t {
-    Move,    ///< Data = Other. Without an Other, Data may hold anything.
-    Literal, ///< Data = Amount.
-    Sum,     ///< Data = Other + Amount. It only serves to follow addresses.
-    Load,    ///< Data = [Other + Amount], or [Object + Amount].
-    Store,   ///< The reverse.
-    Return,  ///< It jumps to Data, once it has written what it does.
+    Move,   ///< Data = Other. Without an Other, Data may hold anything.
+    Sum,    ///< Data = Other + Amount. It only serves to follow addresses.
+    Load,   ///< Data = [Other + Amount], or [Object + Amount].
+    Store,  ///< The reverse.
+    Return, ///< It jumps to Data, once it has written what it does.
   };
 
   Kind Does;
@@ -54,8 +53,8 @@ public:
   }
 
   bool is(StringRef Part) const { return opcodeName(MI).contains(Part); }
-  bool isImm(unsigned Operand) const {
-    return Operand < MI.getNumOperands() && MI.getOperand(Operand).isImm();
+  bool isReg(unsigned Operand) const {
+    return Operand < MI.getNumOperands() && MI.getOperand(Operand).isReg();
   }
   int64_t imm(unsigned Operand);
   Place reg(unsigned Operand);
@@ -68,11 +67,6 @@ public:
   void move(Place To, Place From);
   /// For an operation that gives back an input which it gets twice.
   void moveIfAlike(Place To, unsigned One, unsigned Other);
-  void literal(Place To, int64_t Value) {
-    add({Transfer::Literal, To, {}, Value});
-  }
-  /// From an operand that is a register, a symbol or a 32-bit number.
-  void take(Place To, unsigned Operand);
   void select(Place To, unsigned Either, unsigned Or);
   void sum(Place To, Place From, int64_t Amount) {
     add({Transfer::Sum, To, From, Amount});

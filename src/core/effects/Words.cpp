@@ -4,6 +4,8 @@
 
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 
+#include <map>
+
 using namespace llvm;
 
 namespace mirfix {
@@ -13,7 +15,6 @@ using WordList = std::vector<Word>;
 struct WordLayout::Tables {
   std::vector<std::optional<WordList>> ByRegister;
   std::vector<unsigned> Bytes; ///< By register; 0 until it is asked for.
-  DenseMap<std::pair<unsigned, unsigned>, WordList> ByClassAndPart;
 };
 
 /// Working a layout out takes longer than checking a small function.
@@ -100,36 +101,16 @@ unsigned WordLayout::bytesOf(MCRegister Reg) const {
   return Bytes;
 }
 
-ArrayRef<Word> WordLayout::ofPhysical(MCRegister Reg) const {
-  std::optional<WordList> &Layout = Known.ByRegister[Reg.id()];
-  if (!Layout)
-    Layout = Reg ? layOut(Regs, Reg) : WordList();
-  return *Layout;
-}
-
 ArrayRef<Word> WordLayout::of(Register Reg, unsigned SubReg) const {
+  assert(!Reg.isVirtual());
   const TargetRegisterInfo &TRI = Regs.registerInfo();
-  if (SubReg >= TRI.getNumSubRegIndices())
+  if (!Reg || SubReg >= TRI.getNumSubRegIndices())
     return {};
-  if (!Reg.isVirtual())
-    return ofPhysical(Reg && SubReg ? TRI.getSubReg(Reg, SubReg)
-                                    : Reg.asMCReg());
-
-  static constexpr Word Single{0, 0};
-  const TargetRegisterClass *Class =
-      Regs.function().getRegInfo().getRegClassOrNull(Reg);
-  if (!Class || !Class->getNumRegs())
-    return Single;
-  auto [Entry, IsNew] =
-      Known.ByClassAndPart.try_emplace({Class->getID(), SubReg});
-  if (!IsNew)
-    return Entry->second;
-  ArrayRef<Word> Whole = ofPhysical(Class->getRegister(0));
-  for (Word Part : of(Class->getRegister(0), SubReg))
-    for (auto [Position, Each] : enumerate(Whole))
-      if (Each.Number == Part.Number)
-        Entry->second.push_back({unsigned(Position), Part.Offset});
-  return Entry->second;
+  MCRegister Part = SubReg ? TRI.getSubReg(Reg, SubReg) : Reg.asMCReg();
+  std::optional<WordList> &Layout = Known.ByRegister[Part.id()];
+  if (!Layout)
+    Layout = Part ? layOut(Regs, Part) : WordList();
+  return *Layout;
 }
 
 } // namespace mirfix

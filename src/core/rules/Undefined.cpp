@@ -63,9 +63,17 @@ instruction. The repair restores the operand.)",
   BX_RET 0, killed $cpsr)"},
     .Check = checkMissingImplicitDef};
 
+static bool isDefinedLater(const RuleContext &C, const Fault &Cause) {
+  const MachineFunction &MF = C.Fx.function();
+  Register Reg = C.Fx[Cause.Reads.front()].Reg;
+  return Reg.isVirtual() && MF.getRegInfo().def_empty(Reg) &&
+         C.Regs.conventions().isDefinedLater(MF, Reg,
+                                             C.Fx.provenance().isFromText());
+}
+
 static void checkMissingDef(RuleContext &C) {
   for (const Fault &Each : C.faults(Fault::Unwritten)) {
-    if (Each.InPart)
+    if (Each.InPart || isDefinedLater(C, Each))
       continue;
     Finding &New = reportGap(C, Each);
     if (New.Where != New.Reads.front())

@@ -1,5 +1,7 @@
 #include "effects/Transfers.h"
 
+#include "llvm/CodeGen/MachineFunction.h"
+
 using namespace llvm;
 
 namespace mirfix {
@@ -12,9 +14,19 @@ int64_t bytesOf(char Letter) {
                          : int64_t(1) << StringRef("BHSDQ").find(Letter);
 }
 
-/// Writing a W register clears the rest.
-void describeConstant(Description &D, uint64_t Value) {
-  D.literal(D.reg(0), D.is("W") || D.is("32") ? uint32_t(Value) : Value);
+/// Load hardening keeps a mask in x16, which is all ones unless the core is on
+/// a mispredicted path. A log has no attributes, but shows the entry setting
+/// it.
+bool hasSpeculationMask(const MachineFunction &MF) {
+  auto SetsMask = [&](const MachineInstr &MI) {
+    return opcodeName(MI) == "CSINVXr" &&
+           MI.definesRegister(registerNamed(MF, "X16"), nullptr) &&
+           all_of(MI.explicit_uses(), [&](const MachineOperand &MO) {
+             return !MO.isReg() || MO.getReg() == registerNamed(MF, "XZR");
+           });
+  };
+  return MF.getFunction().hasFnAttribute(Attribute::SpeculativeLoadHardening) ||
+         any_of(MF.front(), SetsMask);
 }
 
 /// Operands: the new base if it moves, one register or two, base, offset.
@@ -48,11 +60,11 @@ constexpr TransferRule Rules[] = {
      [](Description &D) { D.moveIfAlike(D.reg(0), 1, 2); }},
     {"CSEL[WX]r FCSEL[HSD]rrr F128CSEL",
      [](Description &D) { D.select(D.reg(0), 1, 2); }},
-    {"MOVi{32,64}imm", [](Description &D) { describeConstant(D, D.imm(1)); }},
-    {"MOV[ZN][WX]i",
+    {"ANDXrs",
      [](Description &D) {
-       uint64_t Value = uint64_t(D.imm(1)) << (D.imm(2) & 63);
-       describeConstant(D, D.is("N") ? ~Value : Value);
+       D.require(D.reg(2).Reg == D.named("X16").Reg && !D.imm(3) &&
+                 hasSpeculationMask(*D.MI.getMF()));
+       D.move(D.reg(0), D.reg(1));
      }},
     {"{ADD,SUB}Xri",
      [](Description &D) {

@@ -66,11 +66,8 @@ constexpr TransferRule Rules[] = {
      [](Description &D) { D.move(D.reg(0), D.reg(1)); }},
     {"VORR[dq] MVE_VORR",
      [](Description &D) {
-       D.require(D.reg(1).Reg == D.reg(2).Reg &&
-                 D.reg(1).SubReg == D.reg(2).SubReg &&
-                 !(D.is("MVE") && D.imm(3)));
-       D.move(D.reg(0), D.reg(1));
-       D.move(D.reg(0), D.reg(2));
+       D.require(!(D.is("MVE") && D.imm(3)));
+       D.moveIfAlike(D.reg(0), 1, 2);
      }},
     {"VMOVDRR",
      [](Description &D) {
@@ -106,14 +103,8 @@ constexpr TransferRule Rules[] = {
        D.move(D.reg(0).part(0), D.reg(1).part(1));
        D.move(D.reg(0).part(1), D.reg(2).part(0));
      }},
-    {"{,t2}MOVCC{r,i,i16,i32imm} VMOV[SDH]cc tMOVCCr_pseudo",
+    {"{,t2}MOVCCr VMOV[SDH]cc tMOVCCr_pseudo",
      [](Description &D) { D.select(D.reg(0), 1, 2); }},
-    // With a symbol it is the lower half of an address.
-    {"{,t2}MOVi16", [](Description &D) { D.literal(D.reg(0), D.imm(1)); }},
-    {"{,t2}MOV{i,i32imm} tMOVi32imm tMOVi8",
-     [](Description &D) { D.take(D.reg(0), D.is("i8") ? 2 : 1); }},
-    {"{,t2}MVNi",
-     [](Description &D) { D.literal(D.reg(0), ~int32_t(D.imm(1))); }},
 
     {"{,t2}{ADD,SUB}ri t2{ADD,SUB}{ri12,spImm,spImm12}",
      [](Description &D) {

@@ -28,8 +28,9 @@ unsigned firstInput(const Description &D) {
 }
 
 void combine(Description &D, unsigned HalfSize) {
-  D.take(D.reg(0).part(1, HalfSize), firstInput(D));
-  D.take(D.reg(0).part(0, HalfSize), firstInput(D) + 1);
+  for (unsigned Half : {0, 1})
+    if (unsigned From = firstInput(D) + 1 - Half; D.isReg(From))
+      D.move(D.reg(0).part(Half, HalfSize), D.reg(From));
 }
 
 unsigned vectorBytes(const Description &D) {
@@ -65,11 +66,7 @@ constexpr TransferRule Rules[] = {
      "A4_tfr{pcp,cpp} V6_vassign{,p} V6_v{,n}cmov",
      [](Description &D) { D.move(D.reg(0), D.reg(firstInput(D))); }},
     {"C2_or C2_and V6_pred_and",
-     [](Description &D) {
-       D.require(D.reg(1).Reg == D.reg(2).Reg);
-       D.move(D.reg(0), D.reg(1));
-       D.move(D.reg(0), D.reg(2));
-     }},
+     [](Description &D) { D.moveIfAlike(D.reg(0), 1, 2); }},
     // A conditional copy is an add of nothing.
     {"A2_addi A2_paddi{t,f}{,new}",
      [](Description &D) {
@@ -79,18 +76,10 @@ constexpr TransferRule Rules[] = {
        else
          D.move(D.reg(0), D.reg(From));
      }},
-    {"A2_tfrsi CONST32 C2_cmove{,new}i{t,f}",
-     [](Description &D) { D.take(D.reg(0), firstInput(D)); }},
-    {"A2_tfrpi CONST64",
-     [](Description &D) {
-       D.literal(D.reg(0).part(0), int32_t(D.imm(1)));
-       D.literal(D.reg(0).part(1), D.imm(1) >> 32);
-     }},
-    {"A2_combine{w,ii} A4_combine{ii,ir,ri} C2_ccombinew{,new}{t,f} "
-     "TFRI64_V2_ext TFRI64_V4",
+    {"A2_combinew A4_combine{ir,ri} C2_ccombinew{,new}{t,f}",
      [](Description &D) { combine(D, 4); }},
     {"V6_v{,c,nc}combine", [](Description &D) { combine(D, vectorBytes(D)); }},
-    {"C2_mux{,ii,ir,ri} PS_{p,v,w}select",
+    {"C2_mux PS_{p,v,w}select",
      [](Description &D) { D.select(D.reg(0), 2, 3); }},
 
     {"L2_{,p}loadr[id]{,t,f,tnew,fnew}_io LDriw_{pred,ctr} "

@@ -59,25 +59,16 @@ void describePushOrPop(Description &D) {
   describeSaves(D, D.is("PUSH") ? Transfer::Store : Transfer::Load, Count,
                 alignTo(Count * wordBytes(D), 16) + D.imm(1),
                 /*ReturnAddressOnTop=*/D.is("QC_"));
-  if (D.is("RETZ"))
-    D.literal(D.named("X10"), 0);
 }
 
 constexpr TransferRule Rules[] = {
     {"ADDI",
      [](Description &D) {
-       if (D.isZero(D.reg(1)))
-         D.literal(D.reg(0), D.imm(2));
-       else if (D.imm(2))
+       if (D.imm(2))
          D.sum(D.reg(0), D.reg(1), D.imm(2));
        else
          D.move(D.reg(0), D.reg(1));
      }},
-    {"LUI",
-     [](Description &D) {
-       D.literal(D.reg(0), int32_t(uint32_t(D.imm(1)) << 12));
-     }},
-    {"PseudoMovImm", [](Description &D) { D.literal(D.reg(0), D.imm(1)); }},
     {"FSGNJ_[HSD]{,_INX,_IN32X}",
      [](Description &D) { D.moveIfAlike(D.reg(0), 1, 2); }},
     {"VMV[1248]R_V PseudoMV_FPR{16,32}INX",

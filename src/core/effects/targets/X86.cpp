@@ -2,7 +2,9 @@
 
 #include "effects/Transfers.h"
 
+#include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/IR/Function.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -65,18 +67,6 @@ constexpr TransferRule Rules[] = {
      }},
     {"CMOV{16,32,64}rr{,_ND} CMOV_*",
      [](Description &D) { D.select(D.reg(0), 1, 2); }},
-    // Writing 32 bits clears the rest.
-    {"MOV32ri{,64} MOV32ImmSExti8",
-     [](Description &D) { D.literal(D.reg(0), uint32_t(D.imm(1))); }},
-    {"MOV64ri{,32} MOV64ImmSExti8",
-     [](Description &D) { D.literal(D.reg(0), D.imm(1)); }},
-    {"MOV32r0", [](Description &D) { D.literal(D.reg(0), 0); }},
-    {"XOR32rr",
-     [](Description &D) {
-       D.require(D.reg(1).Reg == D.reg(2).Reg &&
-                 D.reg(1).SubReg == D.reg(2).SubReg);
-       D.literal(D.reg(0), 0);
-     }},
 
     {"{ADD,SUB}{32ri,64ri32,32ri8,64ri8}",
      [](Description &D) {
@@ -92,6 +82,22 @@ constexpr TransferRule Rules[] = {
     {"{PUSH,POP}{,P,F}{16,32,64}* {PUSH,POP}2{,P}", describePushOrPop},
 };
 
+/// finalize-isel freezes the reserved registers, which text does not record,
+/// and notes whether calls adjust the stack.
+bool isSelectionFinalized(const MachineFunction &MF, bool IsFromText) {
+  return IsFromText
+             ? !MF.getRegInfo().isSSA() || MF.getFrameInfo().adjustsStack()
+             : MF.getRegInfo().reservedRegsFrozen();
+}
+
+bool setsPICBase(const MachineInstr &MI) {
+  return opcodeName(MI) == "MOVPC32r" ||
+         any_of(MI.operands(), [](const MachineOperand &MO) {
+           return MO.isSymbol() && StringRef(MO.getSymbolName())
+                                       .ends_with("_GLOBAL_OFFSET_TABLE_");
+         });
+}
+
 struct X86 : Conventions {
   ArrayRef<TransferRule> transferRules() const override { return Rules; }
   MCRegister stackPointer(const MachineFunction &MF) const override {
@@ -104,6 +110,19 @@ struct X86 : Conventions {
     return Name == "SIL" || Name == "DIL" || Name == "BPL"
                ? registerNamed(MF, Name.drop_back())
                : Root;
+  }
+  /// Selection only creates the register of the PIC base, in a class without
+  /// the stack pointer. A pass before finalize-isel defines it in the entry.
+  bool isDefinedLater(const MachineFunction &MF, Register Reg,
+                      bool IsFromText) const override {
+    const MachineRegisterInfo &MRI = MF.getRegInfo();
+    const TargetRegisterClass *Class = MRI.getRegClassOrNull(Reg);
+    return Class &&
+           StringRef(MRI.getTargetRegisterInfo()->getRegClassName(Class))
+               .ends_with("_NOSP") &&
+           (IsFromText || MF.getTarget().isPositionIndependent()) &&
+           !isSelectionFinalized(MF, IsFromText) &&
+           none_of(MF.front(), setsPICBase);
   }
   /// So that a register is one word, whatever part of it is named.
   bool isWord(StringRef Name) const override {
