@@ -244,7 +244,7 @@ UNTESTABLE = """
     CALL{32,64}{r,m}{,_NT} TCRETURN{ri,mi}{,64} TAILJMP{r,m}{,64}
     TCRETURNdi{,64}cc TAILJMPd{,64}_CC JMP{32,64}{r,m}{,_NT} TRAP
 """  # They leave the case.
-UNTESTABLE += " MOVPC32r"  # The table chooses its value.
+UNTESTABLE += " MOVPC32r ADJCALLSTACKDOWN{32,64}"  # The table chooses their values.
 UNTESTABLE += " MOV{32,64}ImmSExti8 VASTART_SAVE_XMM_REGS"  # They need a frame.
 UNTESTABLE += " CMOV_{GR8,GR16,GR32,FR32,FR64,VR128,VR256}"  # They share CMOV32rr's entry.
 UNTESTABLE += " MOVSX{16,32}r{r,m}32 MOVSX16r{r,m}16 MOVZX16rm16"  # Only for disassembly.

@@ -7,6 +7,7 @@
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/TargetFrameLowering.h"
 #include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/IR/EHPersonalities.h"
 
 using namespace llvm;
 
@@ -17,6 +18,9 @@ static void readFrame(const MachineFunction &MF, Program &Into) {
   Into.NumFixed = Frame.getNumFixedObjects();
   Into.FrameIsFinal = Frame.isCalleeSavedInfoValid();
   Into.HasAllocas = Frame.hasVarSizedObjects();
+  Into.HasFloatingObjects =
+      MF.getFunction().hasFnAttribute("stackrealign") ||
+      MF.getFunction().hasFnAttribute(Attribute::StackAlignment);
   Into.StackSize = Frame.getStackSize();
   const TargetFrameLowering *Lowering = MF.getSubtarget().getFrameLowering();
   Into.FrameOffset = Into.Target->Entries->FrameBase.value_or(
@@ -101,7 +105,7 @@ static void addBlock(const Effects &Fx, BlockIndex Index,
                        !Fx.facts(Each).InPrologue && !Fx.facts(Each).InEpilogue;
     Into.HasFloatingObjects |=
         Fx.facts(Each).InPrologue && storesArgument(Fx, Fx.instr(Each));
-    Into.IsUnfinished |= Fx.instr(Each).isPreISelOpcode();
+    Into.CannotRun |= Fx.instr(Each).isPreISelOpcode();
   }
   for (auto [Number, Table] : enumerate(Into.Tables))
     if (IsIndirect && Block.Table == ~0U && !Table.empty() &&
@@ -133,7 +137,11 @@ Program::Program(const Effects &Fx, const Declared &Claims,
           std::min(8U, Fx.function().getDataLayout().getPointerSize())),
       OfArguments(promiseOfArguments(Fx)), IsFromLog(Fx.provenance().FromLog) {
   const MachineFunction &MF = Fx.function();
-  IsUnfinished = isThunk(MF.getName());
+  const Function &IR = MF.getFunction();
+  CannotRun =
+      isThunk(MF.getName()) || MF.hasEHFunclets() ||
+      (IR.hasPersonalityFn() &&
+       isFuncletEHPersonality(classifyEHPersonality(IR.getPersonalityFn())));
   readFrame(MF, *this);
   InstrLowering Lowering(Fx, Claims, *this);
   Register Stack = Fx.units().conventions().stackPointer(MF);
@@ -141,8 +149,7 @@ Program::Program(const Effects &Fx, const Declared &Claims,
       Selector && !Stack)
     Stack = Selector->getStackPointerRegisterToSaveRestore();
   StackPointer = Lowering.registerOperand(Stack);
-  if (!FrameIsFinal)
-    FramePointer = Fx.units().registerInfo().getFrameRegister(MF);
+  FramePointer = Fx.units().registerInfo().getFrameRegister(MF);
   Instrs.reserve(Fx.instrs().size());
   Operands.reserve(4 * size_t(Fx.instrs().size()));
   for (BlockIndex Block : Fx.blocks())

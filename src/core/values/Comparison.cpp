@@ -12,8 +12,7 @@ const char *reasonFor(Verdict Unknown) {
   case Verdict::OutOfBudget:
     return "the budget of steps ran out before a run got there";
   case Verdict::NotSelected:
-    return "the function still has generic instructions, or is a thunk that a "
-           "pass fills in";
+    return "the function has generic instructions or funclets, or is a thunk";
   case Verdict::OnlyWhenForced:
     return "the runs differ, but only on a forced path that may be impossible";
   case Verdict::OnlyWhenInexact:
@@ -33,8 +32,7 @@ Comparison::Comparison(const Program &Before, const Program &After,
                                                 Verdict::Same)} {
   if (Changed.isEmpty())
     return;
-  bool CanRun =
-      !Before.IsUnfinished && !After.IsUnfinished && !Before.Blocks.empty();
+  bool CanRun = !Before.CannotRun && !After.CannotRun && !Before.Blocks.empty();
   for (InstrIndex Each : After.Instrs.indices())
     if (const Instruction &Instr = After.Instrs[Each];
         Changed.blocksOf(After).contains(Instr.Block) || Instr.HasBrokenRead)

@@ -1,6 +1,7 @@
 // The machine's evaluation of a meaning. A register that is wider than a value
 // is taken a lane of 64 bits at a time.
 
+#include "values/Addresses.h"
 #include "values/Machine.h"
 
 using namespace llvm;
@@ -236,6 +237,55 @@ Bits Machine::evaluateInner(const Node &Tree, unsigned Lane) {
   default:
     llvm_unreachable("evaluate takes the rest");
   }
+}
+
+/// Its results are a hash of its kind and its inputs.
+void Machine::runOpaque() {
+  current().IsOpaque = true;
+  current().IsInexact |= !Instr->IsSealed;
+  uint64_t Hash = Instr->Kind, Undefined = 0;
+  unsigned Rank = 0;
+  BlockIndex Target;
+  for (auto [Place, Each] : enumerate(Code.operandsOf(*Instr))) {
+    if (Each.Is == Operand::Block)
+      Target = BlockIndex(Each.Number);
+    // Status registers are read and written in any order.
+    if (!Each.IsRead || Place == Instr->Tested ||
+        (Each.IsReserved && Each.IsImplicit))
+      continue;
+    uint64_t Own = Instr->Commutes && Rank < 2 ? 0 : Rank;
+    ++Rank;
+    for (unsigned Lane = 0; 8 * Lane < Each.Bytes.Size && !Each.IsUndef;
+         ++Lane) {
+      Bits Value = read(Each, Place, Lane);
+      Own = mix(Own + 1, Value.Value);
+      Undefined |= -uint64_t(Value.Undefined != 0);
+    }
+    Hash += mix(Own, 1);
+  }
+  Rank = 0;
+  for (const Operand &Each : Code.operandsOf(*Instr))
+    if (Each.IsDef && !Each.IsDestroyed &&
+        !(Each.IsReserved && Each.IsImplicit))
+      for (unsigned Lane = 0; 8 * Lane < Each.Bytes.Size; ++Lane)
+        write(Each, Lane,
+              {mix(Hash, Each.IsImplicit ? Each.Bytes[0] << 8 | Lane : ++Rank),
+               Undefined});
+  // A barrier has no address.
+  current().WritesAnywhere =
+      Instr->HasEffect &&
+      (Instr->Touches || Instr->IsHelper || !Run.sourcesOf(now()).empty());
+  if (Instr->HasEffect)
+    Run.Accesses.push_back(
+        {now(), Zone::Heap, 0, true, false, Instr->Kind, {Hash, Undefined}});
+  InDoubt |= Undefined != 0;
+  current().Decides |= Instr->Leaves;
+  if (Instr->Leaves)
+    stop(Stop::Lost);
+  else if (Instr->Branches && !Target.isValid())
+    jumpTo({PointerZone + Hash % PointerSpan, Undefined});
+  else if (Instr->Branches && (InDoubt || choose(Hash, Hash >> 32 & 1)))
+    jumpTo({BlockZone + Target.number()});
 }
 
 } // namespace mirfix::values

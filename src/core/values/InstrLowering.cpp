@@ -39,14 +39,21 @@ void InstrLowering::readMemory() {
   if ((Fx.facts(Current).InPrologue || Fx.facts(Current).InEpilogue) &&
       MI->memoperands_empty() && MI->mayLoadOrStore(Alone))
     New->Touches = Instruction::Spill;
+  // Without a frame only arguments are pushed.
+  if (!Into.FrameIsFinal && MI->mayStore(Alone) && !MI->isCall(Alone) &&
+      MI->getDesc().hasImplicitDefOfPhysReg(Into.StackPointer.Reg))
+    New->Touches = Instruction::Pushed;
 }
 
 void InstrLowering::readFlags() {
   const InstrFacts &Facts = Fx.facts(Current);
   New->Block = Facts.Block;
-  New->Leaves = Facts.Leaves;
+  New->Opcode = MI->getOpcode();
+  // Hardening returns by a jump.
+  New->Leaves = Facts.Leaves || (MI->isIndirectBranch(Alone) &&
+                                 Fx.block(Facts.Block).Succs.empty());
   New->Calls = Facts.IsCall || (Facts.Leaves && !MI->isReturn(Alone));
-  New->Branches = !Facts.Leaves && MI->isBranch(Alone);
+  New->Branches = !New->Leaves && MI->isBranch(Alone);
   New->Throws = Fx.block(Facts.Block).Thrower == Current;
   // Stack probes, instrumentation and outlined code are parts of the function.
   bool IsOrdinary = hasMask(*MI) ||
@@ -198,6 +205,11 @@ bool InstrLowering::addDescribed(const Meaning &Entry) {
 
 /// For an opcode that has no entry.
 bool InstrLowering::addKnownToLLVM() {
+  // They wrap another opcode.
+  if (is_contained(
+          {TargetOpcode::PATCHABLE_RET, TargetOpcode::PATCHABLE_TAIL_CALL},
+          MI->getOpcode()))
+    return false;
   if (New->Calls || New->Leaves) {
     New->Is = New->IsHelper ? Instruction::Opaque : Instruction::Transfer;
     return true;
@@ -375,9 +387,15 @@ void InstrLowering::add(InstrIndex Index) {
   addTheRest();
   if (New->Entry)
     specialize();
+  New->MayMoveStack |=
+      New->Is == Instruction::Opaque && Into.FrameIsFinal &&
+      !MI->isInlineAsm() &&
+      (MI->modifiesRegister(Into.StackPointer.Reg, &TRI) ||
+       (Fx.facts(Index).InPrologue && (MI->isPseudo(Alone) || New->IsHelper)));
   bool Assigns = New->Entry && New->Entry->isAssignment() &&
                  Into.operandsOf(*New)[New->Entry->Body->Args[1]->Number].Is ==
                      Operand::Register;
+  Assigns |= New->Entry && !MI->mayLoadOrStore(Alone) && TII.isCopyInstr(*MI);
   bool Spills = New->Is == Instruction::Described &&
                 New->Touches == Instruction::Spill && !New->IsPliable;
   bool Jumps = New->Branches && !Tested && New->Is == Instruction::Jump;

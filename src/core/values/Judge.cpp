@@ -125,9 +125,14 @@ private:
 } // namespace
 
 /// Whether a value is overwritten on the way to a read that the flags, too, say
-/// gets none. No pass means that, whatever it has added.
+/// gets none. No pass means that, unless it updates the value in place.
 static bool isConfirmedByFlags(const Machine &New, const Trail &Steps) {
+  auto Reads = [&](const Operand &Each) {
+    return Each.IsRead && Each.Reg == Steps.Why.Destroyed;
+  };
   return Steps.Why.Destroyer.isValid() &&
+         none_of(New.Code.operandsOf(New.Code.Instrs[Steps.Why.Destroyer]),
+                 Reads) &&
          any_of(drop_end(Steps.NewChain), [&](StepIndex Step) {
            return any_of(New.Code.operandsOf(*New.instrAt(Step)),
                          [&](const Operand &Each) {

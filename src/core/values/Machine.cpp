@@ -180,54 +180,6 @@ void Machine::jumpTo(Bits Address) {
   Taken = Code.Tables[Number][Entry];
 }
 
-/// Its results are a hash of its kind and its inputs.
-void Machine::runOpaque() {
-  current().IsOpaque = true;
-  current().IsInexact |= !Instr->IsSealed;
-  uint64_t Hash = Instr->Kind, Undefined = 0;
-  unsigned Rank = 0;
-  BlockIndex Target;
-  for (auto [Place, Each] : enumerate(Code.operandsOf(*Instr))) {
-    if (Each.Is == Operand::Block)
-      Target = BlockIndex(Each.Number);
-    // Status registers are read and written in any order.
-    if (!Each.IsRead || Place == Instr->Tested ||
-        (Each.IsReserved && Each.IsImplicit))
-      continue;
-    uint64_t Own = Instr->Commutes && Rank < 2 ? 0 : Rank;
-    ++Rank;
-    for (unsigned Lane = 0; 8 * Lane < Each.Bytes.Size && !Each.IsUndef;
-         ++Lane) {
-      Bits Value = read(Each, Place, Lane);
-      Own = mix(Own + 1, Value.Value);
-      Undefined |= -uint64_t(Value.Undefined != 0);
-    }
-    Hash += mix(Own, 1);
-  }
-  Rank = 0;
-  for (const Operand &Each : Code.operandsOf(*Instr))
-    if (Each.IsDef && !Each.IsDestroyed &&
-        !(Each.IsReserved && Each.IsImplicit))
-      for (unsigned Lane = 0; 8 * Lane < Each.Bytes.Size; ++Lane)
-        write(Each, Lane,
-              {mix(Hash, Each.IsImplicit ? Each.Bytes[0] << 8 | Lane : ++Rank),
-               Undefined});
-  // A barrier has no address.
-  current().WritesAnywhere =
-      Instr->HasEffect &&
-      (Instr->Touches || Instr->IsHelper || !Run.sourcesOf(now()).empty());
-  if (Instr->HasEffect)
-    Run.Accesses.push_back(
-        {now(), Zone::Heap, 0, true, false, Instr->Kind, {Hash, Undefined}});
-  InDoubt |= Undefined != 0;
-  if (Instr->Leaves)
-    stop(Stop::Lost);
-  else if (Instr->Branches && !Target.isValid())
-    jumpTo({PointerZone + Hash % PointerSpan, Undefined});
-  else if (Instr->Branches && (InDoubt || choose(Hash, Hash >> 32 & 1)))
-    jumpTo({BlockZone + Target.number()});
-}
-
 /// A predicated def that names no old value may leave any.
 void Machine::skip(bool IsUndefined) {
   current().IsSkipped = true;
@@ -357,12 +309,8 @@ void Machine::finishCall() {
       receive(Each, Input::Result, Instr->Result);
   // The unwinder drops the arguments that were pushed.
   if (Instr->MayMoveStack ||
-      (Throws && Code.FrameIsFinal && Code.FrameOffset > 0)) {
-    begin(current().Instr);
-    current().Continues = true;
-    write(Code.StackPointer, 0, read(Code.StackPointer, Source::FromMemory, 0));
-    markUnsure(true);
-  }
+      (Throws && Code.FrameIsFinal && Code.FrameOffset > 0))
+    loseStackPointer();
   commit();
   if (Throws)
     Taken = Pad;
@@ -396,6 +344,8 @@ void Machine::step() {
                 {Each.Bytes,
                  Each.IsUndef && IsReference ? Bits::undefined() : Bits(),
                  now()});
+        if (Instr->MayMoveStack && Instr->Is == Instruction::Opaque)
+          loseStackPointer();
         if (Callee && !Caller && !Taken.isValid()) {
           Caller = now();
           Target = *Callee;

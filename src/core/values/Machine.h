@@ -56,7 +56,6 @@ private:
   void execute(InstrIndex Index);
   void skip(bool IsUndefined);
   void copy(const Operand &To, const Operand &From);
-  void runOpaque();
   void observe(InstrIndex Index, Bits Target, StepIndex From);
   void finishCall();
   void jumpTo(Bits Address);
@@ -75,6 +74,7 @@ private:
   }
   Bits evaluateInner(const Node &Tree, unsigned Lane);
   Bits compute(const Node &Tree, unsigned Lane);
+  void runOpaque();
   Bits address(const Node &Tree);
   Bits compare(const Node &Tree);
   Bits field(const Node &Tree, unsigned Lane);
@@ -86,6 +86,7 @@ private:
   void undoTo(size_t Size);
   Bits read(const Operand &From, uint16_t Place, unsigned Lane);
   void write(const Operand &To, unsigned Lane, Bits Value);
+  void loseStackPointer();
   void destroy(const Operand &To);
   void receive(const Operand &To, Input::Kind Is, Extension Promise);
   uint64_t take(const Input &Asked, uint64_t Asker, Register Reg,

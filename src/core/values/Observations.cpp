@@ -71,6 +71,15 @@ public:
 
 private:
   void omit(Register Reg) {
+    // LLVM's own late passes leave the results off the returns that they make.
+    auto NumExits = [](const Program &Side) {
+      return count_if(Side.Blocks,
+                      [](const BasicBlock &Each) { return Each.Leaves; });
+    };
+    if (Old.Instr->Leaves && New.Code.FrameIsFinal &&
+        (Old.Instr->Opcode != New.Instr->Opcode ||
+         NumExits(Old.Code) < NumExits(New.Code)))
+      return;
     Result.Omissions.push_back(
         {Old.Run.Steps[Old.Step].Instr, New.Run.Steps[New.Step].Instr, Reg});
   }
@@ -133,8 +142,7 @@ private:
     case Zone::Argument:
       return Store.IsStore && IsCall;
     case Zone::Dynamic:
-      return Store.IsStore && Returns &&
-             Old.Code.FrameIsFinal == New.Code.FrameIsFinal;
+      return Store.IsStore && Old.Code.FrameIsFinal == New.Code.FrameIsFinal;
     case Zone::Variable:
     case Zone::Outgoing:
       return Store.IsStore && Returns;

@@ -62,7 +62,7 @@ struct Instruction {
     Opaque,    ///< An unknown function of its inputs.
   };
   /// What its memory operands say.
-  enum Memory : uint8_t { Unsaid, Ordinary, Spill, Outgoing };
+  enum Memory : uint8_t { Unsaid, Ordinary, Spill, Outgoing, Pushed };
 
   Form Is = Opaque;
   Memory Touches = Unsaid;
@@ -73,7 +73,7 @@ struct Instruction {
   bool IsHelper : 1 = false; ///< A call that the caller's code does not see.
   bool Throws : 1 = false;   ///< It may go on at the block's landing pad.
   bool IsSealed : 1 = false; ///< Opaque, and yet its made-up results are exact.
-  bool MayMoveStack : 1 = false; ///< Its callee may pop the arguments.
+  bool MayMoveStack : 1 = false; ///< By an amount that is not known.
   bool WithNext : 1 = false;     ///< In one packet.
   bool HasEffect : 1 = false;    ///< If it is opaque: it writes memory, or may.
   bool IsVolatile : 1 = false, IsInvariant : 1 = false;
@@ -87,7 +87,8 @@ struct Instruction {
   uint16_t NumNamed = 0, Tested = Operand::None, Optional = Operand::None;
   uint32_t FirstOperand = 0, NumOperands = 0;
   uint32_t Mask = ~0U; ///< In Program::Clobbers.
-  Register Unneeded;   ///< An implicit def that is dead, and not worked out.
+  unsigned Opcode = 0;
+  Register Unneeded; ///< An implicit def that is dead, and not worked out.
   BlockIndex Block;
   const Meaning *Entry = nullptr;
   const Node *Body = nullptr; ///< The entry's, with its immediates worked in.
@@ -172,7 +173,7 @@ struct Program {
   /// The offsets do not say where the objects are: the prologue realigns the
   /// stack, or makes room for variable arguments.
   bool HasFloatingObjects = false;
-  bool IsFromLog = false, IsUnfinished = false;
+  bool IsFromLog = false, CannotRun = false;
 };
 
 } // namespace mirfix::values

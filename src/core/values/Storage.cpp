@@ -56,7 +56,11 @@ Bits Machine::read(const Operand &From, uint16_t Place, unsigned Lane) {
       !Instr->Leaves)
     markUnsure(From.Reg == Code.StackPointer.Reg
                    ? Frame.StackIsInexact
-                   : From.Reg == Code.FramePointer);
+                   : !Bytes[From.Bytes[0]].Writer);
+  // A prologue without a meaning has set it.
+  markUnsure(From.IsReserved && From.Reg == Code.FramePointer &&
+             Code.FrameIsFinal && !Bytes[From.Bytes[0]].Writer &&
+             Instr->Touches != Instruction::Spill);
   ByteRange Range = From.Bytes.slice(8 * Lane, 8);
   Bits Result;
   std::array<StepIndex, 8> Writers;
@@ -101,10 +105,27 @@ void Machine::write(const Operand &To, unsigned Lane, Bits Value) {
   if (InDoubt)
     Value.Undefined = ~uint64_t(0);
   Value = Value & lowBits(std::min<unsigned>(To.Width, 8 * Range.Size));
+  current().WritesAnywhere |=
+      To.IsReserved && To.Reg == Code.StackPointer.Reg && current().IsInexact;
+  // No stack has room for any array.
+  if (To.IsReserved && Code.HasAllocas && To.Reg == Code.StackPointer.Reg &&
+      Frame.zoneOf(Value.Value) == Zone::Heap) {
+    noteMisfit(Misfit::Overrun, Value.Value);
+    if (IsReference)
+      stop(Stop::Overrun);
+  }
   if (!To.IsImplicit)
     current().Signature +=
         mix(Value.Value & ~Value.Undefined, Value.Undefined + 2);
   Pending.push_back({Range, Value, now()});
+}
+
+/// It keeps its value, since that is as good a guess as any.
+void Machine::loseStackPointer() {
+  begin(current().Instr);
+  current().Continues = true;
+  write(Code.StackPointer, 0, read(Code.StackPointer, Source::FromMemory, 0));
+  markUnsure(true);
 }
 
 void Machine::destroy(const Operand &To) {
@@ -248,7 +269,8 @@ void Machine::store(Bits Address, unsigned Size, Bits Value) {
   if (IsReference && (Address.Undefined || InDoubt))
     return stop(Stop::Undefined);
   Value = Value & lowBits(8 * Size);
-  Zone Is = zoneOf(Address.Value);
+  Zone Is = Instr->Touches == Instruction::Pushed ? Zone::Outgoing
+                                                  : zoneOf(Address.Value);
   // A prologue makes room for variables by pushing registers that hold nothing.
   if (Is == Zone::Spill && Value.Undefined == lowBits(8 * Size) &&
       any_of(seq(Size), [&](unsigned At) {

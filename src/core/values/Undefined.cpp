@@ -85,10 +85,9 @@ std::optional<Cause> findLostValue(const Program &Before, const Program &After,
       if (!Was.isValid() || Before.Instrs[Was].Kind != Instr.Kind ||
           Before.Instrs[Was].NumOperands != Instr.NumOperands)
         continue;
-      if (!Before
-               .operandsOf(
-                   Before.Instrs[Was])[Read - After.operandsOf(Instr).begin()]
-               .IsRead)
+      if (const Operand &Own = Before.operandsOf(
+              Before.Instrs[Was])[Read - After.operandsOf(Instr).begin()];
+          !Own.IsRead || Own.IsImplicit != Read->IsImplicit)
         continue;
       if (!Old)
         Old.emplace(Before);

@@ -5,7 +5,7 @@
 ; SAID: note: the pass 'Mips pseudo instruction expansion pass' cannot run alone
 ; RUN: %S/Inputs/fails-today %t.ll %t
 ; RUN: FileCheck %s --check-prefix TEST --implicit-check-not=@other --implicit-check-not=mul < %t.ll
-; TEST: llc -mtriple=mips-unknown-linux-gnu -stop-before={{[a-z-]+}} < {{.}}s -o - | FileCheck
+; TEST: llc -mtriple=mips-unknown-linux-gnu -stop-before={{[a-z-]+}} < {{.}}s -o - | mirfix check
 ; TEST: atomicrmw nand
 
 target triple = "mips-unknown-linux-gnu"
