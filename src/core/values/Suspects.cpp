@@ -47,7 +47,10 @@ SmallVector<InstrIndex> Suspects::lookAtRuns(size_t NumObservations) {
             Changed.blocksOf(Side.Code).contains(Instr.Block))
           add(Likely, {&Side, Instr.Block});
         if (Side.IsReference) {
-          OddBefore.insert(Instr.Kind >> 1);
+          // What was undefined may be anything now.
+          if (none_of(Old.Run.sourcesOf(&Step - Old.Run.Steps.data()),
+                      [](const Source &Each) { return Each.Value.Undefined; }))
+            OddBefore.insert(Instr.Kind >> 1);
         } else if (OddBefore.contains(Instr.Kind >> 1)) {
           addSign(Instr.Block);
           Found.push_back(Step.Instr);

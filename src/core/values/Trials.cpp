@@ -31,6 +31,7 @@ constexpr unsigned ForcedSteps = 3;
 /// More steps once runs have differed, since runs without forcing take many
 /// tries.
 constexpr size_t ForSettling = 12000;
+constexpr size_t MostForLeads = 2500000; ///< About half a second.
 constexpr size_t LongRun = 200000;
 /// Small functions count as this large, which leaves room for their loops.
 constexpr size_t LeastSize = 150;
@@ -122,7 +123,9 @@ void Trials::followLeads() {
     Budget Allowed = Leads.hasSign() ? Limits.Alarmed : Limits.Calm;
     return !Into.Found && NumRuns - FirstRun < Allowed.Runs &&
            spent() - FirstStep <
-               Allowed.Steps * Size + HasDiffered * ForSettling;
+               std::min(Allowed.Steps * Size,
+                        MostForLeads + Limits.Calm.Steps * Size) +
+                   HasDiffered * ForSettling;
   };
   for (Dice Chance; MayGoOn();) {
     auto [Side, Block] = Leads.pick(Chance, Into.Verdicts);
