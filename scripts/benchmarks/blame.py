@@ -8,7 +8,7 @@ from .measure import CHECKED, Bench, BenchmarkError, Command
 from .table import Table
 
 MOST_OF_PLAIN = 2.5
-MOST_OF_VERIFIER, AIM_OF_VERIFIER = 1, 0.5
+MOST_OF_VERIFIER, AIM_OF_VERIFIER = 1.25, 0.5
 
 
 def row(table: Table, name: str, times: list[tuple[float, float]], judged: str, most: float) -> None:

@@ -1,6 +1,8 @@
 // Reads a function into blocks, steps and events.
 
 #include "effects/ConditionNumbering.h"
+#include "effects/Operands.h"
+#include "effects/Returns.h"
 #include "effects/Step.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -171,8 +173,9 @@ EventIndex Effects::findSideExit(BlockIndex Index) {
     return Block.Events.End;
   auto IsResult = [&](const Event &E) {
     // The explicit defs of a statepoint are what the collector has moved.
+    // Outlined code has written its own before its last call throws.
     return E.Instr == *Thrower && Instrs[E.Instr].IsCall && E.startsLife() &&
-           E.Role != Event::Scratch &&
+           E.Role != Event::Scratch && !callsOutlinedCode(instr(E)) &&
            instr(E).getOperand(E.Operand).isImplicit();
   };
   EventIndex Exit = Instrs[*Thrower].Position;

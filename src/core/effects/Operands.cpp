@@ -1,5 +1,6 @@
 #include "effects/Operands.h"
 
+#include "effects/Returns.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/IR/Function.h"
@@ -95,10 +96,10 @@ private:
 
   void readCalleeSaved() {
     const MachineFrameInfo &Frame = Fx.function().getFrameInfo();
-    // A funclet returns to the runtime, and a tail call that is part of the
-    // epilogue goes to a restoring routine.
+    // A funclet returns to the runtime, and a tail call may go to the rest of
+    // the epilogue.
     if (!Frame.isCalleeSavedInfoValid() || MI.isEHScopeReturn(Alone) ||
-        (MI.isCall(Alone) && MI.getFlag(MachineInstr::FrameDestroy)))
+        leavesEpilogueToCallee(MI))
       return;
     for (const CalleeSavedInfo &Info : Frame.getCalleeSavedInfo()) {
       MCRegister Reg = Info.getReg();

@@ -79,6 +79,8 @@ bool restsOnCoincidence(const Machine &Old, const Machine &New,
         Byte.HasMixedBases |= std::exchange(Byte.Base[Own], Bases[Each.Step]) !=
                                   Bases[Each.Step] &&
                               !Byte.Accesses[Own].empty();
+        // Arrays of variable size may be empty, and then lie on each other.
+        Byte.HasMixedBases |= Each.Is == Zone::Dynamic;
         Byte.IsStoredTo |= Each.IsStore;
         Byte.Accesses[Own].push_back(Each.IsStore ? Value : Traffic::Load);
         if (!Each.IsStore)

@@ -84,6 +84,11 @@ void Changes::countKinds(const Program &Side, int Weight) {
       const Instruction &Instr = Side.Instrs[Each];
       if (!Instr.OnlyMoves && Instr.Is != Instruction::Jump)
         Surplus[Instr.Kind >> 1] += Weight;
+      if (Instr.Is != Instruction::Nothing && !Instr.Calls && !Instr.Touches &&
+          Side.numDefs(Instr) &&
+          none_of(Side.operandsOf(Instr),
+                  [](const Operand &Own) { return Own.IsRead; }))
+        ConstantSurplus[Instr.Kind >> 1] += Weight;
       if (Instr.Tested != Operand::None || (Instr.Branches && !Instr.OnlyMoves))
         DecisionSurplus += Weight;
     }

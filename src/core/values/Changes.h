@@ -23,6 +23,10 @@ public:
   bool hasChanged(uint64_t Kind) const { return Surplus.lookup(Kind >> 1); }
   /// Whether the blocks are in the same order, and have the same successors.
   bool keepsGraph() const { return KeepsGraph; }
+  /// Whether it sets a constant, and in fewer places than before.
+  bool dropsConstant(uint64_t Kind) const {
+    return ConstantSurplus.lookup(Kind >> 1) < 0;
+  }
   /// Whether as many instructions as before branch or have a predicate.
   bool keepsDecisions() const { return !DecisionSurplus; }
 
@@ -44,7 +48,7 @@ private:
   const Program &Before, &After;
   IndexedVector<BlockIndex, BlockIndex> OldOf;
   IndexSet<BlockIndex> OldBlocks, NewBlocks;
-  llvm::DenseMap<uint64_t, int> Surplus;
+  llvm::DenseMap<uint64_t, int> Surplus, ConstantSurplus;
   std::array<llvm::DenseSet<uint64_t>, 2> Edges;
   int DecisionSurplus = 0;
   bool KeepsGraph = false;

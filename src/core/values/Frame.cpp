@@ -61,7 +61,9 @@ FrameLayout::FrameLayout(const Program &Own, const Program &Before,
       Next.Address = Locals + *New->LocalOffset;
     Next.Size = Mine ? Mine->Size : 0;
     if (Old && New && !Old->IsSpill && !New->IsSpill)
-      Next.Is = Zone::Variable;
+      Next.Is = GetsFrame && !Old->IsAddressTaken && !Old->LocalOffset
+                    ? Zone::Private
+                    : Zone::Variable;
     // Stack colouring merges objects, and a log does not say which share a
     // base register.
     Next.IsInexact = Mine && !Mine->IsSpill &&

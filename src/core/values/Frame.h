@@ -15,6 +15,7 @@ enum class Zone : uint8_t {
   Argument, ///< A callee. Passes know that it leaves these alone.
   Dynamic,  ///< As a variable, but at an address that only the run tells.
   Outgoing, ///< The next callee, at a distance from the stack pointer.
+  Private,  ///< Nobody: it is in a variable whose address is not taken.
   Spill,    ///< Nobody.
   Unowned,  ///< Nobody: it is on the stack, and in no object.
   Constant, ///< The constant pool, or a jump table.

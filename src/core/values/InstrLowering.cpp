@@ -376,7 +376,11 @@ void InstrLowering::add(InstrIndex Index) {
     readFlags();
     findPredicate();
   }
-  const Meaning *Entry = Meanings.Entries->of(MI->getOpcode());
+  // LLVM may leave the flags out of a predicate.
+  bool LacksPredicate = !Tested && Fx.facts(Index).RunsIf &&
+                        MI->mayStore(Alone) && !MI->isBundle();
+  const Meaning *Entry =
+      LacksPredicate ? nullptr : Meanings.Entries->of(MI->getOpcode());
   if (!(Entry && addDescribed(*Entry)) && !addPseudo() && !addKnownToLLVM()) {
     unsigned First = MI->getNumExplicitDefs(), Second = First + 1;
     New->Commutes =

@@ -181,18 +181,20 @@ Ruling judge(const Machine &Old, const Machine &New, const Difference &Found,
       !mayBeExplainedByOpcodes(Old, New, Steps) &&
       !isForcedOnOneSide(Old, New, Steps);
   bool IsForced = false;
+  bool UsesDroppedConstant = any_of(
+      closureOf(Old.Run, rootsOf(Old.Run, Found.Old, Found.Observation, true)),
+      [&](StepIndex Step) {
+        return Old.instrAt(Step) &&
+               Changed.dropsConstant(Old.instrAt(Step)->Kind) &&
+               Changed.blocksOf(Old.Code).contains(Old.instrAt(Step)->Block) &&
+               Old.Run.sourcesOf(Step).empty();
+      });
   for (const Lever &Each :
        concat<const Lever>(Old.Run.Levers, New.Run.Levers)) {
     IsForced |= Each.IsForced;
     uint64_t Left = Bits{Each.A}.hash(), Right = Bits{Each.B}.hash();
     // A pass may use either of two values that a comparison has found equal.
-    auto Narrow = [&](Bits Value) {
-      return Value.Value & lowBits(std::min<unsigned>(Each.Width, 32));
-    };
-    if (Each.IsForced && Each.Answer == Equal &&
-        std::minmax({Narrow({Each.A}), Narrow({Each.B})}) ==
-            std::minmax(
-                {Narrow(Steps.Why.OldValue), Narrow(Steps.Why.NewValue)}))
+    if (Each.IsForced && Each.Answer == Equal && UsesDroppedConstant)
       IsRewired = false;
     for (auto [A, B] : {std::pair(Left, Right), {Right, Left}})
       if (IsRewired && Each.IsForced && Each.Answer == Equal &&

@@ -112,10 +112,13 @@ Operand InstrLowering::lower(const MachineOperand &MO) {
   Operand Result;
   if (!MO.isReg()) {
     Symbols.lower(MO, Result);
-    if (Result.Is == Operand::Object && Result.Number < Into.Slots.size())
+    if (Result.Is == Operand::Object && Result.Number < Into.Slots.size()) {
       ++Into.Slots[Result.Number].References;
-    else if (Result.Is == Operand::Object)
+      Into.Slots[Result.Number].IsAddressTaken |=
+          !MI->mayLoadOrStore(Alone) || MI->isInlineAsm();
+    } else if (Result.Is == Operand::Object) {
       Result.Is = Operand::Absent;
+    }
   } else if (MO.getReg()) {
     Result = registerOperand(MO.getReg(), MO.getSubReg());
     Result.IsDef = MO.isDef();

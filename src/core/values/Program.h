@@ -119,7 +119,7 @@ struct BasicBlock {
 struct StackSlot {
   int64_t Offset = 0;
   uint64_t Size = 0; ///< Zero if it is dead, or allocated at run time.
-  bool IsSpill = false;
+  bool IsSpill = false, IsAddressTaken = false;
   std::optional<int64_t> LocalOffset;
   unsigned References = 0;
 };

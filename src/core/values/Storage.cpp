@@ -274,7 +274,8 @@ void Machine::store(Bits Address, unsigned Size, Bits Value) {
   // A prologue makes room for variables by pushing registers that hold nothing.
   if (Is == Zone::Spill && Value.Undefined == lowBits(8 * Size) &&
       any_of(seq(Size), [&](unsigned At) {
-        return Frame.zoneOf(Address.Value + At) == Zone::Variable;
+        return is_contained({Zone::Variable, Zone::Private},
+                            Frame.zoneOf(Address.Value + At));
       }))
     return;
   uint32_t Start = 0;
