@@ -133,7 +133,8 @@ bool Explorer::force(const Lever &Test, ArrayRef<uint64_t> Answers,
   auto [Filed, IsNew] = Outside->Answers.try_emplace(Test.Key);
   uint32_t Old = Filed->second;
   for (uint64_t Answer : Answers) {
-    Outside->Answers[Test.Key] = IsSwapped ? reversed(Order(Answer)) : Answer;
+    Outside->Answers[Test.Key] =
+        IsSwapped ? uint32_t(reversed(Order(Answer))) : uint32_t(Answer);
     Runner.rewind(Stale = std::min(Stale, Test.Step));
     if (Works())
       return true;

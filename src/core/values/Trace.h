@@ -35,7 +35,7 @@ struct Executed {
 
 /// A value that a step has read.
 struct Source {
-  static constexpr uint16_t FromMemory = Operand::None;
+  static constexpr uint16_t FromMemory = values::Operand::None;
 
   StepIndex Writer;
   uint16_t Operand; ///< Its place among those of the Instruction.
