@@ -23,6 +23,7 @@ TEST_CASE("each rule's examples are wrong and right as they claim") {
     FileOptions Options;
     Options.Target.Triple = Example.Triple;
     Options.Rules.Pedantic = Options.Rules.Strict = true;
+    Options.Rules.ListUnknown = Each == &UnknownValue;
     Options.Makes = FileOptions::RepairedText;
     if (Example.RightIsFromBefore)
       Options.Before = Folder.write("before.mir", Right);

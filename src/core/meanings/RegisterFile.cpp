@@ -16,12 +16,16 @@ ByteRange ByteRange::contiguous(uint32_t Base, uint32_t Size) {
 }
 
 /// A condition bit gets one byte, so that those of a register fit into it.
-static unsigned countBytes(const TargetRegisterInfo &TRI, const TargetRegisterClass &Class) {
+static unsigned countBytes(const TargetRegisterInfo &TRI,
+                           const TargetRegisterClass &Class) {
   if (Class.isAllocatable() && Class.getNumRegs())
     for (MCRegister Whole : TRI.superregs(Class.getRegister(0)))
-      if (unsigned Index = TRI.getSubRegIndex(Whole, Class.getRegister(0)); Index && TRI.getSubRegIdxSize(Index) == 1)
+      if (unsigned Index = TRI.getSubRegIndex(Whole, Class.getRegister(0));
+          Index && TRI.getSubRegIdxSize(Index) == 1)
         return 1;
-  return std::clamp<uint64_t>(divideCeil(TRI.getRegSizeInBits(Class).getKnownMinValue(), 8), 1, ByteRange::MaxSize);
+  return std::clamp<uint64_t>(
+      divideCeil(TRI.getRegSizeInBits(Class).getKnownMinValue(), 8), 1,
+      ByteRange::MaxSize);
 }
 
 RegisterFile::RegisterFile(const TargetRegisterInfo &TRI)
@@ -43,7 +47,8 @@ bool RegisterFile::placeByOffsets(const TargetRegisterInfo &TRI, MCRegister Reg,
     unsigned Offset = TRI.getSubRegIdxOffset(Part.getSubRegIndex()),
              Width = TRI.getSubRegIdxSize(Part.getSubRegIndex());
     ByteRange Own = physical(TRI, Part.getSubReg());
-    // A flag of a status register has bytes of its own. A composite has only its parts'.
+    // A flag of a status register has bytes of its own. A composite has only
+    // its parts'.
     bool IsLeaf = TRI.subregs(Part.getSubReg()).empty();
     if (Width == 1 && Own.Size == 1 && Offset < Bytes.size())
       Bytes[Offset] = Own[0];
@@ -80,7 +85,8 @@ void RegisterFile::placeInOrder(const TargetRegisterInfo &TRI, MCRegister Reg,
     Layout Joined;
     for (auto [IsHigh, Index, Member] : Members)
       if (ByteRange Own = physical(TRI, Member);
-          Own.Size * Count == Bytes.size() && !is_contained(Joined, Own[0]))
+          size_t(Own.Size) * Count == Bytes.size() &&
+          !is_contained(Joined, Own[0]))
         Joined.insert(Joined.end(), Own.Offsets, Own.Offsets + Own.Size);
     if (Joined.size() == Bytes.size()) {
       Bytes = std::move(Joined);

@@ -43,7 +43,9 @@ public:
   /// Virtual registers go after these.
   uint32_t size() const { return Starts.back(); }
 
-  unsigned bytesOf(const llvm::TargetRegisterClass &Class) const { return ClassBytes[Class.getID()]; }
+  unsigned bytesOf(const llvm::TargetRegisterClass &Class) const {
+    return ClassBytes[Class.getID()];
+  }
   ByteRange physical(const llvm::TargetRegisterInfo &TRI, MCRegister Reg);
   /// Of a register that the table names, or that was asked for before.
   ByteRange known(unsigned Reg) const {

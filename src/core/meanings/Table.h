@@ -6,6 +6,8 @@
 #include "meanings/BodyParser.h"
 #include "mirfix/Check.h"
 
+#include "llvm/ADT/DenseMap.h"
+
 namespace llvm {
 class MCInstrInfo;
 class MCRegisterInfo;

@@ -107,7 +107,7 @@ void SymbolPlacer::placeConstant(unsigned Index, Operand &Result) {
   if (auto Label = ConstantOfLabel.find(Index); Label != ConstantOfLabel.end())
     Index = Label->second;
   auto [Known, IsNew] =
-      Placed.try_emplace(Index, ConstantZone + 256 * Index, true);
+      Placed.try_emplace(Index, ConstantZone + 256ULL * Index, true);
   if (IsNew && Index < Pool.size()) {
     const MachineConstantPoolEntry &Entry = Pool[Index];
     std::optional<APInt> Contents;

@@ -7,7 +7,7 @@ using namespace llvm;
 
 namespace mirfix::values {
 
-/// For each step, the inputs that its address is made of, as three bits each.
+/// For each step, the sum of the names of the inputs in its address.
 static std::vector<uint64_t> basesOf(const Machine &Side) {
   const Trace &Run = Side.Run;
   std::vector<uint64_t> OfAddress(Run.Steps.size()), OfResult(Run.Steps.size());
@@ -17,19 +17,17 @@ static std::vector<uint64_t> basesOf(const Machine &Side) {
     for (auto [At, Each] : enumerate(Run.sourcesOf(Step))) {
       Loads |= !Each.Reg;
       if (!Each.Reg || Each.Operand != Instr->Tested)
-        (At < Run.Steps[Step].NumAddressSources ? OfAddress : OfResult)[Step] |=
+        (At < Run.Steps[Step].NumAddressSources ? OfAddress : OfResult)[Step] +=
             OfResult[Each.Writer];
     }
     for (const Lever &Each : Run.leversOf(Step))
       if (Each.Is == Lever::FromOutside) {
-        uint64_t Name = Each.Asked.name();
-        OfResult[Step] |= 1ULL << Name % 64 | 1ULL << Name / 64 % 64 |
-                          1ULL << Name / 4096 % 64;
+        OfResult[Step] += Each.Asked.name();
         Loads = true;
       }
     // A base that is written back stays one.
     if (Instr && Side.Code.numDefs(*Instr) > Loads)
-      OfResult[Step] |= OfAddress[Step];
+      OfResult[Step] += OfAddress[Step];
   }
   return OfAddress;
 }
@@ -62,7 +60,7 @@ struct Traffic {
 
 bool restsOnCoincidence(const Machine &Old, const Machine &New,
                         const Difference &Found,
-                        std::pair<StepIndex, StepIndex> Fork) {
+                        std::pair<StepIndex, StepIndex> Fork, bool IsExact) {
   std::unordered_map<uint64_t, Traffic> ByAddress;
   for (const Machine *Side : {&Old, &New}) {
     std::vector<uint64_t> Bases = basesOf(*Side);
@@ -80,7 +78,9 @@ bool restsOnCoincidence(const Machine &Old, const Machine &New,
                                   Bases[Each.Step] &&
                               !Byte.Accesses[Own].empty();
         // Arrays of variable size may be empty, and then lie on each other.
-        Byte.HasMixedBases |= Each.Is == Zone::Dynamic;
+        Byte.HasMixedBases |=
+            Each.Is == Zone::Dynamic ||
+            (!IsExact && (Each.Is != Zone::Heap || Old.Code.HasAllocas));
         Byte.IsStoredTo |= Each.IsStore;
         Byte.Accesses[Own].push_back(Each.IsStore ? Value : Traffic::Load);
         if (!Each.IsStore)

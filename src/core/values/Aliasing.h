@@ -9,8 +9,10 @@
 namespace mirfix::values {
 
 /// What comes after the steps \p Fork does not count, unless they are zero.
+/// A run that is not exact may leave a variable, and meet any access to
+/// another.
 bool restsOnCoincidence(const Machine &Old, const Machine &New,
                         const Difference &Found,
-                        std::pair<StepIndex, StepIndex> Fork);
+                        std::pair<StepIndex, StepIndex> Fork, bool IsExact);
 
 } // namespace mirfix::values

@@ -137,9 +137,8 @@ struct Walker {
 
   /// Whether a step is the first to write the register.
   bool isFirstWriter(StepIndex Step, ByteRange Bytes) const {
-    const auto *Write =
-        std::find_if(Run.Undo.begin(), Run.Undo.end(),
-                     [&](const auto &Each) { return Each.Where == Bytes[0]; });
+    const auto *Write = find_if(
+        Run.Undo, [&](const auto &Each) { return Each.Where == Bytes[0]; });
     return Write != Run.Undo.end() &&
            Write >= Run.Undo.begin() + Run.Steps[Step].FirstUndo;
   }

@@ -40,8 +40,10 @@ Comparison::Comparison(const Program &Before, const Program &After,
           CanRun ? Verdict::NotReached : Verdict::NotSelected;
   if (CanRun)
     runTrials(Before, After, Changed, IsThorough, Result);
-  if (CanRun && !Result.Found &&
-      (Result.Found = findLostValue(Before, After, Changed)))
+  if (!CanRun || Result.Found)
+    return;
+  Result.Found = findLostValue(Before, After, Changed);
+  if (Result.Found)
     Result.Verdicts[Result.Found->Reader] = Verdict::Changed;
 }
 

@@ -25,8 +25,10 @@ void InstrLowering::readMemory() {
     std::optional<int> Object = objectOf(*Access);
     Instruction::Memory Own =
         Object && Frame.isSpillSlotObjectIndex(*Object) ? Instruction::Spill
-        : Source && Source->isStack()                   ? Instruction::Outgoing
-                                                        : Instruction::Ordinary;
+        : Source && Source->isStack() &&
+                none_of(MI->operands(), std::mem_fn(&MachineOperand::isFI))
+            ? Instruction::Outgoing
+            : Instruction::Ordinary;
     bool IsFirst = Access == MI->memoperands().front();
     New->Touches = IsFirst || New->Touches == Own ? Own : Instruction::Unsaid;
     New->IsVolatile |= Access->isVolatile() && MI->hasOneMemOperand();

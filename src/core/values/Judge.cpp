@@ -152,9 +152,6 @@ static size_t depthOf(const Trace &Run, StepIndex Step) {
 Ruling judge(const Machine &Old, const Machine &New, const Difference &Found,
              const Trail &Steps, const Changes &Changed) {
   const Alignment &Paths = Steps.Paths;
-  if (restsOnCoincidence(Old, New, Found, Paths.Fork) ||
-      mayReadUnsetSlot(Old, Steps))
-    return Ruling::Void;
   Derivations From(Old, Found.Old, Found.Observation),
       To(New, Found.New, Found.Observation);
   // On one path, what is forced after a wrong store cannot have caused it.
@@ -162,9 +159,13 @@ Ruling judge(const Machine &Old, const Machine &New, const Difference &Found,
                      ? std::max(depthOf(Old.Run, Found.Old.Step),
                                 depthOf(New.Run, Found.New.Step))
                      : SIZE_MAX;
-  if (From.isExact(Depth) && To.isExact(Depth))
+  bool IsExact = From.isExact(Depth) && To.isExact(Depth);
+  bool IsReordered = restsOnCoincidence(Old, New, Found, Paths.Fork, IsExact);
+  if ((IsExact && IsReordered) || mayReadUnsetSlot(Old, Steps))
+    return Ruling::Void;
+  if (IsExact)
     return Ruling::Exact;
-  if (isConfirmedByFlags(New, Steps))
+  if (!IsReordered && isConfirmedByFlags(New, Steps))
     return Ruling::Rewired;
   if (isExchange(Old, New, Steps)) {
     From.takeForGranted(Steps.Why);
@@ -175,7 +176,7 @@ Ruling judge(const Machine &Old, const Machine &New, const Difference &Found,
   bool IsAligned =
       Paths.IsSame || (Paths.Fork.first && Steps.Why.Is == Cause::OtherInput);
   bool IsRewired =
-      Lost && Gained &&
+      Lost && Gained && !IsReordered &&
       (IsAligned || (Changed.keepsDecisions() &&
                      (Changed.keepsGraph() || !Paths.Fork.first))) &&
       !mayBeExplainedByOpcodes(Old, New, Steps) &&

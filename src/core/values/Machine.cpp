@@ -8,8 +8,6 @@ using namespace llvm;
 
 namespace mirfix::values {
 
-static const Instruction Outsider;
-
 Machine::Machine(const Program &Code, const Program &Before,
                  const Program &After)
     : Code(Code), IsReference(&Code == &Before), Frame(Code, Before, After),
@@ -91,6 +89,7 @@ void Machine::rewind(StepIndex To) {
 void Machine::begin(InstrIndex Index) {
   Run.Steps.push_back({Index, uint32_t(Run.Sources.size()),
                        uint32_t(Run.Undo.size()), uint32_t(Run.Levers.size())});
+  static const Instruction Outsider;
   Instr = Index.isValid() ? &Code.Instrs[Index] : &Outsider;
   Operands = Code.Operands.data() + Instr->FirstOperand;
   current().Signature = Instr->Kind;
@@ -140,7 +139,7 @@ uint32_t Machine::choose(uint64_t Key, uint32_t Natural) {
 }
 
 void Machine::jumpTo(Bits Address) {
-  Address = Address & lowBits(8 * Code.PointerBytes);
+  Address = Address & lowBits(8ULL * Code.PointerBytes);
   if (Instr->Leaves) {
     Callee = Address;
     return;
@@ -273,7 +272,7 @@ void Machine::observe(InstrIndex Index, Bits Target, StepIndex From) {
                        {},
                        Site::None,
                        {},
-                       Target & lowBits(8 * Code.PointerBytes),
+                       Target & lowBits(8ULL * Code.PointerBytes),
                        uint32_t(Run.Sources.size()),
                        1});
   addSource(From, Source::FromMemory, {}, Target);

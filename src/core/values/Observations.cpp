@@ -158,6 +158,7 @@ private:
           Side.Accesses, [&](const Access &Each) { return isVisible(Each); });
     };
     auto Olds = Visible(Old), News = Visible(New);
+    // NOLINTNEXTLINE(llvm-use-ranges): older releases take no predicate.
     return std::equal(
         Olds.begin(), Olds.end(), News.begin(), News.end(),
         [&](const Access &From, const Access &To) {

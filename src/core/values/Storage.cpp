@@ -83,7 +83,8 @@ Bits Machine::read(const Operand &From, uint16_t Place, unsigned Lane) {
       Writers[NumWriters++] = Own.Writer;
   }
   if (From.IsUndef || !From.Bytes.Size)
-    Result.Undefined = From.Bytes.Size ? lowBits(8 * Range.Size) : ~uint64_t(0);
+    Result.Undefined =
+        From.Bytes.Size ? lowBits(8ULL * Range.Size) : ~uint64_t(0);
   Result = Result & lowBits(From.Width);
   // A meaning may name an operand many times.
   uint64_t Flag = Lane || Place >= 64 ? 0 : 1ULL << Place;
@@ -164,7 +165,7 @@ void Machine::receive(const Operand &To, Input::Kind Is, Extension Promise) {
              To.Reg, Promise);
     bool IsPointer = Value - PointerZone < PointerSpan;
     markUnsure(!IsPointer && Promise.Bits < 8 * Word.Bytes.Size &&
-               !Promise.holdsFor(signExtended(Value, 8 * Word.Bytes.Size)));
+               !Promise.holdsFor(signExtended(Value, 8ULL * Word.Bytes.Size)));
     write(Word, 0, {Value});
   }
 }
@@ -173,9 +174,11 @@ Zone Machine::zoneOf(uint64_t Address) {
   Zone Is = Frame.zoneOf(Address);
   if (Instr->Touches == Instruction::Spill && Is != Zone::Constant)
     return Zone::Spill;
-  if (Instr->Touches == Instruction::Outgoing)
+  if (Instr->Touches == Instruction::Outgoing &&
+      (!Code.FrameIsFinal || Is != Zone::Variable))
     return Zone::Outgoing;
-  if (std::abs(signExtended(Address, 8 * Code.PointerBytes) / NullPage) == 0 &&
+  if (std::abs(signExtended(Address, 8ULL * Code.PointerBytes) / NullPage) ==
+          0 &&
       !Run.sourcesOf(now()).empty()) {
     noteMisfit(Misfit::NullPointer, Address);
   } else if (Instr->Touches == Instruction::Ordinary &&
@@ -214,9 +217,9 @@ static std::optional<uint8_t> constantAt(const Program &Code,
 }
 
 Bits Machine::load(Bits Address, unsigned Size) {
-  Address = Address & lowBits(8 * Code.PointerBytes);
+  Address = Address & lowBits(8ULL * Code.PointerBytes);
   if (Address.Undefined)
-    return Bits::undefined() & lowBits(8 * Size);
+    return Bits::undefined() & lowBits(8ULL * Size);
   Zone Is = zoneOf(Address.Value);
   uint32_t Epoch = epochOf(Is);
   Bits Result;
@@ -265,14 +268,14 @@ Bits Machine::load(Bits Address, unsigned Size) {
 }
 
 void Machine::store(Bits Address, unsigned Size, Bits Value) {
-  Address = Address & lowBits(8 * Code.PointerBytes);
+  Address = Address & lowBits(8ULL * Code.PointerBytes);
   if (IsReference && (Address.Undefined || InDoubt))
     return stop(Stop::Undefined);
-  Value = Value & lowBits(8 * Size);
+  Value = Value & lowBits(8ULL * Size);
   Zone Is = Instr->Touches == Instruction::Pushed ? Zone::Outgoing
                                                   : zoneOf(Address.Value);
   // A prologue makes room for variables by pushing registers that hold nothing.
-  if (Is == Zone::Spill && Value.Undefined == lowBits(8 * Size) &&
+  if (Is == Zone::Spill && Value.Undefined == lowBits(8ULL * Size) &&
       any_of(seq(Size), [&](unsigned At) {
         return is_contained({Zone::Variable, Zone::Private},
                             Frame.zoneOf(Address.Value + At));
@@ -293,7 +296,7 @@ void Machine::store(Bits Address, unsigned Size, Bits Value) {
   }
   current().Signature += mix(Address.Value, Value.Value & ~Value.Undefined);
   if (Address.Undefined)
-    Value.Undefined = lowBits(8 * Size);
+    Value.Undefined = lowBits(8ULL * Size);
   Run.Accesses.push_back({now(), Is, uint8_t(Size), true, Instr->IsVolatile,
                           Address.Value, Value});
 }

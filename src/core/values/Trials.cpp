@@ -26,7 +26,7 @@ struct Effort {
 };
 
 constexpr Effort Quick{30, 3, {0, 0}, {32, 20}, 3, 0};
-constexpr Effort Thorough{200, 12, {64, 300}, {1200, 6000}, 12, 4};
+constexpr Effort Thorough{200, 12, {96, 900}, {1200, 6000}, 12, 4};
 constexpr unsigned ForcedSteps = 3;
 /// More steps once runs have differed, since runs without forcing take many
 /// tries.
