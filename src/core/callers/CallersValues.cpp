@@ -7,6 +7,8 @@
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
 
+#include <map>
+
 using namespace llvm;
 
 namespace mirfix {
