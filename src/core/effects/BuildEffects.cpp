@@ -2,7 +2,6 @@
 
 #include "effects/ConditionNumbering.h"
 #include "effects/Operands.h"
-#include "effects/Returns.h"
 #include "effects/Step.h"
 
 #include "llvm/ADT/PostOrderIterator.h"

@@ -1,6 +1,5 @@
 #include "effects/Operands.h"
 
-#include "effects/Returns.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/IR/Function.h"
@@ -293,6 +292,19 @@ bool isScratch(const MachineOperand &Def) {
   return isAsmClobber(Def) ||
          (MI.isCall(Alone) && Def.getReg().isPhysical() &&
           MI.getDesc().hasImplicitDefOfPhysReg(Def.getReg()));
+}
+
+bool callsOutlinedCode(const MachineInstr &MI) {
+  return passesControl(MI) &&
+         any_of(MI.explicit_operands(), [](const MachineOperand &MO) {
+           return MO.isGlobal() &&
+                  MO.getGlobal()->getName().starts_with("OUTLINED_FUNCTION");
+         });
+}
+
+bool leavesEpilogueToCallee(const MachineInstr &Return) {
+  return (Return.isCall(Alone) && Return.getFlag(MachineInstr::FrameDestroy)) ||
+         callsOutlinedCode(Return);
 }
 
 void readOperands(const Effects &Fx, InstrIndex Instr,

@@ -47,4 +47,9 @@ llvm::LaneBitmask lanesOf(const Effects &Fx, const Event &E);
 /// Those that all the defs of its step write.
 llvm::LaneBitmask lanesWritten(const Effects &Fx, const Event &Def);
 
+bool callsOutlinedCode(const MachineInstr &MI);
+
+/// Whether a tail call leaves the epilogue to the code that it jumps to.
+bool leavesEpilogueToCallee(const MachineInstr &Return);
+
 } // namespace mirfix

@@ -40,19 +40,6 @@ StringRef exemptionFromReturns(const MachineFunction &MF) {
   return MF.getName().starts_with("OUTLINED_FUNCTION") ? "was outlined" : "";
 }
 
-bool callsOutlinedCode(const MachineInstr &MI) {
-  return passesControl(MI) &&
-         any_of(MI.explicit_operands(), [](const MachineOperand &MO) {
-           return MO.isGlobal() &&
-                  MO.getGlobal()->getName().starts_with("OUTLINED_FUNCTION");
-         });
-}
-
-bool leavesEpilogueToCallee(const MachineInstr &Return) {
-  return (Return.isCall(Alone) && Return.getFlag(MachineInstr::FrameDestroy)) ||
-         callsOutlinedCode(Return);
-}
-
 RegisterList registersOwed(const Effects &Fx, const MachineInstr &Return) {
   const MachineFunction &MF = Fx.function();
   const Units &Regs = Fx.units();

@@ -21,11 +21,6 @@ inline bool owesCallersRegisters(const MachineFunction &MF) {
 /// value from the entry. The return address is not among them.
 RegisterList registersOwed(const Effects &Fx, const MachineInstr &Return);
 
-bool callsOutlinedCode(const MachineInstr &MI);
-
-/// Whether a tail call leaves the epilogue to the code that it jumps to.
-bool leavesEpilogueToCallee(const MachineInstr &Return);
-
 /// Whether interprocedural allocation may have let the function off saving
 /// them. A dump does not record that option.
 bool maySkipSaves(const Effects &Fx);

@@ -165,11 +165,12 @@ void SymbolPlacer::lower(const MachineOperand &MO, Operand &Result) {
     Result.Is = Operand::Block;
     Result.Number = Fx.indexOf(*MO.getMBB()).number();
     // Hardening compares it with a table's entry, which here holds another.
-    Result.IsInexact = !MO.getParent()->isBranch(MachineInstr::IgnoreBundle) &&
-                       !MO.getParent()->isPHI() &&
-                       any_of(Into.Tables, [&](ArrayRef<BlockIndex> Table) {
-                         return is_contained(Table, BlockIndex(Result.Number));
-                       });
+    Result.IsInexact =
+        !MO.getParent()->isBranch(MachineInstr::IgnoreBundle) &&
+        !MO.getParent()->isPHI() &&
+        any_of(drop_end(Into.Tables), [&](ArrayRef<BlockIndex> Table) {
+          return is_contained(Table, BlockIndex(Result.Number));
+        });
   } else if (MO.isFI()) {
     Result.Is = Operand::Object;
     Result.Number = MO.getIndex() + Into.NumFixed;

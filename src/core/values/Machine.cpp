@@ -149,7 +149,7 @@ void Machine::jumpTo(Bits Address) {
   if (Taken.isValid())
     return;
   unsigned Number = Code.Blocks[Instr->Block].Table;
-  if (Number == ~0U && Address.Value - BlockZone < Code.Blocks.size())
+  if (Address.Value - BlockZone < Code.Blocks.size())
     Taken = BlockIndex(Address.Value - BlockZone);
   else if (Code.BlockAt.contains(Address.Value))
     Taken = Code.BlockAt.lookup(Address.Value);
