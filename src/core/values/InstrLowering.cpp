@@ -41,8 +41,9 @@ void InstrLowering::readMemory() {
   if ((Fx.facts(Current).InPrologue || Fx.facts(Current).InEpilogue) &&
       MI->memoperands_empty() && MI->mayLoadOrStore(Alone))
     New->Touches = Instruction::Spill;
-  // Without a frame only arguments are pushed.
-  if (!Into.FrameIsFinal && MI->mayStore(Alone) && !MI->isCall(Alone) &&
+  InCallSequence =
+      TII.isFrameInstr(*MI) ? TII.isFrameSetup(*MI) : InCallSequence;
+  if (InCallSequence && MI->mayStore(Alone) && !MI->isCall(Alone) &&
       MI->getDesc().hasImplicitDefOfPhysReg(Into.StackPointer.Reg))
     New->Touches = Instruction::Pushed;
 }

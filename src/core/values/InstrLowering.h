@@ -48,7 +48,7 @@ private:
   std::vector<uint32_t> VirtualStarts;
   llvm::BitVector Named, Zero;
   SmallVector<const uint32_t *, 2> Masks;
-  bool OwesCaller;
+  bool OwesCaller, InCallSequence = false;
 
   // Of the instruction at hand.
   InstrIndex Current;
