@@ -18,7 +18,8 @@ Explorer::Explorer(Machine &Runner, const IndexSet<BlockIndex> &Changed,
 }
 
 uint64_t Explorer::makeInput(uint64_t Asker, unsigned Size, Extension Promise) {
-  Inputs Like = Uses.lookup_or(Asker >> 1, Way.Numbers);
+  auto Use = Uses.find(Asker >> 1);
+  Inputs Like = Use == Uses.end() ? Way.Numbers : Use->second;
   if (Like == Inputs::Pointers)
     return PointerZone + 16 * Chance.below(PointerSpan / 16);
   if (Like == Inputs::Floats) {

@@ -121,7 +121,7 @@ bool Explorer::wasAskedBefore(const Lever &Test) {
       if (First > NumAsked || Run.Levers[First].Key != Each.Key)
         First = NumAsked;
     }
-  unsigned First = FirstAsked.lookup_or(Test.Key, ~0U);
+  unsigned First = FirstAsked.lookup(Test.Key);
   return First < Run.Levers.size() && Run.Levers[First].Key == Test.Key &&
          Run.Levers[First].Step < Test.Step;
 }

@@ -107,8 +107,11 @@ Explorer Trials::explorerOf(Machine &Side) const {
 void Trials::cover(Explorer &Leader) {
   for (unsigned InVain = 0;
        !Into.Found && Leader.Goals.numGoals() && InVain < Limits.Patience;) {
-    if (spent() > Limits.CoveringSteps * Size)
-      return replace(Into.Verdicts, Verdict::NotReached, Verdict::OutOfBudget);
+    if (spent() > Limits.CoveringSteps * Size) {
+      std::ranges::replace(Into.Verdicts, Verdict::NotReached,
+                           Verdict::OutOfBudget);
+      return;
+    }
     unsigned Left = Leader.Goals.numGoals();
     bool MayForce = !HasDiffered || NumRuns % 2;
     compareOnce(Leader, MayForce ? Inputs::Wide : Inputs(1 + NumRuns / 2 % 3),
