@@ -1,5 +1,6 @@
 /* Adds to each sample some of those that came before it. */
-void echo(float *sample, int count, float a, float b, float c, float d, float e) {
+void echo(float *sample, int count, float a, float b, float c, float d,
+          float e) {
   float ago1 = 0, ago2 = 0, ago3 = 0, ago4 = 0, ago5 = 0;
   for (int i = 0; i < count; i++) {
     float now = sample[i];

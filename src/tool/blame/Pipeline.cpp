@@ -11,6 +11,8 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
+#include "llvm/PassInfo.h"
+#include "llvm/PassRegistry.h"
 
 using namespace llvm;
 
@@ -104,6 +106,11 @@ Expected<unsigned> runPipeline(StringRef Input, StringRef Path,
   if (!addCodeGen(Passes, *TM, CodeGenStage::BeforePrinter))
     return failure("the target has no instruction selector");
   Passes.add(createFreeMachineFunctionPass());
+  // LLVM 19 takes only an immutable pass that is registered.
+  static const PassInfo Info("mirfix", "", &PassHook::ID, nullptr,
+                             /*isCFGOnly=*/false, /*is_analysis=*/true);
+  if (!Pass::lookupPassInfo(&PassHook::ID))
+    PassRegistry::getPassRegistry()->registerPass(Info);
   Passes.add(new PassHook(Observer));
   Passes.run(*M);
   return NumFunctions;

@@ -2,7 +2,9 @@
 // and a vzeroupper follows the restores of the ymm registers.
 //
 // REQUIRES: clang, llvm-22
-// RUN: %exits 1 mirfix blame -- clang -target x86_64-linux-gnu -mavx -O2 -c %s -o %t.o | FileCheck %s
+// RUN: %exits 1 mirfix blame -- clang \
+// RUN:   -target x86_64-linux-gnu -mavx \
+// RUN:   -O2 -c %s -o %t.o | FileCheck %s
 
 // CHECK: error: $xmm1 is killed here but read later [early-kill]
 // CHECK: introduced by the pass 'prologepilog'
