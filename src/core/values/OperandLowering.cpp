@@ -154,6 +154,103 @@ Operand &InstrLowering::push(unsigned Position) {
   return Added;
 }
 
+bool InstrLowering::isWritten(const Operand &Def, unsigned At) const {
+  if (New->Is != Instruction::Described)
+    return New->Is == Instruction::Opaque || New->Is == Instruction::Transfer ||
+           At < New->NumNamed;
+  const Meaning &Entry = *New->Entry;
+  return New->Calls != New->IsHelper ||
+         (At == New->Optional && Entry.WritesOptional) ||
+         (At < New->NumNamed &&
+          Entry.WrittenOperands >> std::min(At, Entry.NumOperands) & 1) ||
+         any_of(Entry.WrittenRegisters,
+                [&](Register Reg) { return TRI.regsOverlap(Reg, Def.Reg); });
+}
+
+/// In SSA form a predicated def names the value that it may keep: by a tie, by
+/// an implicit use, or as the first input of a select.
+static const MachineOperand *keptBy(const MachineOperand &Def) {
+  const MachineInstr &MI = *Def.getParent();
+  if (Def.isTied()) {
+    const MachineOperand &Use =
+        MI.getOperand(MI.findTiedOperandIdx(Def.getOperandNo()));
+    return Use.getReg() == Def.getReg() ? nullptr : &Use;
+  }
+  if (!Def.getReg().isVirtual() || Def.getOperandNo() || Def.getSubReg())
+    return nullptr;
+  auto IsVirtualUse = [](const MachineOperand &MO) {
+    return MO.isReg() && MO.isUse() && MO.getReg().isVirtual();
+  };
+  auto Uses = MI.usesCustomInsertionHook(Alone) ? MI.explicit_uses()
+                                                : MI.implicit_operands();
+  const auto *Use = find_if(Uses, IsVirtualUse);
+  return Use == Uses.end() ? nullptr : Use;
+}
+
+void InstrLowering::addTheRest() {
+  auto Count = [&] { return Into.Operands.size() - New->FirstOperand; };
+  New->NumNamed = Count();
+  ArrayRef<MCOperandInfo> Infos = MI->getDesc().operands();
+  for (auto [At, MO] : enumerate(MI->operands())) {
+    if (MO.isRegMask()) {
+      New->Mask = find(Masks, MO.getRegMask()) - Masks.begin();
+      if (New->Mask == Masks.size())
+        Masks.push_back(MO.getRegMask());
+    } else if (&MO == Tested) {
+      New->Tested = Count();
+      push(At);
+    } else if (At < Infos.size() && Infos[At].isOptionalDef() &&
+               Meanings.Entries->holds(0)) {
+      // Flags that nothing reads need not be worked out.
+      if (!MO.isDead() || !Broken.empty())
+        New->Optional = Count();
+      push(At).IsDef = true;
+    } else if (!IsTaken[At] && !MI->isBundle() &&
+               !(MO.isReg() && MO.isDef() &&
+                 (MO.isImplicit() || MI->isKill()) && writesNothing(MO))) {
+      push(At);
+    }
+  }
+  MutableArrayRef<Operand> All(Into.Operands.data() + New->FirstOperand,
+                               Count());
+  SmallVector<Operand> More;
+  bool MayClear = !Meanings.Entries->ClearedWith.empty() && !New->Calls &&
+                  !MI->isIdentityCopy() && !MI->isInlineAsm() &&
+                  !MI->isInsertSubreg() && !MI->isKill();
+  for (auto [At, Def] : enumerate(All)) {
+    if (!Def.IsDef || Def.Is != Operand::Register)
+      continue;
+    const MachineOperand &MO = MI->getOperand(Def.Index);
+    Def.IsDestroyed = !Def.IsReserved &&
+                      (!isWritten(Def, At) || (MO.isDef() && isScratch(MO)));
+    if (const MachineOperand *Kept = Tested ? keptBy(MO) : nullptr)
+      for (auto [UseAt, Use] : enumerate(All))
+        if (Use.Index == Kept->getOperandNo())
+          Def.TiedTo = UseAt;
+    if (Operand Whole = registerOperand(Def.Reg);
+        MO.getSubReg() ? MO.isUndef() && Def.Reg.isVirtual()
+                       : Def.Bytes.Size < Whole.Bytes.Size &&
+                             New->Is != Instruction::Copies && !Tested)
+      More.emplace_back(Whole).IsDestroyed = true;
+    if (MayClear && !Def.IsDestroyed)
+      if (Operand Rest = clearedBy(Def.Reg, MI->isSubregToReg()
+                                                ? MI->getOperand(3).getImm()
+                                                : MO.getSubReg());
+          Rest.IsCleared)
+        More.push_back(Rest);
+    if (New->Entry && Def.IsImplicit && MO.isDead() && Broken.empty() &&
+        !Def.IsReserved && !New->Calls) {
+      New->Unneeded = Def.Reg;
+      Def.IsDestroyed = true;
+    }
+  }
+  if (New->Leaves && OwesCaller && !leavesEpilogueToCallee(*MI))
+    for (Register Reg : registersOwed(Fx, *MI))
+      More.emplace_back(registerOperand(Reg)).IsOwed = true;
+  append_range(Into.Operands, More);
+  New->NumOperands = Count();
+}
+
 void InstrLowering::specialize() {
   ArrayRef<Operand> All = Into.operandsOf(*New);
   // There is no end to addresses, and nothing decodes them.
