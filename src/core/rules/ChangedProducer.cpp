@@ -3,6 +3,8 @@
 #include "rules/RuleContext.h"
 #include "rules/Witness.h"
 
+#include "llvm/Target/TargetMachine.h"
+
 using namespace llvm;
 
 namespace mirfix {
