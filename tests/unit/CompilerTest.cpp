@@ -4,8 +4,8 @@
 #include "Referee.h"
 #include "Shell.h"
 
+#include "blame/Dump.h"
 #include "blame/Pipeline.h"
-#include "blame/PipelineCheck.h"
 #include "effects/Effects.h"
 #include "mir/InputFile.h"
 #include "support/Format.h"
@@ -254,7 +254,9 @@ TEST_CASE("a reloaded dump or log is the function that was in memory") {
       INFO(Configuration[0] << " " << Point.MF.getName().str() << " "
                             << Point.Pass.Name);
       ++States;
-      compareWithReloaded(InMemory, dumpFunction(Point), "");
+      compareWithReloaded(
+          InMemory,
+          withIR(Point.MF.getFunction(), printCode(Point.MF, Point.MMI)), "");
       std::string Log;
       llvm::raw_string_ostream Stream(Log);
       Point.MF.print(Stream);

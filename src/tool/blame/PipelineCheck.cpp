@@ -1,6 +1,6 @@
 #include "blame/PipelineCheck.h"
 
-#include "ir/IRExcerpt.h"
+#include "blame/Dump.h"
 #include "support/Compat.h"
 
 #include "llvm/IR/Module.h"
@@ -11,26 +11,6 @@ using namespace llvm;
 
 namespace mirfix {
 
-static std::string printCode(const PassEvent &Event) {
-  std::string Code;
-  raw_string_ostream Stream(Code);
-  compat::printMIR(Stream, Event.MMI, Event.MF);
-  return Code;
-}
-
-/// Machine passes leave the IR alone, so it also suits code from before one.
-static std::string withIR(const Function &F, const std::string &Code) {
-  std::string IR, Name;
-  raw_string_ostream IRStream(IR), NameStream(Name);
-  printMIR(IRStream, *F.getParent());
-  F.printAsOperand(NameStream, /*PrintType=*/false);
-  return sliceIR(IR, {Name}, Code) + Code;
-}
-
-std::string dumpFunction(const PassEvent &Event) {
-  return withIR(Event.MF.getFunction(), printCode(Event));
-}
-
 std::vector<Diagnostic> PipelineCheck::explainPass(const PassEvent &Event,
                                                    ArrayRef<Finding> New,
                                                    StringRef Earlier) {
@@ -40,7 +20,8 @@ std::vector<Diagnostic> PipelineCheck::explainPass(const PassEvent &Event,
     Cause = {.Pass = {"unknown", {}, {}},
              .Range = {"", formatted("before '{}'", Event.Pass.Name)}};
   std::vector<Source> Dumps;
-  for (const std::string &Code : {printCode(Event), Earlier.str()})
+  for (const std::string &Code :
+       {printCode(Event.MF, Event.MMI), Earlier.str()})
     if (!Code.empty()) {
       std::string Text = withIR(Event.MF.getFunction(), Code);
       Dumps.emplace_back(saveDump(Name, Cause.Pass.Name,
@@ -109,7 +90,7 @@ void PipelineCheck::passHasRun(const PassEvent &Event) {
   // A suspect's passes may also change what the checks do not look at.
   if (!Options.Suspects.empty() ||
       (!Options.DumpFolder.empty() && Checks.sawChange()))
-    LastDump = printCode(Event);
+    LastDump = printCode(Event.MF, Event.MMI);
 }
 
 FileReport

@@ -44,9 +44,6 @@ private:
   std::vector<unsigned> Positions; ///< Of the pass of each finding.
 };
 
-/// A .mir file of just this function, which llc can read as its own.
-std::string dumpFunction(const PassEvent &Event);
-
 /// A dump after every pass costs far more than the compile. So the first only
 /// finds the functions with faults, and a second, if any, dumps just those.
 FileReport
