@@ -58,6 +58,13 @@ cl::opt<std::string> ReportFile("mirfix-report", cl::cat(Category), cl::Hidden,
 cl::list<std::string> Suspects("mirfix-function", cl::cat(Category), cl::Hidden,
                                cl::desc("Watch only these functions"));
 
+cl::opt<std::string> FatalPass("mirfix-fatal-pass", cl::cat(Category),
+                               cl::Hidden,
+                               cl::desc("The pass that is known to die"));
+cl::opt<std::string> FatalError("mirfix-fatal-error", cl::cat(Category),
+                                cl::Hidden,
+                                cl::desc("What it says as it dies"));
+
 /// Keeps apart the files of one name, and the partitions of one link.
 std::string folderNameOf(const Module &M) {
   SmallString<256> Key(M.getModuleIdentifier());
@@ -83,16 +90,25 @@ DiagnosticLocation lineOf(const MachineFunction &MF, const Finding &Found) {
 /// of another module, so any number may run in threads.
 class Diagnoser : public PipelineCheck {
 public:
-  Diagnoser() : PipelineCheck({}, "") {
+  Diagnoser() : PipelineCheck({}) {
     Options.Rules = {Pedantic,    Strict,  /*AssumeUndef=*/false, Disable, {},
                      ListUnknown, Thorough};
+    Options.Llc.OptLevel = '2';
     Options.Suspects = Suspects;
+    Options.FatalPass = FatalPass;
+    Options.FatalError = FatalError;
   }
 
-  void begin(const Module &Compiled) override {
+  void begin(const Module &Compiled, const MachineModuleInfo &MMI) override {
     M = &Compiled;
     Report = {M->getModuleIdentifier()};
+    PipelineCheck::begin(Compiled, MMI);
     fail(prepare());
+    if (!ReportFile.empty())
+      catchCrashes(M->getContext());
+    if (Report.Path.ends_with(".mir") && sys::fs::is_regular_file(Report.Path))
+      MIR = expectedToOptional(Source::read(Report.Path));
+    Input = MIR ? &*MIR : nullptr;
   }
 
   void end() override {
@@ -106,6 +122,11 @@ public:
       writeJson(Stream, Whole);
       fail(writeOutput(Options.DumpFolder + "/report.json", Text));
     }
+    for (const Skip &Each : Report.Skipped)
+      M->getContext().diagnose(DiagnosticInfoGeneric(
+          printable(formatted("mirfix: skipped '{}': {}", Each.Function,
+                              Each.Reason)),
+          DS_Note));
     for (const Remark &Each : Report.Problems)
       M->getContext().emitError("mirfix: " + printable(Each.Message));
   }
@@ -197,6 +218,7 @@ private:
 
   bool HasComplained = false;
   const Module *M = nullptr;
+  std::optional<Source> MIR;
   std::optional<BaselineFilter> Known;
 };
 

@@ -45,9 +45,9 @@ void compileProgram(Words Command,
                   "-", projectPath("tests/unit/programs.c"), "-target"});
   Run Clang = run(Command);
   REQUIRE(Clang.Status == 0);
+  AfterEachPass Observer(Observe);
   REQUIRE(
-      toString(
-          runPipeline(Clang.Out, "programs.ll", {}, '2', Observe).takeError())
+      toString(runPipeline(Clang.Out, "programs.ll", {}, Observer).takeError())
           .empty());
 }
 

@@ -154,6 +154,15 @@ operandClass(const llvm::MachineFunction &MF, const llvm::MCInstrDesc &Desc,
 #endif
 }
 
+inline const llvm::TargetRegisterClass *
+pointerClass(const llvm::MachineFunction &MF) {
+#if LLVM_VERSION_MAJOR >= 22
+  return MF.getSubtarget().getRegisterInfo()->getPointerRegClass();
+#else
+  return MF.getSubtarget().getRegisterInfo()->getPointerRegClass(MF);
+#endif
+}
+
 /// Tells the passes which library functions there are, as llc does.
 inline void addLibraryInfo(llvm::legacy::PassManagerBase &Passes,
                            const llvm::TargetMachine &TM) {

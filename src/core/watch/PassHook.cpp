@@ -1,7 +1,6 @@
 #include "watch/PassHook.h"
 
 #include "support/Compat.h"
-#include "support/Format.h"
 
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/IR/LegacyPassManagers.h"
@@ -47,6 +46,26 @@ private:
   std::function<void(Function &)> Action;
 };
 
+class ModuleProbe : public ModulePass {
+public:
+  static inline char ID = 0;
+  ModuleProbe(PMDataManager &Manager, std::function<void()> Action)
+      : ModulePass(ID), Action(std::move(Action)) {
+    setResolver(new AnalysisResolver(Manager));
+  }
+
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.setPreservesAll();
+  }
+  bool runOnModule(Module &) override {
+    Action();
+    return false;
+  }
+
+private:
+  std::function<void()> Action;
+};
+
 /// llc stops around a pass without an argument by way of its neighbours.
 void boundByNeighbours(MutableArrayRef<PassBounds> Passes) {
   const std::vector<PassBounds> Named(Passes.begin(), Passes.end());
@@ -84,12 +103,17 @@ public:
     for (Pass *Each : PassList::of(Manager)) {
       if (PMDataManager *Inner = Each->getAsPMDataManager()) {
         visit(*Inner);
-      } else if (std::optional<std::string> Name = note(*Each);
-                 Name && TakesProbes) {
-        Probed.push_back(
-            new Probe(Manager, [&Observer = Hook.Observer, Name](Function &F) {
-              Observer.passWillRun(*Name, F);
-            }));
+      } else {
+        PassBounds Bounds = note(*Each);
+        auto Announce = [&Observer = Hook.Observer, Bounds](Function *F) {
+          Observer.passWillRun(Bounds, F);
+        };
+        if (TakesProbes)
+          Probed.push_back(
+              new Probe(Manager, [Announce](Function &F) { Announce(&F); }));
+        else if (Manager.getPassManagerType() == PMT_ModulePassManager)
+          Probed.push_back(
+              new ModuleProbe(Manager, [Announce] { Announce(nullptr); }));
       }
       Probed.push_back(Each);
       ProbeLast();
@@ -98,24 +122,22 @@ public:
   }
 
 private:
-  /// Lists the pass if it may change machine code. Returns its name, unless it
-  /// only reads.
-  std::optional<std::string> note(Pass &P) {
+  /// Lists the pass if it may change machine code.
+  PassBounds note(Pass &P) {
     const AnalysisUsage &Usage = *Top.findAnalysisUsage(&P);
     const PassInfo *Info = Pass::lookupPassInfo(P.getPassID());
+    PassBounds Bounds{P.getPassName().str(), {}, {}};
     if (Usage.getPreservesAll() &&
         ((Info && Info->isAnalysis()) || P.getPassName().ends_with("Printer")))
-      return std::nullopt;
-    PassBounds Bounds{P.getPassName().str(), {}, {}};
+      return Bounds;
     if (Info) {
       StringRef Argument = Info->getPassArgument();
-      unsigned Earlier = Runs[Argument]++;
-      Bounds = PassBounds::around(
-          Earlier ? formatted("{},{}", Argument, Earlier) : Argument.str());
+      Bounds =
+          PassBounds::around(PassBounds::nameOfRun(Argument, Runs[Argument]++));
     }
     if (is_contained(Usage.getRequiredSet(), &MachineModuleInfoWrapperPass::ID))
       Hook.Passes.push_back(Bounds);
-    return Bounds.Name;
+    return Bounds;
   }
 
   PassHook &Hook;
@@ -138,7 +160,7 @@ bool PassHook::doInitialization(Module &M) {
       Walk.visit(*Manager);
     boundByNeighbours(Passes);
   }
-  Observer.begin(M);
+  Observer.begin(M, *MMI);
   for (const Function &F : M)
     if (!Passes.empty() && MMI->getMachineFunction(F))
       probe(F, 0);

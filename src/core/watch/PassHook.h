@@ -25,6 +25,18 @@ struct PassBounds {
   static PassBounds around(const std::string &Argument) {
     return {Argument, "-stop-before=" + Argument, "-stop-after=" + Argument};
   }
+  /// As llc's -stop-after counts.
+  static std::string nameOfRun(StringRef Argument, unsigned EarlierRuns) {
+    return Argument.str() +
+           (EarlierRuns ? "," + std::to_string(EarlierRuns) : "");
+  }
+  /// Whether -run-pass takes argument().
+  bool hasArgument() const {
+    return StopAfter == around(Name).StopAfter ||
+           StringRef(StopAfter).starts_with("-run-pass=");
+  }
+  std::string argument() const { return Name.substr(0, Name.find(',')); }
+
   auto fields() { return std::tie(Name, StopBefore, StopAfter); }
 };
 
@@ -39,9 +51,9 @@ struct PassEvent {
 class PassObserver {
 public:
   virtual ~PassObserver() = default;
-  virtual void begin(const llvm::Module &) {}
-  /// For every pass over a function, also one over its IR.
-  virtual void passWillRun(StringRef /*Pass*/, const llvm::Function &) {}
+  virtual void begin(const llvm::Module &, const llvm::MachineModuleInfo &) {}
+  /// For every pass and analysis, also of IR. A module pass has no function.
+  virtual void passWillRun(const PassBounds &, const llvm::Function *) {}
   /// For each machine pass that leaves the function with code.
   virtual void passHasRun(const PassEvent &Event) = 0;
   virtual void functionIsFreed(const llvm::Function &) {}

@@ -1,93 +1,111 @@
-// Blame from IR, in mirfix's own code generator.
+// Blame in mirfix's own code generator.
 
 #include "blame/Pipeline.h"
 #include "blame/PipelineCheck.h"
 #include "system/Progress.h"
 #include "system/Workers.h"
 
+#include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Target/TargetMachine.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
 
 using namespace llvm;
 
 namespace mirfix {
 namespace {
 
-/// Keeps what it has found if a later pass crashes.
-struct WorkerCheck : PipelineCheck {
-  using PipelineCheck::PipelineCheck;
+/// Keeps what it has found, and word of what is running, in case of a hang.
+class WorkerCheck : public PipelineCheck {
+public:
+  WorkerCheck(const BlameOptions &Options, const Source &Code)
+      : PipelineCheck(Options), Meter(Options.ShowProgress) {
+    Report.Path = Code.path();
+    Input = &Code;
+  }
+
+private:
+  void begin(const Module &M, const MachineModuleInfo &MMI) override {
+    PipelineCheck::begin(M, MMI);
+    catchCrashes(M.getContext());
+    NumFunctions = count_if(
+        M, [](const Function &F) { return !F.isDeclarationForLinker(); });
+    // llc does not take the relocation model from the module, as clang does.
+    if (NumFunctions && Options.Llc.Target.RelocationModel.empty() &&
+        M.getPICLevel() != PICLevel::NotPIC &&
+        MMI.getTarget().getRelocationModel() == Reloc::Static)
+      Report.addNote(
+          "this IR was made for PIC, but is compiled as static code, as llc "
+          "would; add --relocation-model=pic to check PIC");
+  }
+
+  void passWillRun(const PassBounds &Pass, const Function *F) override {
+    setActivity("running the pass '" + Pass.Name + "' on '" +
+                (F ? F->getName() : "the module") + "'");
+    PipelineCheck::passWillRun(Pass, F);
+  }
+
+  void passHasRun(const PassEvent &Event) override {
+    setActivity("checking '" + Event.MF.getName() + "'");
+    PipelineCheck::passHasRun(Event);
+    Meter.show(Report.Checked, NumFunctions, "functions");
+  }
+
   void reportHasGrown() override { checkpoint(Report); }
+
+  Progress Meter;
+  size_t NumFunctions = 0;
 };
 
-/// llc does not take the relocation model from the module, as clang does.
-bool ignoresPIC(const MachineFunction &MF, const BlameOptions &Options) {
-  return Options.Target.RelocationModel.empty() &&
-         MF.getFunction().getParent()->getPICLevel() != PICLevel::NotPIC &&
-         MF.getTarget().getRelocationModel() == Reloc::Static;
-}
-
-/// LLVM's options are global, so those of the RUN line are set in a worker.
-FileReport compile(const Source &IR, BlameOptions Options, size_t NumSet) {
-  Error Refused =
-      setLLVMOptions(ArrayRef(Options.LLVMOptions).drop_front(NumSet));
-  Options.LLVMOptions = readLlcOptions(Options.LLVMOptions).Others;
-  WorkerCheck Check(Options, IR.path() == "-" ? "INPUT.ll" : IR.path());
+/// LLVM's options are global, so those of the run are set in a worker.
+FileReport compile(const Source &Code, const BlameOptions &Options,
+                   int Printed) {
+  WorkerCheck Check(Options, Code);
+  dup2(Printed, STDERR_FILENO);
   FileReport &Report = Check.Report;
-  Report.Path = IR.path();
-  if (Refused) {
-    Report.addProblem("in the RUN line: " + toString(std::move(Refused)));
-    return Report;
-  }
-  Progress Meter(Options.ShowProgress);
-  size_t NumFunctions = 0;
-  auto Observe = [&](const PassEvent &Event) {
-    if (!NumFunctions) {
-      NumFunctions =
-          count_if(*Event.MF.getFunction().getParent(), [](const Function &F) {
-            return !F.isDeclarationForLinker();
-          });
-      if (ignoresPIC(Event.MF, Options))
-        Report.addNote(
-            "this IR was made for PIC, but is compiled as static code, as llc "
-            "would; add --relocation-model=pic to check PIC");
-    }
-    Check.passHasRun(Event);
-    Meter.show(Report.Checked, NumFunctions, "functions");
-  };
+  const LlcOptions &Llc = Options.Llc;
+  std::vector<std::string> Own = Llc.Others;
+  if (!Llc.Stop.empty())
+    Own.push_back(Llc.Stop);
+  if (Llc.Verifies || Options.SkipsVerifier)
+    Own.push_back(
+        formatted("-verify-machineinstrs={}", !Options.SkipsVerifier));
   SMDiagnostic Syntax;
-  Expected<unsigned> Compiled = runPipeline(
-      withoutBOM(IR.text()), IR.path(), Options.Target, Options.OptLevel,
-      Observe, [&](const Function &F) { Check.functionIsFreed(F); }, &Syntax);
-  StringRef Where =
-      IR.line(Syntax.getLineNo()).substr(std::max(Syntax.getColumnNo(), 0), 1);
-  if (!Compiled)
+  Error Refused = setLLVMOptions(Own, Llc.Target);
+  Expected<unsigned> Compiled =
+      Refused ? Expected<unsigned>(std::move(Refused))
+              : runPipeline(withoutBOM(Code.text()), Code.path(), Llc, Check,
+                            &Syntax);
+  StringRef Where = Code.line(std::max(Syntax.getLineNo(), 0))
+                        .substr(std::max(Syntax.getColumnNo(), 0), 1);
+  if (Compiled && *Compiled && !Report.Checked)
+    Report.Runs = {{{}, "", whyNothingWasChecked(Report)}};
+  else if (!Compiled && Syntax.getMessage().empty())
+    Report.Runs = {
+        {{}, "", "unable to start: " + toString(Compiled.takeError())}};
+  else if (!Compiled)
     Report.Problems.push_back(
-        {IR.locate(Where), toString(Compiled.takeError())});
-  else if (*Compiled && !Report.Checked)
-    Report.addProblem(
-        "no pass was checked: no function came out of instruction selection "
-        "with its liveness tracked");
+        {Code.locate(Where), toString(Compiled.takeError())});
   return Report;
 }
 
 } // namespace
 
-FileReport blameCompile(const Source &IR, const BlameOptions &Given) {
-  LlcOptions Run = chooseLlcCommand(runCommandsOf(IR.text()),
-                                    chooseTarget(Given.Target, {}, ""));
-  return compileTwice(completed(Given, Run), [&](const BlameOptions &Options) {
+FileReport blameCompile(const Source &Code, const BlameOptions &Given) {
+  return compileTwice(Given, [&](const BlameOptions &Options) {
+    int Descriptor = memfd_create("stderr", MFD_CLOEXEC);
     auto [Report, Failure] = runWorker(
-        [&] { return compile(IR, Options, Given.LLVMOptions.size()); },
-        Options.Seconds);
-    Report.Path = IR.path();
+        [&] { return compile(Code, Options, Descriptor); }, Options.Seconds);
+    std::string Printed(std::max<off_t>(lseek(Descriptor, 0, SEEK_CUR), 0),
+                        '\0');
+    std::ignore = pread(Descriptor, Printed.data(), Printed.size(), 0);
+    close(Descriptor);
+    passOn(Printed, Options);
+    Report.Path = Code.path();
     if (!Failure.empty())
-      Report.addProblem("the compile " + Failure);
-    for (const std::string &Word : Run.LeftOut)
-      Report.addNote("compiled without the RUN line's '" + Word +
-                     "', which mirfix does not know");
-    if (Run.FollowsOpt)
-      Report.addNote("compiled without the RUN line's opt; "
-                     "pipe its output into 'mirfix blame -'");
+      reportCrash(Report, Printed, Failure);
     return Report;
   });
 }

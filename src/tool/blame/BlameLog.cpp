@@ -1,10 +1,16 @@
 // Blame from a log: each function's dumps, in order.
 
 #include "blame/Explain.h"
+#include "diagnose/Scavenging.h"
 #include "mir/InputFile.h"
 #include "repair/Verifier.h"
+#include "source/InputKind.h"
+#include "support/Compat.h"
 #include "system/Progress.h"
 #include "watch/Watcher.h"
+
+#include "llvm/Pass.h"
+#include "llvm/PassInfo.h"
 
 using namespace llvm;
 
@@ -19,11 +25,16 @@ struct FunctionHistory {
   bool WasChecked = false;
 };
 
-/// As llc's -stop-after counts.
 std::string nameOfRun(StringRef Pass, unsigned EarlierRuns) {
-  if (Pass.empty())
-    return "unknown";
-  return EarlierRuns ? formatted("{},{}", Pass, EarlierRuns) : Pass.str();
+  return Pass.empty() ? "unknown" : PassBounds::nameOfRun(Pass, EarlierRuns);
+}
+
+void saveLogDump(const FunctionDocument &Dump, StringRef Pass, StringRef Suffix,
+                 const BlameOptions &Options, FileReport &Report) {
+  StringRef Name = scanLogFunction(Dump.Text).Name;
+  saveDump(Name, Pass, Suffix,
+           formatted("{}{}{}.\n", Dump.Text, StringRef(DumpEnd), Name),
+           Options.DumpFolder, Report);
 }
 
 class LogBlamer {
@@ -127,10 +138,7 @@ private:
                    const FunctionHistory &History, const LoadedFunction &Loaded,
                    ArrayRef<Finding> New) {
     auto Save = [&](const FunctionDocument &Which, StringRef Suffix) {
-      saveDump(Loaded.Name, Cause.Pass.Name, Suffix,
-               formatted("{}# End machine code for function {}.\n", Which.Text,
-                         Loaded.Name),
-               Options.DumpFolder, Report);
+      saveLogDump(Which, Cause.Pass.Name, Suffix, Options, Report);
     };
     std::optional<Describer> Before;
     if (History.Last) {
@@ -139,7 +147,7 @@ private:
     }
     Save(Dump, "after.log");
 
-    Cause.Commands = commandsFromIR(Cause.Pass, "INPUT.ll", Options);
+    Cause.Commands = commandsFromInput(Cause.Pass, "INPUT.ll", Options);
     std::vector<Diagnostic> Explained = explain(
         Cause, New, Describer(Log.Text, Dump.Text, Loaded.Name, /*IsLog=*/true),
         Before ? &*Before : nullptr);
@@ -155,22 +163,80 @@ private:
   bool SawGap = false;
 };
 
+/// A stack dump has only the title of a pass.
+std::string argumentOf(StringRef Title, const FunctionDocument *Last) {
+  struct Search : PassRegistrationListener {
+    void passEnumerate(const PassInfo *Info) override {
+      if (Info->getPassName() == Title)
+        Found = Info->getPassArgument();
+    }
+    StringRef Title, Found;
+  } ByTitle;
+  ByTitle.Title = Title;
+  registerPasses();
+  ByTitle.enumeratePasses();
+  if (!ByTitle.Found.empty())
+    return ByTitle.Found.str();
+  if (Title.empty() && Last && Last->Place.Head.Type == Banner::Before)
+    return Last->Place.Head.Pass.str();
+  return Title.empty() ? "unknown" : Title.str();
+}
+
+void explainCrash(const Crash &Said, InputFile &Log,
+                  const BlameOptions &Options, FileReport &Report) {
+  const FunctionDocument *Last = nullptr;
+  for (const FunctionDocument &Dump : Log.Docs.Functions)
+    if (Dump.Text.begin() < Said.Where.begin() &&
+        (Said.Function.empty() || Log.Functions->nameOf(Dump) == Said.Function))
+      Last = &Dump;
+  std::string Name = Last ? Log.Functions->nameOf(*Last) : Said.Function.str();
+  Diagnostic &Found = Report.Findings.emplace_back(
+      crashFinding(Log.Text.locate(Said.Where), Name,
+                   {argumentOf(Said.Pass, Last), {}, {}}, Said.Reason));
+  Found.Message = describeCrash(Said.Reason);
+  Report.Problems.push_back({Found.Where, Found.Message + whileRunning(Found)});
+  if (!Last)
+    return;
+  saveLogDump(*Last, Found.Blame.Pass, "before.log", Options, Report);
+  addReduceCommands(Found, "INPUT.ll", Options);
+  Describer Places(Log.Text, Last->Text, Name, /*IsLog=*/true);
+  LoadedFunction Loaded = Log.Functions->load(*Last);
+  // Before allocation, each virtual register would seem to need the scavenger.
+  if (isScavengerFailure(Said.Reason) && Loaded.Problems.empty() &&
+      Loaded.MF->getRegInfo().tracksLiveness() &&
+      (Loaded.MF->getProperties().hasProperty(compat::Property::NoVRegs) ||
+       (Last->Place.Head.Type == Banner::Before &&
+        Last->Place.Head.Pass == Found.Blame.Pass)))
+    if (auto Why =
+            explainScavenging(*Loaded.MF, Loaded.Origin, Said.Reason, {}))
+      addExplanation(Found, *Why,
+                     [&](Site Where) { return Places.locate(Where); });
+  Found.Notes.push_back(
+      {Places.locate(Site()),
+       Said.Function.empty()
+           ? "the log does not name the function; this is its last dump"
+           : "this is the last dump of the function"});
+}
+
 } // namespace
 
 FileReport blameLog(Source Log, const BlameOptions &Options) {
   FileReport Report{Log.path()};
-  if (auto File = InputFile::open(std::move(Log), Report.Path, Options.Target,
-                                  Report.Problems)) {
+  if (auto File = InputFile::open(std::move(Log), Report.Path,
+                                  Options.Llc.Target, Report.Problems)) {
     File->Functions->keepAll();
     File->noteLimits(Report);
 
+    LlcOptions Own = firstLlcCommand(commandsOf(File->Docs.RunLines));
     BlameOptions Full =
-        completed(Options, chooseLlcCommand(commandsOf(File->Docs.RunLines),
-                                            Options.Target));
-    Full.Target = File->Functions->target();
-    Full.LLVMOptions = readLlcOptions(Full.LLVMOptions).Others;
+        completed(Options, {.OptLevel = Own.OptLevel, .Others = Own.Others});
+    Full.Llc.Target = File->Functions->target();
+    Full.LLVMOptions = llcOptionsOf(Full).Others;
+    Full.Llc.Others.clear();
     LogBlamer(*File, Full, Report).run();
     quoteComplaints(*File, Options.Rules, Report);
+    for (const Crash &Each : File->Docs.Crashes)
+      explainCrash(Each, *File, Full, Report);
   }
   return Report;
 }

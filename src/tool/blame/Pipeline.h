@@ -10,14 +10,23 @@
 
 namespace mirfix {
 
-/// Compiles IR or bitcode as llc would, up to the assembly printer. LLVM may
-/// crash in it, so run it in a worker, which it tells what pass is running.
-/// Returns the number of functions to compile. \p Syntax gets the place at
-/// which the IR does not parse.
-Expected<unsigned>
-runPipeline(StringRef Input, StringRef Path, const TargetSpec &Flags,
-            char OptLevel, llvm::function_ref<void(const PassEvent &)> Observe,
-            llvm::function_ref<void(const llvm::Function &)> Forget = {},
-            llvm::SMDiagnostic *Syntax = nullptr);
+/// Runs the passes on IR, bitcode or MIR as llc would, up to the assembly
+/// printer. LLVM's own options must have been set, and it may crash, so run it
+/// in a worker. Returns the number of functions to compile. If the input is to
+/// blame for a failure, \p Syntax says where.
+Expected<unsigned> runPipeline(StringRef Input, StringRef Path,
+                               const LlcOptions &Llc, PassObserver &Observer,
+                               llvm::SMDiagnostic *Syntax = nullptr);
+
+struct AfterEachPass : PassObserver {
+  explicit AfterEachPass(llvm::function_ref<void(const PassEvent &)> Observe)
+      : Observe(Observe) {}
+  void passHasRun(const PassEvent &Event) override { Observe(Event); }
+
+  llvm::function_ref<void(const PassEvent &)> Observe;
+};
+
+/// Makes each error of the code generator fatal, while its pass still runs.
+void dieOnErrors(llvm::LLVMContext &Context);
 
 } // namespace mirfix

@@ -18,10 +18,11 @@ namespace {
 
 using Reports = std::vector<FileReport>;
 
-/// A file to check: IR or a log, unless it has a command.
+/// A file to check: IR, MIR or a log, unless it has a command.
 struct Task {
   std::string Path;
   CompileCommand Command = {};
+  bool IsInFolder = false;
 };
 
 struct Plan {
@@ -35,12 +36,12 @@ struct Plan {
 
 Plan planFiles(ArrayRef<std::string> Paths) {
   Plan Result;
-  for (const InputPath &File : expandPaths(Paths, {".ll", ".bc"})) {
+  for (const InputPath &File : blamedFiles(Paths)) {
     if (isSourceFile(File.Path))
       Result.fail(File.Path, "a source file needs its compile command; add -p "
                              "BUILD, or run 'mirfix blame -- clang ...'");
     else if (File.Problem.empty())
-      Result.Tasks.push_back({File.Path});
+      Result.Tasks.push_back({File.Path, {}, File.IsInFolder});
     else
       Result.Failures.push_back(reportLeftOut(File));
   }
@@ -102,8 +103,8 @@ Plan planProject(const Project &Inputs) {
                                  : planDatabase(Inputs.Database, Inputs.Paths);
 }
 
-/// \p Path holds IR, bitcode or a -print-after-all log.
-FileReport blameFile(StringRef Path, const BlameOptions &Options) {
+FileReport blameFile(const Task &Work, const BlameOptions &Options) {
+  StringRef Path = Work.Path;
   Expected<Source> Input = Source::read(Path);
   if (!Input)
     return failedReport(Path, toString(Input.takeError()));
@@ -116,34 +117,50 @@ FileReport blameFile(StringRef Path, const BlameOptions &Options) {
     return failedReport(Path, Problem->Message);
   if (Problem)
     return {Path.str(), 0, {Input->locate(*Problem)}};
-  if (Kind == InputKind::MIR)
-    return failedReport(Path, "this is MIR, the state after one pass; run "
-                              "'mirfix check' on it, or give 'blame' the IR");
-  if (Kind != InputKind::Log)
-    return blameCompile(*Input, Options);
+  if (Kind != InputKind::Log) {
+    FileReport Report = blameTest(*Input, Work.IsInFolder, Options);
+    addReduceCommands(Report.Findings,
+                      Path != "-"              ? shellPath(Path)
+                      : Kind == InputKind::MIR ? "INPUT.mir"
+                                               : "INPUT.ll",
+                      Options);
+    return Report;
+  }
   auto [Report, Failure] = runWorker(
       [&] { return blameLog(std::move(*Input), Options); }, Options.Seconds);
   return Failure.empty() ? Report : failedReport(Path, "mirfix " + Failure);
 }
 
-Reports perform(const Task &Work, const Project &Inputs, StringRef Plugin,
+Reports perform(const Task &Work, const Project &Inputs,
                 const BlameOptions &Options) {
   if (Work.Command.Words.empty())
-    return {blameFile(Work.Path, Options)};
-  std::string Again =
-      mirfixArguments({}, Options.LLVMOptions, Options.Rules) +
-      (Inputs.Command.empty()
-           ? formatted(" -p {} {}", shellPath(Inputs.Database),
-                       shellPath(Work.Path))
-           : " -- " + join(map_range(Inputs.Command, shellWord), " "));
-  Reports Result = blameCommand(Work.Command, Plugin, Options);
+    return {blameFile(Work, Options)};
+  Reports Result = runsLlc(Inputs.Command)
+                       ? Reports{watchLlc(Inputs.Command, Options).Report}
+                       : blameClang(Work.Command, Options);
   for (FileReport &Report : Result)
-    for (Diagnostic &Found : Report.Findings)
-      Found.Blame.Reduce = reduceCommand(Found, Again);
+    addReduceCommands(Report.Findings,
+                      Inputs.Command.empty()
+                          ? formatted("-p {} {}", shellPath(Inputs.Database),
+                                      shellPath(Work.Path))
+                          : "-- " +
+                                join(map_range(Inputs.Command, shellWord), " "),
+                      Options);
   return Result;
 }
 
 } // namespace
+
+std::vector<InputPath> blamedFiles(ArrayRef<std::string> Paths) {
+  std::vector<InputPath> Files = expandPaths(Paths, {".ll", ".bc", ".mir"});
+  erase_if(Files, [](const InputPath &File) {
+    if (!File.IsInFolder || !File.Problem.empty() || !isNameOfDump(File.Path))
+      return false;
+    auto Text = expectedToOptional(Source::read(File.Path));
+    return Text && scanTestScript(Text->text()).RunLines.empty();
+  });
+  return Files;
+}
 
 std::vector<CompileCommand> commandsOf(const Project &Inputs,
                                        std::vector<Remark> &Problems) {
@@ -154,16 +171,13 @@ std::vector<CompileCommand> commandsOf(const Project &Inputs,
   return {Commands.begin(), Commands.end()};
 }
 
-Reports blameProject(const Project &Inputs, StringRef Plugin,
-                     const BlameOptions &Options, unsigned Jobs) {
+Reports blameProject(const Project &Inputs, const BlameOptions &Options,
+                     unsigned Jobs) {
   Plan Work = planProject(Inputs);
   const std::vector<Task> &Tasks = Work.Tasks;
 
   bool IsOneFile = !Inputs.runsCompiler() && Inputs.Paths.size() == 1 &&
                    Tasks.size() == 1 && Tasks[0].Path == Inputs.Paths[0];
-  if (IsOneFile)
-    return perform(Tasks[0], Inputs, Plugin, Options);
-
   std::vector<std::string> Folders = dumpFolders(Tasks, Options.DumpFolder);
   std::vector<Reports> Results(Tasks.size());
   Progress Meter(Options.ShowProgress && Tasks.size() > 1);
@@ -174,10 +188,10 @@ Reports blameProject(const Project &Inputs, StringRef Plugin,
       Tasks.size(), {Jobs, 0},
       [&](size_t Index) {
         BlameOptions Own = Options;
-        Own.ShowProgress = false;
-        if (!Own.DumpFolder.empty() && Inputs.Command.empty())
+        Own.ShowProgress &= IsOneFile;
+        if (!Own.DumpFolder.empty() && Inputs.Command.empty() && !IsOneFile)
           Own.DumpFolder = Folders[Index];
-        return perform(Tasks[Index], Inputs, Plugin, Own);
+        return perform(Tasks[Index], Inputs, Own);
       },
       [&](size_t Index, WorkerResult<Reports> Ended) {
         Results[Index] = Ended.Failure.empty()
@@ -190,7 +204,7 @@ Reports blameProject(const Project &Inputs, StringRef Plugin,
   Reports All = std::move(Work.Failures);
   for (Reports &Each : Results)
     std::ranges::move(Each, std::back_inserter(All));
-  if (All.empty())
+  if (All.empty() && Inputs.runsCompiler())
     All.push_back(failedReport(
         Inputs.Command.empty() ? Inputs.Database : Inputs.Command[0],
         "no command generates code; give one that compiles a source file"));

@@ -20,8 +20,10 @@ Exit status: 0 no error is left, 1 errors remain, 2 could not check.)";
 
 constexpr const char *BlameFooter = R"(Examples:
   mirfix blame in.ll more/             compile IR as llc would
+  mirfix blame llvm/test/CodeGen/ARM   follow the RUN lines of lit tests
   mirfix blame -p build                check a project in its own clang
-  mirfix blame -- clang -O2 -c in.c    check one compile command)";
+  mirfix blame -- clang -O2 -c in.c    check one compile command
+  mirfix blame -- llc -load my.so -run-pass=my-pass in.mir)";
 
 constexpr const char *ReduceFooter = R"(Examples:
   mirfix reduce in.ll -o test.mir              a test for the guilty pass
@@ -206,14 +208,16 @@ void addCompileOptions(CLI::App &App, Invocation &Asked) {
 void addReduceOptions(CLI::App &App, Invocation &Asked) {
   App.footer(ReduceFooter);
   App.add_option("input", Asked.Blamed.Paths,
-                 "IR, bitcode or faulty MIR. With -p: the source")
+                 "IR, bitcode, a MIR test or faulty MIR. With -p: the source")
       ->expected(0, 1);
   App.add_option("-o,--output", Asked.Output, "Default: standard output");
   App.add_option("--function", Asked.Function,
                  "Take a finding in this function");
   App.add_option("--rule", Asked.Rule,
                  "Take a finding of this rule (default: the first error)")
-      ->check(complaintAboutRule);
+      ->check([](const std::string &Name) {
+        return Name == FatalErrorRule ? "" : complaintAboutRule(Name);
+      });
   // llvm-reduce calls back with this.
   App.add_option("--probe", Asked.Probe)->group("");
   addCompileOptions(App, Asked);
@@ -277,9 +281,10 @@ void describeCommands(CLI::App &App, Invocation &Asked) {
   CLI::App &Blame = Command("blame", "Find the first pass that breaks liveness",
                             Invocation::Blame);
   Blame.footer(BlameFooter);
-  Blame.add_option("paths", Asked.Blamed.Paths,
-                   "IR, bitcode, -print-after-all logs, or folders of IR. With "
-                   "-p: the sources to check (default: all)");
+  Blame.add_option(
+      "paths", Asked.Blamed.Paths,
+      "IR, bitcode, MIR tests, -print-after-all logs, or folders. With "
+      "-p: the sources to check (default: all)");
   addCompileOptions(Blame, Asked);
   addPath(Blame, "--save-dumps", "DIR", Asked.DumpFolder,
           "Write the function from before and after each guilty pass");

@@ -46,45 +46,48 @@ ExitCode runCheck(const Invocation &Asked) {
 }
 
 /// Beside the program, above it as for build/asserts, or where it is installed.
-Expected<std::string> findPlugin() {
+void findPlugin(BlameOptions &Options) {
   std::string Program = ownProgram();
   StringRef Folder = llvm::sys::path::parent_path(Program);
-  for (StringRef Place : {".", MIRFIX_PLUGIN_FOLDER, ".."})
+  for (StringRef Place : {"..", MIRFIX_PLUGIN_FOLDER, "."})
     if (std::string Path =
             resolvedPath(Place.str() + "/mirfix-plugin.so", Folder);
         llvm::sys::fs::exists(Path))
-      return Path;
-  return failure("compile commands need mirfix-plugin.so, which is neither in "
-                 "{} nor in {}; build and install it with mirfix",
-                 Folder, resolvedPath(MIRFIX_PLUGIN_FOLDER, Folder));
+      Options.Plugin = Path;
+  Options.NoPlugin =
+      formatted("compile commands need mirfix-plugin.so, which is neither in "
+                "{} nor in {}; build and install it with mirfix",
+                Folder, resolvedPath(MIRFIX_PLUGIN_FOLDER, Folder));
 }
 
-/// Calls \p Work with the options and the plugin. What the compiles need is
-/// tidied up even after a signal.
+/// Calls \p Work with the options. What the compiles need is tidied up even
+/// after a signal.
 template <typename T>
-Expected<T>
-withCompiles(const Invocation &Asked,
-             llvm::function_ref<T(BlameOptions &, StringRef)> Work) {
-  BlameOptions Options{Asked.Files.Target,  Asked.Files.Rules,
-                       Asked.OptLevel[0],   Asked.LLVMOptions,
-                       Asked.DumpFolder,    isTerminal(STDERR_FILENO),
+Expected<T> withCompiles(const Invocation &Asked,
+                         llvm::function_ref<T(BlameOptions &)> Work) {
+  BlameOptions Options{{Asked.Files.Target, Asked.OptLevel[0]},
+                       Asked.LLVMOptions,
+                       Asked.Files.Rules,
+                       Asked.DumpFolder,
+                       isTerminal(STDERR_FILENO),
                        Asked.Limits.Seconds};
-  if (!Asked.Blamed.runsCompiler())
-    return Work(Options, "");
+  findPlugin(Options);
   HeldSignals UntilTidy;
   Scratch Folder;
-  if (Error Failure = Folder.create())
-    return Failure;
+  Error NoFolder = Folder.create();
+  if (NoFolder && Asked.Blamed.runsCompiler())
+    return NoFolder;
+  // Most files need none, and the others will say so.
+  consumeError(std::move(NoFolder));
   Options.ScratchFolder = Folder.path();
-  Expected<std::string> Plugin = findPlugin();
-  if (!Plugin)
-    return Plugin.takeError();
-  return Work(Options, *Plugin);
+  if (Asked.Blamed.runsCompiler() && Options.Plugin.empty())
+    return failure("{}", Options.NoPlugin);
+  return Work(Options);
 }
 
 ExitCode runBlame(const Invocation &Asked) {
-  auto Blame = [&](const BlameOptions &Options, StringRef Plugin) {
-    return blameProject(Asked.Blamed, Plugin, Options, Asked.Limits.Jobs);
+  auto Blame = [&](const BlameOptions &Options) {
+    return blameProject(Asked.Blamed, Options, Asked.Limits.Jobs);
   };
   return report(Asked, [&] {
     return withCompiles<std::vector<FileReport>>(Asked, Blame);
@@ -94,12 +97,11 @@ ExitCode runBlame(const Invocation &Asked) {
 ExitCode runReduce(const Invocation &Asked) {
   if (!Asked.Probe.empty())
     return probe(Asked.Probe, Asked.Blamed.Paths[0]) ? Clean : ErrorsRemain;
-  auto Find = [&](BlameOptions &Options, StringRef Plugin) {
+  auto Find = [&](BlameOptions &Options) {
     // Until the finding is known there is no best so far.
     if (Options.Seconds)
       Options.Seconds = std::max(Options.Seconds, 60U);
-    return findStart(
-        {Asked.Blamed, Asked.Function, Asked.Rule, Options, Plugin.str()});
+    return findStart({Asked.Blamed, Asked.Function, Asked.Rule, Options});
   };
   Start From = orExit(withCompiles<Start>(Asked, Find));
   if (!From.Problems.empty()) {
@@ -181,7 +183,9 @@ ExitCode run(Invocation Asked) {
   orExit(checkOutputs(Asked));
   // The user's compiler may have options that this LLVM lacks, and `reduce`
   // tries to do without each.
-  if (!Asked.Blamed.runsCompiler() && Asked.Command != Invocation::Reduce)
+  if (!Asked.Blamed.runsCompiler() && Asked.Command != Invocation::Reduce &&
+      !(Asked.Command == Invocation::Blame &&
+        llvm::any_of(Asked.LLVMOptions, loadsCode)))
     orExit(setLLVMOptions(Asked.LLVMOptions, Asked.Files.Target));
   for (const std::string &Path : Asked.Tables)
     Asked.Files.Rules.Meanings.push_back(

@@ -1,5 +1,6 @@
 // Keeps a slip on the command line from destroying a file.
 
+#include "blame/Explain.h"
 #include "cli/Invocation.h"
 #include "source/Documents.h"
 #include "source/InputKind.h"
@@ -8,7 +9,6 @@
 #include "system/Output.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
 #include <set>
@@ -33,7 +33,8 @@ StringRef kindOf(StringRef Path) {
   if (Text.starts_with("{") && Text.contains("\"version\"") &&
       Text.contains("\"entries\""))
     return Baseline;
-  if (Text.starts_with("; RUN: llc ") && Text.contains("\n; After "))
+  if (Text.starts_with("; RUN: llc ") &&
+      (Text.contains("\n; After ") || Text.contains("\n; In ")))
     return TestOnIR;
   InputKind Kind = classifyInput(Text).Kind;
   if (Kind == InputKind::Log)
@@ -70,7 +71,7 @@ std::vector<std::string> inputsOf(const Invocation &Asked) {
   llvm::append_range(Inputs, Asked.Tables);
   for (const InputPath &File : expandPaths(Asked.Paths, {".mir"}))
     Inputs.push_back(File.Path);
-  for (const InputPath &File : expandPaths(Blamed.Paths, {".ll", ".bc"}))
+  for (const InputPath &File : blamedFiles(Blamed.Paths))
     Inputs.push_back(File.Path);
   // A database in a pipe can be read only once.
   std::vector<Remark> Ignored;
@@ -120,12 +121,13 @@ struct Guard {
 
   /// Which dumps will be saved is not known yet, so this takes all that may be.
   Error checkDumps() {
-    llvm::Regex Name(R"(^[-_[:alnum:]]*\.[-_[:alnum:]]+\.(before|after)\.)");
     for (const InputPath &File :
-         expandPaths(Asked.DumpFolder, {".mir", ".log"}))
-      if (File.IsInFolder && Name.match(llvm::sys::path::filename(File.Path)))
+         expandPaths(Asked.DumpFolder, {".mir", ".log", ".ll"}))
+      if (File.IsInFolder && isNameOfDump(File.Path))
         if (Error Refusal =
-                check(File.Path, File.Path.ends_with(".mir") ? MIR : Log))
+                check(File.Path, File.Path.ends_with(".mir")   ? MIR
+                                 : File.Path.ends_with(".log") ? Log
+                                                               : Other))
           return Refusal;
     return Error::success();
   }

@@ -73,7 +73,15 @@ void failOnOmissions(const Invocation &Asked, Report &Findings) {
   for (FileReport &File : Findings.Files) {
     if (!File.Problems.empty())
       continue;
-    if (!File.Skipped.empty() && (CheckedNothing || Strict))
+    auto LeftOut = llvm::find_if(
+        File.Runs, [](const RunOutcome &Run) { return !Run.Reason.empty(); });
+    if (LeftOut != File.Runs.end() && (CheckedNothing || Strict))
+      File.Problems.push_back(
+          {LeftOut->Where,
+           !CheckedNothing ? "--strict allows no run to go unchecked"
+                           : (LeftOut->Where.Line ? "in the RUN line: " : "") +
+                                 LeftOut->sentence()});
+    else if (!File.Skipped.empty() && (CheckedNothing || Strict))
       File.Problems.push_back({File.Skipped[0].Where,
                                CheckedNothing
                                    ? "no function was checked: all are skipped"

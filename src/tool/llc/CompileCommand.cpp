@@ -1,5 +1,6 @@
 #include "llc/CompileCommand.h"
 
+#include "llc/LlcOptions.h"
 #include "source/Lines.h"
 #include "support/Format.h"
 #include "system/Paths.h"
@@ -173,6 +174,35 @@ std::optional<ClangJob> divertedJob(ArrayRef<std::string> Words,
   Job.Input = inputOf(Job.Words);
   // The line of a crash report has no -o, and would write beside its input.
   Job.Words.insert(Job.Words.end(), {"-o", formatted("{}/code", Scratch)});
+  return Job;
+}
+
+bool runsLlc(ArrayRef<std::string> Command) {
+  return !Command.empty() && sys::path::filename(Command[0]).contains("llc");
+}
+
+Expected<LlcJob> llcJobOf(ArrayRef<std::string> Command) {
+  Expected<std::vector<std::string>> Words = expandResponseFiles(Command);
+  if (!Words)
+    return Words.takeError();
+  LlcJob Job{{Command[0]}};
+  for (size_t I = 1; I < Words->size(); ++I) {
+    std::string Word = (*Words)[I];
+    if (takesValue(Word) && I + 1 < Words->size())
+      Word += "=" + (*Words)[++I];
+    StringRef Name = Word.starts_with("-") ? optionName(Word) : "";
+    // A word may also be the value of an option that only this llc knows.
+    if (Name.empty() &&
+        (Word == "-" ||
+         (sys::fs::exists(Word) && !sys::fs::is_directory(Word)) ||
+         is_contained({".ll", ".bc", ".mir"}, sys::path::extension(Word))))
+      Job.Input = Word;
+    else if (Name != "o" && !Name.ends_with("-output") &&
+             !Name.ends_with("-output-file") && Name != "time-trace-file" &&
+             !Name.starts_with("mirfix-") &&
+             !Word.ends_with("mirfix-plugin.so"))
+      Job.Words.push_back(Word);
+  }
   return Job;
 }
 

@@ -43,4 +43,14 @@ std::vector<std::vector<std::string>> frontEndLines(StringRef Printed);
 std::optional<ClangJob> divertedJob(ArrayRef<std::string> Words,
                                     StringRef Scratch);
 
+/// A command of llc, without its input, its outputs and the plugin.
+struct LlcJob {
+  std::vector<std::string> Words;
+  std::string Input = "-";
+};
+
+/// Whether the command runs llc, by the name of its program.
+bool runsLlc(ArrayRef<std::string> Command);
+Expected<LlcJob> llcJobOf(ArrayRef<std::string> Command);
+
 } // namespace mirfix

@@ -1,5 +1,6 @@
 #include "llc/LlcOptions.h"
 
+#include "llc/Shell.h"
 #include "support/Format.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -38,26 +39,7 @@ void addFeatures(TargetSpec &Spec, StringRef Features) {
   Spec.Features += (Spec.Features.empty() ? "" : ",") + Features.str();
 }
 
-/// Such as "llc", "%llc_dwarf" or "bin/llc-22", but not "llc.mir".
-bool isTool(StringRef Tool, StringRef Word) {
-  StringRef Name = sys::path::filename(Word).ltrim('%');
-  Name.consume_back(".exe");
-  return Name.take_while(isAlpha) == Tool && !Name.contains('.') &&
-         !Word.starts_with("-");
-}
-
 bool isLlc(StringRef Word) { return isTool("llc", Word); }
-
-/// Whether `not` comes before the program, as in `env X=y not --crash llc`.
-bool expectsFailure(const Words &Command) {
-  bool IsNegated = false;
-  for (StringRef Word : Command) {
-    if (isLlc(Word))
-      break;
-    IsNegated ^= Word == "!" || sys::path::filename(Word).ltrim('%') == "not";
-  }
-  return IsNegated;
-}
 
 bool isClang(const Words &Command) {
   return any_of(Command,
@@ -70,14 +52,15 @@ bool isClang(const Words &Command) {
 }
 
 /// Whether the option leaves the code as it is. An input file must not make
-/// mirfix print, write a file, or stop before the last pass.
+/// mirfix print, or write a file.
 bool onlyObserves(StringRef Name) {
   static constexpr StringLiteral Names[] = {
       "o",     "h",        "debug",          "debug-only",    "debug-pass",
-      "stats", "filetype", "disable-verify", "compile-twice", "simplify-mir"};
+      "stats", "filetype", "disable-verify", "compile-twice", "simplify-mir",
+      "x"};
   static constexpr StringLiteral Starts[] = {
-      "print", "stop-", "verify-",      "view-", "dot-",    "time-",
-      "asm-",  "show-", "pass-remarks", "help",  "version", "split-dwarf"};
+      "print", "verify-",      "view-", "dot-",    "time-",      "asm-",
+      "show-", "pass-remarks", "help",  "version", "split-dwarf"};
   return is_contained(Names, Name) || Name.contains("-output") ||
          Name.contains("dump") || any_of(Starts, [&](StringRef Start) {
            return Name.starts_with(Start);
@@ -146,11 +129,12 @@ void forEachOption(ArrayRef<std::string> Command,
     if (Word[0] != '-' || Name.empty())
       continue;
     const cl::Option *Known = cl::getRegisteredOptions().lookup(Name);
-    bool NeedsValue =
-        Name == "O" || fieldOf(Name) ||
-        (Known && Known->getValueExpectedFlag() == cl::ValueRequired);
-    if (NeedsValue && !StringRef(Word).contains('=') &&
-        Index + 1 != Command.size())
+    StringRef Next =
+        Index + 1 != Command.size() ? StringRef(Command[Index + 1]) : "";
+    // What follows an option that only llc knows is taken for its value.
+    bool NeedsValue = takesValue(Word) ||
+                      (!Known && Name[0] != 'O' && !Next.starts_with("-"));
+    if (NeedsValue && !StringRef(Word).contains('=') && !Next.empty())
       Word += "=" + Command[++Index];
     Take(Word, Known);
   }
@@ -163,7 +147,30 @@ TargetSpec targetOfWords(const Words &Command, StringRef TripleOfIR) {
 
 } // namespace
 
+bool isTool(StringRef Tool, StringRef Word) {
+  StringRef Name = sys::path::filename(Word).ltrim('%');
+  Name.consume_back(".exe");
+  return Name.take_while(isAlpha) == Tool && !Name.contains('.') &&
+         !Word.starts_with("-");
+}
+
+bool hasOption(ArrayRef<std::string> Words, ArrayRef<StringRef> Names) {
+  return any_of(Words, [&](StringRef Word) {
+    return Word.starts_with("-") && is_contained(Names, optionName(Word));
+  });
+}
+
 void registerCodeGenFlags() { static codegen::RegisterCodeGenFlags Once; }
+
+bool takesValue(StringRef Word) {
+  registerCodeGenFlags();
+  StringRef Name = optionName(Word);
+  const cl::Option *Known = cl::getRegisteredOptions().lookup(Name);
+  return Word.starts_with("-") && !Word.contains('=') &&
+         (Name == "O" || Name == "o" || Name.ends_with("-output") ||
+          Name.ends_with("-file") || fieldOf(Name) || loadsCode(Word) ||
+          (Known && Known->getValueExpectedFlag() == cl::ValueRequired));
+}
 
 std::vector<std::string> TargetSpec::arguments() const {
   std::vector<std::string> Result;
@@ -189,11 +196,19 @@ LlcOptions readLlcOptions(ArrayRef<std::string> Words) {
   forEachOption(Words, [&](StringRef Word, bool IsKnown) {
     auto [Name, Value] = Word.ltrim('-').split('=');
     StringRef Level = Name.starts_with("O") ? Word.ltrim("-O=") : "";
-    if (onlyObserves(Name))
+    if (Name == "verify-machineinstrs")
+      Result.Verifies = Value != "0" && !Value.equals_insensitive("false");
+    else if (onlyObserves(Name))
       return;
-    if (Level.size() == 1 && StringRef("0123").contains(Level))
+    else if (Name == "run-pass")
+      for (StringRef Pass : split(Value, ','))
+        Result.Passes.push_back(Pass.str());
+    else if (Name == "stop-before" || Name == "stop-after")
+      Result.Stop = Word;
+    else if (Level.size() == 1 && StringRef("0123").contains(Level))
       Result.OptLevel = Level[0];
-    else if (Word.contains('%') || !(IsKnown || fieldOf(Name)))
+    else if (Word.contains('%') || loadsCode(Word) ||
+             !(IsKnown || fieldOf(Name)))
       Result.LeftOut.push_back(Word.str());
     else if (Name == "enable-subreg-liveness")
       Result.Target.SubRegLiveness =
@@ -208,20 +223,39 @@ LlcOptions readLlcOptions(ArrayRef<std::string> Words) {
   return Result;
 }
 
+std::vector<std::string> LlcOptions::arguments() const {
+  Words Result;
+  if (OptLevel)
+    Result.push_back(formatted("-O{}", OptLevel));
+  for (const Words &Each : {Target.arguments(), LeftOut, Others})
+    append_range(Result, Each);
+  return Result;
+}
+
+LlcOptions LlcOptions::withoutStart() const {
+  LlcOptions Result = *this;
+  erase_if(Result.Others, choosesStart);
+  return Result;
+}
+
+std::string LlcOptions::lastPasses() const {
+  return Passes.empty() ? Stop : "-run-pass=" + join(Passes, ",");
+}
+
 std::vector<LlcRun> runsOf(StringRef RunLine, StringRef TripleOfIR) {
   std::vector<LlcRun> Runs;
-  for (const Words &Each : splitCommands(RunLine))
-    if (TargetSpec Target = targetOfWords(Each, TripleOfIR);
-        Target.namesTarget() || any_of(Each, isLlc))
-      Runs.push_back({std::move(Target), expectsFailure(Each)});
+  for (const ShellCommand &Each : splitCommands(RunLine))
+    if (TargetSpec Target = targetOfWords(Each.Words, TripleOfIR);
+        Target.namesTarget() || any_of(Each.Words, isLlc))
+      Runs.push_back({std::move(Target), Each.IsNegated});
   return Runs;
 }
 
 TargetSpec targetOfCommand(StringRef Command, StringRef TripleOfIR) {
   TargetSpec Spec;
-  for (const Words &Each : splitCommands(Command))
+  for (const ShellCommand &Each : splitCommands(Command))
     if (!Spec.namesTarget())
-      Spec = overridden(Spec, targetOfWords(Each, TripleOfIR));
+      Spec = overridden(Spec, targetOfWords(Each.Words, TripleOfIR));
   return Spec;
 }
 
@@ -256,30 +290,12 @@ Words llcWordsOfClang(const Words &Command) {
   return Result;
 }
 
-LlcOptions chooseLlcCommand(ArrayRef<std::string> Commands,
-                            const TargetSpec &Flags) {
-  LlcOptions Best;
-  int BestRank = -1;
-  for (const std::string &Line : Commands) {
-    bool FollowsOpt = false;
-    for (const Words &Each : splitCommands(Line)) {
-      FollowsOpt |= isTool("opt", Each.front());
-      if (none_of(Each, isLlc) || expectsFailure(Each) || isClang(Each))
-        continue;
-      LlcOptions Read = readLlcOptions(Each);
-      Read.FollowsOpt = FollowsOpt;
-      bool Names = Read.Target.namesTarget();
-      bool IsSame =
-          Read.Target.Triple == Flags.Triple && Read.Target.Arch == Flags.Arch;
-      if (Names && Flags.namesTarget() && !IsSame)
-        Read.Target = {};
-      if (int Rank = Names + (Names && IsSame); Rank > BestRank) {
-        Best = std::move(Read);
-        BestRank = Rank;
-      }
-    }
-  }
-  return Best;
+LlcOptions firstLlcCommand(ArrayRef<std::string> Commands) {
+  for (const std::string &Line : Commands)
+    for (const ShellCommand &Each : splitCommands(Line))
+      if (isLlc(Each.Words[0]))
+        return readLlcOptions(Each.Words);
+  return {};
 }
 
 } // namespace mirfix

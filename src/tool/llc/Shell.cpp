@@ -1,9 +1,10 @@
 // Splits a command line as a shell does. LLVM's tokenisers know quotes, but no
 // operators, and do not say afterwards which characters were quoted.
 
-#include "llc/LlcOptions.h"
+#include "llc/Shell.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 namespace mirfix {
 
@@ -34,30 +35,46 @@ static std::string takeShellWord(StringRef &Rest) {
   return Word;
 }
 
-/// Removes an operator such as "<", "2>&" or "&>>".
-static bool takeRedirection(StringRef &Rest) {
-  StringRef Operator = Rest.drop_while(llvm::isDigit);
-  if (!Operator.starts_with("<") && !Operator.starts_with(">") &&
-      !Rest.starts_with("&>"))
-    return false;
-  Rest = Operator.ltrim("<>&");
-  Rest.consume_front("|");
-  return true;
+/// Removes an operator such as "<", "2>&" or "&>>", and returns it.
+static StringRef takeRedirection(StringRef &Rest) {
+  StringRef Whole = Rest, Operator = Rest.drop_while(llvm::isDigit);
+  if (Operator.starts_with("<") || Operator.starts_with(">") ||
+      Rest.starts_with("&>")) {
+    Rest = Operator.ltrim("<>&");
+    Rest.consume_front("|");
+  }
+  return Whole.drop_back(Rest.size());
 }
 
-std::vector<std::vector<std::string>> splitCommands(StringRef Line) {
-  std::vector<std::vector<std::string>> Commands(1);
+/// Leaves out what only wraps the program, as in `env X=y not --crash llc`.
+static void addWord(ShellCommand &Command, std::string Word) {
+  StringRef Name = llvm::sys::path::filename(Word).ltrim('%');
+  if (!Command.Words.empty())
+    Command.Words.push_back(std::move(Word));
+  else if (Name == "not" || Name == "!")
+    Command.IsNegated = !Command.IsNegated;
+  else if (Name != "env" && Word != "--crash" && !StringRef(Word).contains('='))
+    Command.Words.push_back(std::move(Word));
+}
+
+std::vector<ShellCommand> splitCommands(StringRef Line) {
+  std::vector<ShellCommand> Commands(1);
   while (!(Line = Line.ltrim()).empty() && Line[0] != '#') {
-    if (takeRedirection(Line)) {
-      takeShellWord(Line = Line.ltrim());
+    if (StringRef Operator = takeRedirection(Line); !Operator.empty()) {
+      std::string File = takeShellWord(Line = Line.ltrim());
+      if (Operator == "<")
+        Commands.back().Input = File;
+      else if (Operator == ">")
+        Commands.back().Output = File;
     } else if (isShellOperator(Line[0])) {
-      Line = Line.drop_front();
-      Commands.emplace_back();
+      Commands.emplace_back().IsPiped =
+          !Line.consume_front("||") && Line.starts_with("|");
+      Line = Line.substr(!Line.empty() && isShellOperator(Line[0]));
     } else {
-      Commands.back().push_back(takeShellWord(Line));
+      addWord(Commands.back(), takeShellWord(Line));
     }
   }
-  llvm::erase_if(Commands, [](const auto &Words) { return Words.empty(); });
+  llvm::erase_if(Commands, [](const auto &Each) { return Each.Words.empty(); });
   return Commands;
 }
 

@@ -9,6 +9,7 @@
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/InitializePasses.h"
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/PassInfo.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetLoweringObjectFile.h"
 #include "llvm/TargetParser/Host.h"
@@ -201,24 +202,46 @@ Error setLLVMOptions(std::vector<std::string> Options,
                  StringRef(Complaint).split("  Try:").first.trim());
 }
 
-MachineModuleInfo *addCodeGen(legacy::PassManager &Passes, TargetMachine &TM,
-                              CodeGenStage Last) {
+void registerPasses() {
   PassRegistry &Registry = *PassRegistry::getPassRegistry();
   initializeCore(Registry);
   initializeCodeGen(Registry);
   initializeScalarOpts(Registry);
   initializeTransformUtils(Registry);
   initializeVectorization(Registry);
+  initializeScavengerTestPass(Registry);
+}
 
+/// As llc's -run-pass does.
+static Error addNamedPass(legacy::PassManager &Passes, TargetPassConfig &Config,
+                          StringRef Name) {
+  if (Name == "none")
+    return Error::success();
+  const PassInfo *Info = Pass::lookupPassInfo(Name);
+  if (!Info || !Info->getNormalCtor())
+    return failure("LLVM {} has no pass '{}'", LLVM_VERSION_MAJOR, Name);
+  Config.addMachinePrePasses();
+  Passes.add(Info->createPass());
+  Config.addMachinePostPasses("After " + Info->getPassName().str());
+  return Error::success();
+}
+
+Expected<MachineModuleInfo *> addCodeGen(legacy::PassManager &Passes,
+                                         TargetMachine &TM, CodeGenStage Last,
+                                         ArrayRef<std::string> Named) {
+  registerPasses();
   compat::addLibraryInfo(Passes, TM);
   auto *Machine = new MachineModuleInfoWrapperPass(&compat::codeGen(TM));
   TargetPassConfig *Config = compat::codeGen(TM).createPassConfig(Passes);
   Config->setDisableVerify(true);
   Passes.add(Config);
   Passes.add(Machine);
-  if (Config->addISelPasses())
-    return nullptr;
-  if (Last != CodeGenStage::Selection)
+  for (const std::string &Name : Named)
+    if (Error Unknown = addNamedPass(Passes, *Config, Name))
+      return Unknown;
+  if (Named.empty() && Config->addISelPasses())
+    return failure("the target has no instruction selector");
+  if (Named.empty() && Last != CodeGenStage::Selection)
     Config->addMachinePasses();
   Config->setInitialized();
   TM.getObjFileLowering()->Initialize(Machine->getMMI().getContext(), TM);

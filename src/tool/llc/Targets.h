@@ -34,9 +34,13 @@ Error setLLVMOptions(std::vector<std::string> Options,
 
 enum class CodeGenStage { Selection, BeforePrinter };
 
-/// Adds the passes up to \p Last as llc does, and returns what will hold their
-/// machine functions. Null if the target has no instruction selector.
-llvm::MachineModuleInfo *addCodeGen(llvm::legacy::PassManager &Passes,
-                                    llvm::TargetMachine &TM, CodeGenStage Last);
+/// Those that all targets share. A target registers its own.
+void registerPasses();
+
+/// Adds the passes up to \p Last as llc does, or only those that are \p Named,
+/// and returns what will hold their machine functions.
+Expected<llvm::MachineModuleInfo *>
+addCodeGen(llvm::legacy::PassManager &Passes, llvm::TargetMachine &TM,
+           CodeGenStage Last, ArrayRef<std::string> Named = {});
 
 } // namespace mirfix

@@ -30,6 +30,11 @@ public:
   const FunctionText &function() const { return Function; }
   const Block &block(unsigned Index) const { return Blocks[Index]; }
 
+  bool hasSitesOf(const SourceMap &Other) const {
+    return Blocks.size() == Other.Blocks.size() &&
+           Instructions.size() == Other.Instructions.size();
+  }
+
   /// Its items are in the order of the MachineInstr's operands.
   const Statement &instruction(unsigned Index) const;
   StringRef range(Site Where) const;

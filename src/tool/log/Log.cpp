@@ -2,7 +2,7 @@
 // amid other text.
 
 #include "log/Log.h"
-#include "llc/LlcOptions.h"
+#include "llc/Shell.h"
 #include "syntax/FunctionText.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -21,9 +21,11 @@ public:
           Result.StrayEnds.push_back(Line);
         close(Whole.begin(), /*Closed=*/true);
       } else if (Line.starts_with(DumpStart)) {
+        Ends.goOn();
         close(Whole.begin(), /*Closed=*/false);
         Begin = Whole.begin();
       } else if (std::optional<Complaint> Said = scanComplaint(Line, Rest)) {
+        HasComplaint = true;
         bool FollowsDump =
             !Begin && !Result.Functions.empty() && Said->Function == LastName;
         (FollowsDump ? Result.Functions.back().Complaints
@@ -34,6 +36,7 @@ public:
         Result.RunLines.push_back({Command, escapeOperators(Command)});
       } else if (!Begin) {
         readOtherText(Line.rtrim());
+        Ends.scan(Line);
       }
     }
     close(Text.end(), /*Closed=*/false);
@@ -46,6 +49,12 @@ public:
       return Parts.Body.empty() && !Parts.Problem && Dump.Closed &&
              Dump.Complaints.empty() && WithBlocks.contains(Parts.Name);
     });
+    Result.Crashes = std::move(Ends.Crashes);
+    // The verifier's complaints say more than its fatal error.
+    if (HasComplaint)
+      llvm::erase_if(Result.Crashes, [](const Crash &Each) {
+        return StringRef(Each.Reason).contains("machine code errors");
+      });
     if (Result.Functions.empty())
       Result.Problem = {Text.take_front(0), "the log has no machine function"};
     return std::move(Result);
@@ -102,6 +111,8 @@ private:
   };
 
   Documents Result;
+  CrashScanner Ends;
+  bool HasComplaint = false;
   std::vector<LogEntry> Entries;
   bool AwaitsDump = false; ///< The last entry is the next dump's banner.
   const char *Begin = nullptr;

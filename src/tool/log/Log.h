@@ -10,7 +10,6 @@ namespace mirfix {
 // The words by which a line of LLVM's is known, whatever precedes them.
 constexpr llvm::StringLiteral BannerStart = "*** IR Dump ";
 constexpr llvm::StringLiteral VerifierBannerStart = "# After ";
-constexpr llvm::StringLiteral ComplaintStart = "*** Bad machine code: ";
 
 /// The log with blanks in place of margins, colours, the marks of a diff and
 /// the lines that it deletes, so that all else keeps its line and column. Only
@@ -38,5 +37,22 @@ void placeDumps(ArrayRef<LogEntry> Entries,
 std::optional<Complaint> scanComplaint(StringRef Line, StringRef Rest);
 
 std::vector<Complaint> complaintsIn(StringRef Printed);
+
+/// Takes the lines of a compiler's output in order, but for those of dumps.
+class CrashScanner {
+public:
+  void scan(StringRef Line);
+  /// What follows is no part of the last crash.
+  void goOn() { IsInCrash = false; }
+
+  std::vector<Crash> Crashes;
+
+private:
+  StringRef Previous;
+  bool IsInCrash = false, HasStackDump = false;
+};
+
+/// The first, in the output of one compile.
+std::optional<Crash> crashIn(StringRef Printed);
 
 } // namespace mirfix

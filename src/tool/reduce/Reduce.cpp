@@ -2,6 +2,7 @@
 
 #include "reduce/Cuts.h"
 #include "reduce/ShrinkIR.h"
+#include "source/InputKind.h"
 #include "support/Format.h"
 #include "system/Paths.h"
 
@@ -32,11 +33,24 @@ public:
     return makeTest(Case, Plan);
   }
 
+  Expected<std::string> fromTest() {
+    Trial Plan{From.Goal, CaseKind::PassInput, Folder, NoLimit};
+    Expected<std::string> Test =
+        testPassAlone(Plan, From.Options, From.PassInput);
+    if (Test)
+      return Test;
+    Notes.push_back(
+        formatted("the pass '{}' cannot run alone ({}), so the test "
+                  "runs the passes before it too",
+                  Plan.Goal.Pass.Name, toString(Test.takeError())));
+    Plan.Kind = CaseKind::Passes;
+    std::string Case = makeCase(From.Options, From.Code);
+    if (Error Failure = shrinkCase(Case, Plan, AllCuts))
+      return Failure;
+    return makeTest(Case, Plan);
+  }
+
   Expected<std::string> fromIR() {
-    if (From.Goal.Pass.StopAfter.empty())
-      return failure("llc cannot stop around the pass '{}', so no test can "
-                     "show its fault; register the pass",
-                     From.Goal.Pass.Name);
     IRGoal Goal{From.Goal, From.Options, Folder, NoLimit};
     Goal.IsInProcess =
         timed(Goal.Seconds, [&] { return locateFault(From.Code, Goal); });
@@ -48,10 +62,18 @@ public:
     Expected<std::string> IR = extractFunction(From.Code, Goal);
     if (!IR)
       return IR;
+    // From here on, a death must keep its signature.
+    if (Trial Whole{Goal.Wanted, CaseKind::IR, Folder, NoLimit};
+        Goal.Wanted.isCrash())
+      if (auto Seen =
+              expectedToOptional(Whole.run(makeCase(Goal.Options, *IR))))
+        Goal.Wanted.Key = Seen->Found.Key;
     *IR = runLLVMReduce(*IR, Goal, /*IsTheTest=*/false, Limits, Notes);
 
     Trial Plan{Goal.Wanted, CaseKind::PassInput, Folder, NoLimit};
-    Expected<std::string> Test = testPassAlone(Plan, Goal.Options, *IR);
+    Expected<std::string> MIR = Plan.inputOfPass(Goal.Options, *IR);
+    Expected<std::string> Test =
+        MIR ? testPassAlone(Plan, Goal.Options, *MIR) : std::move(MIR);
     if (Test)
       return Test;
     Notes.push_back(
@@ -79,15 +101,12 @@ private:
     return Result;
   }
 
-  Expected<std::string> testPassAlone(Trial Plan, ArrayRef<std::string> Options,
-                                      StringRef IR) {
-    if (Plan.Goal.Pass.StopAfter !=
-        PassBounds::around(Plan.Goal.Pass.Name).StopAfter)
+  Expected<std::string>
+  testPassAlone(Trial Plan, std::vector<std::string> Options, StringRef MIR) {
+    if (!Plan.Goal.Pass.hasArgument())
       return failure("-run-pass has no name for it");
-    Expected<std::string> MIR = Plan.inputOfPass(Options, IR);
-    if (!MIR)
-      return MIR;
-    std::string Case = makeCase(Options, *MIR);
+    erase_if(Options, choosesStart);
+    std::string Case = makeCase(Options, MIR);
     if (Error Failure = shrinkCase(Case, Plan, AllCuts))
       return Failure;
     return makeTest(Case, Plan);
@@ -134,8 +153,15 @@ Expected<Reduction> reduce(const Start &From, WorkerLimits Limits,
   setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*overwrite=*/1);
   setenv("TMPDIR", Folder.path().c_str(), /*overwrite=*/1);
   Reducer Work(From, Folder.path(), Allowed);
-  Expected<std::string> Test =
-      From.Goal.Pass.Name.empty() ? Work.fromMIR() : Work.fromIR();
+  const Symptom &Goal = From.Goal;
+  if (!Goal.Pass.Name.empty() && Goal.Pass.StopAfter.empty() && !Goal.isCrash())
+    return failure("llc cannot stop around the pass '{}', so no test can "
+                   "show its fault; register the pass",
+                   Goal.Pass.Name);
+  Expected<std::string> Test = Goal.Pass.Name.empty() ? Work.fromMIR()
+                               : classifyInput(From.Code).Kind == InputKind::MIR
+                                   ? Work.fromTest()
+                                   : Work.fromIR();
   if (!Test)
     return Test.takeError();
   if (!Allowed.whyShort().empty())

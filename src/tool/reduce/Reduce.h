@@ -12,17 +12,18 @@ struct ReduceRequest {
   Project Input; ///< One file, a compile command, or a build and its sources.
   std::string Function, Rule; ///< Either may be empty.
   BlameOptions Options;
-  std::string Plugin; ///< Only to run a compiler.
 };
 
 struct Start {
-  Symptom Goal;                          ///< It has no pass if the code is MIR.
+  Symptom Goal = {}; ///< It has no pass if the input has the fault.
   std::vector<std::string> Options = {}; ///< For llc.
   std::string Code = {};
+  /// If the code is MIR: the function as the guilty pass has found it.
+  std::string PassInput = {};
   /// If there is no fault to reduce, why.
   std::vector<Remark> Problems = {};
 
-  auto fields() { return std::tie(Goal, Options, Code, Problems); }
+  auto fields() { return std::tie(Goal, Options, Code, PassInput, Problems); }
 };
 
 Start findStart(const ReduceRequest &Request);

@@ -37,7 +37,7 @@ static Error watchCompile(StringRef IR, IRGoal Goal) {
   Watcher Checks(Goal.Wanted.Rules);
   bool HadErrors = false;
   auto Observe = [&](const PassEvent &Event) {
-    if (Event.MF.getName() != Goal.Wanted.Function)
+    if (Event.MF.getName() != Goal.Wanted.Function || Goal.Wanted.isCrash())
       return;
     std::vector<Finding> New = Checks.passHasRun(Event.MF).Findings;
     if (Event.Pass.Name != Goal.Wanted.Pass.Name) {
@@ -56,9 +56,8 @@ static Error watchCompile(StringRef IR, IRGoal Goal) {
                               Event.MF.getTarget().getTargetTriple().str());
     returnEarly(std::vector{Goal});
   };
-  return runPipeline(IR, "", Read->Target,
-                     Read->OptLevel ? Read->OptLevel : '2', Observe)
-      .takeError();
+  AfterEachPass Observer(Observe);
+  return runPipeline(IR, "", *Read, Observer).takeError();
 }
 
 static bool showsFault(StringRef IR, IRGoal Goal) {

@@ -14,69 +14,114 @@ namespace mirfix {
 namespace {
 
 Start refusal(StringRef Path, std::string Message) {
-  return {{}, {}, {}, {{{Path.str()}, std::move(Message)}}};
+  return {.Problems = {{{Path.str()}, std::move(Message)}}};
 }
 
-/// The first error that fits. A rule that is asked for may also warn.
-Start choose(const FileReport &Report, const ReduceRequest &Request) {
+/// The first error that fits, but a death before all. A rule that is asked for
+/// may also warn.
+const Diagnostic *choose(const FileReport &Report,
+                         const ReduceRequest &Request) {
   // Reports, and so blame's command, spell the mark of an asm label as \x01.
-  auto IsAsked = [&](StringRef Name) {
-    return Request.Function.empty() ||
-           printable(Request.Function) == printable(Name);
+  auto IsAsked = [&](const Diagnostic &Found) {
+    return (Request.Function.empty() ||
+            printable(Request.Function) == printable(Found.Function)) &&
+           (Request.Rule.empty() ? Found.Level == Severity::Error
+                                 : Request.Rule == Found.Rule);
   };
-  for (Severity Level : {Severity::Error, Severity::Warning})
-    for (const Diagnostic &Each : Report.Findings)
-      if (Each.Level == Level && IsAsked(Each.Function) &&
-          (Request.Rule.empty() ? Level == Severity::Error
-                                : Request.Rule == Each.Rule))
-        return {{Each.Function,
-                 {Each.Rule, {}, {}},
-                 {Each.Blame.Pass, Each.Blame.StopBefore, Each.Blame.StopAfter},
-                 Request.Options.Rules}};
-  return {{}, {}, {}, Report.Problems};
+  auto Rank = [](const Diagnostic *Found) {
+    return std::pair(Found->Blame.HasDied, Found->Level);
+  };
+  const Diagnostic *Best = nullptr;
+  for (const Diagnostic &Each : Report.Findings)
+    if (IsAsked(Each) && (!Best || Rank(&Each) > Rank(Best)))
+      Best = &Each;
+  return Best;
+}
+
+Start startOf(const FileReport &Report, const ReduceRequest &Request) {
+  const Diagnostic *Found = choose(Report, Request);
+  if (!Found)
+    return {.Problems = Report.Problems};
+  const Culprit &Blame = Found->Blame;
+  Start Result{
+      {Found->Function,
+       {Found->Rule, {}, {}},
+       {Blame.Range ? "" : Blame.Pass, Blame.StopBefore, Blame.StopAfter},
+       Request.Options.Rules,
+       Blame.FatalError}};
+  if (!Blame.DumpBefore.empty())
+    if (auto Dump = expectedToOptional(Source::read(Blame.DumpBefore)))
+      Result.PassInput = Dump->text();
+  return Result;
 }
 
 bool isFound(const Start &Result) { return !Result.Goal.Key.Rule.empty(); }
 
-std::vector<std::string> llcWords(const TargetSpec &Target, char OptLevel,
-                                  ArrayRef<std::string> Others) {
-  std::vector<std::string> Words = Target.arguments();
-  if (OptLevel && OptLevel != '2')
-    Words.push_back(formatted("-O{}", OptLevel));
-  append_range(Words, readLlcOptions(Others).Others);
-  return Words;
-}
-
-Start fromMIR(const Source &Text, const ReduceRequest &Request) {
+Start fromFaultyMIR(const Source &Text, const ReduceRequest &Request) {
   const BlameOptions &Given = Request.Options;
-  FileOptions Checking{Given.Rules, Given.Target, {}};
+  FileOptions Checking{Given.Rules, Given.Llc.Target, {}};
   auto Copy = [&] { return Source(Text.path(), Text.text()); };
   Start Result =
-      choose(processFile(Copy(), Text.path(), Checking).Report, Request);
+      startOf(processFile(Copy(), Text.path(), Checking).Report, Request);
   if (!isFound(Result))
     return Result;
   auto File =
-      InputFile::open(Copy(), Text.path(), Given.Target, Result.Problems);
-  Result.Options = llcWords(File->Functions->target(), 0, Given.LLVMOptions);
+      InputFile::open(Copy(), Text.path(), Given.Llc.Target, Result.Problems);
+  Result.Options =
+      LlcOptions{.Target = File->Functions->target(),
+                 .Others = readLlcOptions(Given.LLVMOptions).Others}
+          .arguments();
   Result.Code = Text.text();
   return Result;
 }
 
-Start fromIR(const Source &Text, const ReduceRequest &Request) {
-  Start Result = choose(blameCompile(Text, Request.Options), Request);
-  Result.Code = withoutBOM(Text.text());
-  BlameOptions Whole =
-      completed(Request.Options,
-                chooseLlcCommand(runCommandsOf(Result.Code),
-                                 chooseTarget(Request.Options.Target, {}, "")));
-  Result.Options = llcWords(Whole.Target, Whole.OptLevel, Whole.LLVMOptions);
+/// The pass's input is taken from the dumps.
+BlameOptions savingDumps(BlameOptions Options) {
+  Options.DumpFolder = Options.ScratchFolder;
+  return Options;
+}
+
+Start fromCompile(const Compile &Done, const ReduceRequest &Request) {
+  Start Result = startOf(Done.Report, Request);
+  if (!isFound(Result))
+    return Result;
+  LlcOptions Llc = llcOptionsOf(Done.Options);
+  if (Llc.OptLevel == '2')
+    Llc.OptLevel = 0;
+  if (Llc.Target.Triple.empty())
+    Llc.Target.Triple = Done.Report.Triple;
+  if (Result.Goal.Pass.Name.empty())
+    Llc = Llc.withoutStart();
+  Result.Code = withoutBOM(Done.Code->text());
+  Result.Options = Llc.arguments();
+  if (Result.Goal.isCrash() && Llc.Verifies)
+    Result.Options.emplace_back("-verify-machineinstrs");
+  if (Result.Goal.isCrash() && Result.Goal.Pass.StopAfter.empty())
+    Result.Goal.Pass.StopAfter = Llc.lastPasses();
+  return Result;
+}
+
+Start fromTest(const Source &Text, const ReduceRequest &Request) {
+  Start Result;
+  for (const TestRun &Run :
+       runsToFollow(Text, /*IsInFolder=*/false, Request.Options)) {
+    Compile Done = followRun(Text, Run, savingDumps(Request.Options));
+    Start Found = fromCompile(Done, Request);
+    if (isFound(Found))
+      return Found;
+    append_range(Result.Problems, Found.Problems);
+    if (!Done.Report.Runs.empty() && (Run.Where.data() || Run.Obstacle.empty()))
+      Result.Problems.push_back(
+          {Text.locate(Run.Where), Done.Report.Runs[0].sentence()});
+  }
   return Result;
 }
 
 Start fromFile(StringRef Path, const ReduceRequest &Request) {
-  if (Error Refused =
-          setLLVMOptions(Request.Options.LLVMOptions, Request.Options.Target))
-    return refusal(Path, toString(std::move(Refused)));
+  const BlameOptions &Given = Request.Options;
+  if (!Given.loadsPasses())
+    if (Error Refused = setLLVMOptions(Given.LLVMOptions, Given.Llc.Target))
+      return refusal(Path, toString(std::move(Refused)));
   if (isSourceFile(Path))
     return refusal(Path, "a source file needs its compile command; add -p "
                          "BUILD, or run 'mirfix reduce -- clang ...'");
@@ -85,20 +130,25 @@ Start fromFile(StringRef Path, const ReduceRequest &Request) {
     return refusal(Path, toString(Text.takeError()));
   auto [Kind, Problem] = classifyInput(Text->text());
   if (Kind == InputKind::Unsupported)
-    return {{}, {}, {}, {Text->locate(*Problem)}};
+    return {.Problems = {Text->locate(*Problem)}};
   if (Kind == InputKind::Log)
     return refusal(Path, "a log cannot be reduced; give the IR, or the compile "
                          "command that printed it");
-  bool IsMIR = Path.ends_with(".mir") || Kind == InputKind::MIR;
-  return IsMIR ? fromMIR(*Text, Request) : fromIR(*Text, Request);
+  if (Path.ends_with(".mir") || Kind == InputKind::MIR)
+    if (Start Own = fromFaultyMIR(*Text, Request);
+        isFound(Own) || scanTestScript(Text->text()).RunLines.empty())
+      return Own;
+  return fromTest(*Text, Request);
 }
 
 Start fromCommand(const CompileCommand &Command, const ReduceRequest &Request) {
+  if (runsLlc(Request.Input.Command))
+    return fromCompile(watchLlc(Command.Words, savingDumps(Request.Options)),
+                       Request);
   Start Result;
-  std::vector<FileReport> Reports =
-      blameCommand(Command, Request.Plugin, Request.Options);
+  std::vector<FileReport> Reports = blameClang(Command, Request.Options);
   for (auto [Index, Report] : enumerate(Reports)) {
-    Start Found = choose(Report, Request);
+    Start Found = startOf(Report, Request);
     append_range(Result.Problems, Found.Problems);
     if (!isFound(Found))
       continue;

@@ -97,20 +97,22 @@ std::string literal(StringRef Words) { return join(split(Words, '%'), "%%"); }
 
 Lines runLines(ArrayRef<std::string> Options, const Trial &Plan,
                const Evidence &Seen, bool HasChecks) {
-  LlcOptions Read = readLlcOptions(Options);
+  LlcOptions Read = readLlcOptions(Options).withoutStart();
   CheckOptions Rules = Plan.Goal.Rules;
   Rules.Strict |= Seen.Found.Level != Severity::Error;
   std::string Check = "mirfix check" +
                       literal(mirfixArguments(Read.Target, Read.Others, Rules));
   auto Llc = [&](const std::string &Last) {
-    return literal(formatted("llc {} {}",
+    return literal(formatted("llc {}{}",
                              join(map_range(Options, shellWord), " "),
-                             shellWord(Last))) +
+                             Last.empty() ? "" : " " + shellWord(Last))) +
            (Plan.Kind == CaseKind::IR ? " < %s" : " %s");
   };
   std::string After = Llc(Plan.passOption()) + " -o - | ";
   if (Plan.Kind == CaseKind::Faulty)
     return {Check + " %s"};
+  if (Plan.Goal.isCrash())
+    return {Llc(Plan.passOption()) + " -o /dev/null"};
   if (HasChecks)
     return {After + "FileCheck %s"};
   if (Plan.Kind == CaseKind::PassInput)
@@ -138,13 +140,14 @@ Expected<std::string> makeTest(StringRef Case, const Trial &Plan) {
   };
 
   const Diagnostic &Found = Seen->Found;
-  std::string Culprit = Plan.Kind == CaseKind::Faulty
-                            ? "In"
-                            : "After " + Plan.Goal.Pass.Name + ", in";
+  std::string Place =
+      Plan.Goal.isCrash() ? "In " + Plan.Goal.Pass.Name
+      : Plan.Kind == CaseKind::Faulty
+          ? formatted("In bb.{}", Found.Block)
+          : formatted("After {}, in bb.{}", Plan.Goal.Pass.Name, Found.Block);
   std::string Rest =
       "\n" +
-      Comments(formatted("{} bb.{}: {} [{}]", Culprit, Found.Block,
-                         Found.Message, Found.Rule)) +
+      Comments(formatted("{}: {} [{}]", Place, Found.Message, Found.Rule)) +
       (Checks.empty() ? "" : "\n") + Comments(Checks) + "\n" +
       codeOf(Case).str();
   // lit would obey a name or a string that looks like one of its lines.

@@ -29,6 +29,39 @@ std::vector<std::string> argumentsIn(StringRef MIR) {
   return Names;
 }
 
+std::vector<std::string> errorsOf(const FileReport &Report) {
+  std::vector<std::string> Errors;
+  for (const Diagnostic &Each : Report.Findings)
+    if (Each.isOpenError())
+      Errors.push_back(
+          formatted("{} {} {}", Each.Rule, Each.Key.Register, Each.Key.Opcode));
+  return Errors;
+}
+
+/// Numbers change as a case shrinks, and addresses with each run.
+std::string withoutNumbers(StringRef Text) {
+  std::string Result;
+  while (!Text.empty()) {
+    Result += Text.take_until(isDigit);
+    Text = Text.drop_until(isDigit);
+    Text = Text.consume_front("0x") ? Text.drop_while(isHexDigit)
+                                    : Text.drop_while(isDigit);
+  }
+  return Result;
+}
+
+/// What tells one death from another with the same words, or with none.
+std::string signatureOf(StringRef Printed, const Crash &Said) {
+  constexpr unsigned NumFrames = 12;
+  std::string Signature = formatted("{} {}", Said.Pass, Said.Function);
+  if (std::vector<Complaint> All = complaintsIn(Printed); !All.empty())
+    Signature += All[0].Message;
+  StringRef Stack = Printed.split("without symbol names").second;
+  for (unsigned Frame = 0; Said.Reason.empty() && Frame != NumFrames; ++Frame)
+    Signature += withoutNumbers(takeLine(Stack));
+  return Signature;
+}
+
 /// One run of a trial, in a worker.
 class Attempt {
 public:
@@ -60,7 +93,7 @@ public:
 
   Expected<Evidence> showPassFault() {
     std::string Before = Input;
-    if (Plan.Kind == CaseKind::IR)
+    if (Plan.runsEarlierPasses())
       if (Error Failure =
               compile({Plan.Goal.Pass.StopBefore}, ".before").moveInto(Before))
         return Failure;
@@ -94,6 +127,32 @@ public:
     return Seen;
   }
 
+  Expected<Evidence> showCrash() {
+    const Symptom &Goal = Plan.Goal;
+    ProgramResult Run = llc({Plan.passOption()}, ".after");
+    Crash Said = crashIn(Run.Printed).value_or(Crash());
+    Evidence Seen;
+    Seen.Found = crashFinding({}, Goal.Function, Goal.Pass, Said.Reason);
+    Seen.Found.Message =
+        describeCrash(Said.Reason.empty() ? Goal.FatalError : Said.Reason);
+    Seen.Found.Key.Opcode = signatureOf(Run.Printed, Said);
+    bool DiesAlike =
+        Goal.FatalError.empty()
+            ? Run.Status < 0 && Said.Reason.empty()
+            : Run.Status && StringRef(withoutNumbers(Run.Printed))
+                                .contains(withoutNumbers(Goal.FatalError));
+    if (!DiesAlike || Run.WasStopped || !Goal.matches(Seen.Found))
+      return failure("llc does not die in the same way");
+    if (Plan.Kind == CaseKind::IR)
+      return Seen;
+    // A pass is free to die of broken input.
+    FileReport Report = check(Input).Report;
+    Seen.Defects = errorsOf(Report);
+    if (!Report.Skipped.empty() || !Report.Problems.empty())
+      Seen.Defects.emplace_back("not checked");
+    return Seen;
+  }
+
   Expected<Evidence> showFaultOfMIR() {
     Expected<Evidence> Seen = findFault(Input);
     if (!Seen)
@@ -123,6 +182,7 @@ private:
                                    Input + Suffix.str()};
     append_range(Words, Options);
     append_range(Words, More);
+    std::erase(Words, "");
     return runProgram(Words, Plan.Seconds);
   }
 
@@ -144,13 +204,10 @@ private:
       return failure("{}", Report.Problems[0].Message);
     Evidence Seen;
     Seen.HasBefore = !Checking.Before.empty();
-    for (const Diagnostic &Each : reverse(Report.Findings)) {
+    Seen.Defects = errorsOf(Report);
+    for (const Diagnostic &Each : reverse(Report.Findings))
       if (Plan.Goal.matches(Each))
         Seen.Found = Each;
-      if (Each.isOpenError())
-        Seen.Defects.push_back(formatted("{} {} {}", Each.Rule,
-                                         Each.Key.Register, Each.Key.Opcode));
-    }
     if (Seen.Found.Rule.empty())
       return failure("the fault does not show");
     return Seen;
@@ -187,13 +244,13 @@ Expected<LlcOptions> adoptOptions(ArrayRef<std::string> Words) {
 }
 
 std::string Trial::passOption() const {
-  return Kind == CaseKind::IR
-             ? Goal.Pass.StopAfter
-             : "-run-pass=" + StringRef(Goal.Pass.Name).split(',').first.str();
+  return runsEarlierPasses() ? Goal.Pass.StopAfter
+                             : "-run-pass=" + Goal.Pass.argument();
 }
 
 Expected<Evidence> Trial::run(StringRef Case) const {
   return Attempt::run(Kind == CaseKind::Faulty ? &Attempt::showFaultOfMIR
+                      : Goal.isCrash()         ? &Attempt::showCrash
                                                : &Attempt::showPassFault,
                       *this, optionsOf(Case), codeOf(Case));
 }

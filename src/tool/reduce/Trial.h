@@ -25,19 +25,22 @@ struct Symptom {
   Identity Key; ///< At first only the rule, since IR cannot fix a register.
   PassBounds Pass;
   CheckOptions Rules;
+  std::string FatalError = {}; ///< What the pass says, if it dies with a word.
 
+  bool isCrash() const { return Key.Rule == FatalErrorRule; }
   bool matches(const Diagnostic &Found) const;
 
   auto fields() {
     return std::tie(Function, Key, Pass, Rules.Pedantic, Rules.Strict,
                     Rules.DisabledRules, Rules.Meanings, Rules.ListUnknown,
-                    Rules.Thorough);
+                    Rules.Thorough, FatalError);
   }
 };
 
 enum class CaseKind {
   PassInput, ///< MIR without errors, for the pass alone.
   IR,        ///< For the pipeline up to the pass.
+  Passes,    ///< MIR, for the passes of its test up to this one.
   Faulty,    ///< MIR that has the fault.
 };
 
@@ -68,7 +71,11 @@ struct Trial {
   Expected<std::string> inputOfPass(ArrayRef<std::string> Options,
                                     StringRef IR) const;
 
-  /// llc's option that runs the pass, or stops after it.
+  bool runsEarlierPasses() const {
+    return Kind == CaseKind::IR || Kind == CaseKind::Passes;
+  }
+  /// llc's option that runs the pass, or stops after it. A compile that
+  /// dies may have none.
   std::string passOption() const;
 };
 

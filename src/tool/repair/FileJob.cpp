@@ -61,6 +61,11 @@ static FileResult processForTarget(InputFile &File,
     File.Functions->keepAll();
   }
   File.noteLimits(Report);
+  for (const Crash &Each : File.Docs.Crashes)
+    Report.Unchecked.push_back(
+        {File.Text.locate(Each.Where),
+         "the compile died here; 'mirfix blame' tells more",
+         /*IsWarning=*/true});
   if (File.Docs.IsLog && Options.repairs())
     Report.addProblem("a log is never repaired; run 'mirfix check' on it, "
                       "or make a dump with 'llc -stop-after=PASS'");

@@ -28,10 +28,12 @@ RegisterNumbers selectArguments(const MachineFunction &MF, FunctionType *Type) {
   Code.CreateUnreachable();
   legacy::PassManager Passes;
   MachineModuleInfo *Machine =
-      addCodeGen(Passes,
-                 const_cast<TargetMachine &>(
-                     static_cast<const TargetMachine &>(MF.getTarget())),
-                 CodeGenStage::Selection);
+      expectedToOptional(
+          addCodeGen(Passes,
+                     const_cast<TargetMachine &>(
+                         static_cast<const TargetMachine &>(MF.getTarget())),
+                     CodeGenStage::Selection))
+          .value_or(nullptr);
   if (!Machine)
     return {};
   Passes.run(M);

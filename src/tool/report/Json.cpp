@@ -68,12 +68,22 @@ static void writeFinding(JsonWriter &Out, const Diagnostic &Found,
   Out.texts("reproduce", Found.Blame.Commands);
   if (!Found.Blame.Reduce.empty())
     Out.text("reduce", Found.Blame.Reduce);
+  if (!Found.Blame.RunLines.empty())
+    Out.attribute("runs", llvm::json::Array(Found.Blame.RunLines));
 }
 
 static void writeReads(JsonWriter &Out, const ReadCounts &Reads) {
   Out.attribute("same", Reads.Same);
   Out.attribute("changed", Reads.Changed);
   Out.attribute("unknown", Reads.Unknown);
+}
+
+static void writeRunOutcome(JsonWriter &Out, const RunOutcome &Run) {
+  Out.attribute("line", Run.Where.Line);
+  Out.text("target", Run.Target);
+  Out.attribute("checked", Run.Reason.empty());
+  if (!Run.Reason.empty())
+    Out.text("reason", Run.Reason);
 }
 
 static void writeTotals(JsonWriter &Out, const Report &Findings) {
@@ -90,6 +100,14 @@ static void writeTotals(JsonWriter &Out, const Report &Findings) {
       Out.attribute(Name, Count);
   });
   Out.attributeObject("reads", [&] { writeReads(Out, Sum.Reads); });
+  if (Sum.Runs || Sum.RunsLeftOut)
+    Out.attributeObject("runs", [&] {
+      Out.attribute("checked", Sum.Runs);
+      Out.attributeObject("not_checked", [&] {
+        for (const auto &[Reason, Count] : Sum.RunsByReason)
+          Out.attribute(Reason, Count);
+      });
+    });
   if (Findings.ListsPasses)
     Out.objects("passes", Sum.ByPass, [](auto &Out, const PassReads &Each) {
       Out.text("pass", Each.Pass);
@@ -121,6 +139,8 @@ void writeJson(raw_ostream &Stream, const Report &Findings) {
   Out.attribute("version", 1);
   Out.objects("files", Findings.Files, [](auto &Out, const FileReport &File) {
     writeFileStatus(Out, File);
+    if (!File.Runs.empty())
+      Out.objects("runs", File.Runs, writeRunOutcome);
     Out.objects("findings", File.Findings, writeFinding, File);
   });
   Out.attributeObject("summary", [&] { writeTotals(Out, Findings); });

@@ -45,14 +45,23 @@ struct Culprit {
   /// If there is one, no pass is known to be guilty, and Pass only tells the
   /// finding from others in a baseline.
   DumpRange Range;
+  std::string DumpBefore = {}; ///< Its path, if it is saved.
+  bool HasDied = false;
+  std::string FatalError =
+      {}; ///< What LLVM said, if the pass died with a word.
+  std::vector<unsigned> RunLines = {}; ///< Of the runs that show the finding.
 
   std::string guiltyPass() const { return Range ? "unknown" : Pass; }
 
   auto fields() {
     return std::tie(Pass, Before, After, Commands, Reduce, StopBefore,
-                    StopAfter, Range);
+                    StopAfter, Range, DumpBefore, HasDied, FatalError,
+                    RunLines);
   }
 };
+
+/// A compile that has died is reported under this name, which is no rule's.
+constexpr llvm::StringLiteral FatalErrorRule = "fatal-error";
 
 /// A baseline compares no more of an instruction, and no more reads, than this.
 constexpr size_t LongestOperands = 1024, MaxReads = 8;
@@ -140,6 +149,21 @@ inline void addReads(std::vector<PassReads> &To, const PassReads &More) {
     Known->Reads += More.Reads;
 }
 
+/// A run of llc that a test asks for.
+struct RunOutcome {
+  Location Where; ///< Its RUN line.
+  std::string Target;
+  /// Why it was not checked, if so: a few words that like runs share, then
+  /// ": " and a sentence.
+  std::string Reason;
+
+  std::string kind() const { return StringRef(Reason).split(": ").first.str(); }
+  std::string sentence() const {
+    return StringRef(Reason).split(": ").second.str();
+  }
+  auto fields() { return std::tie(Where, Target, Reason); }
+};
+
 struct FileReport {
   std::string Path;
   unsigned Checked = 0;
@@ -150,6 +174,8 @@ struct FileReport {
   /// What a check left out, and why. Each fails the run under --strict.
   std::vector<Remark> Unchecked = {};
   std::vector<PassReads> Reads = {};
+  std::vector<RunOutcome> Runs = {};
+  std::string Triple = {}; ///< Of a compile.
 
   // Of the file as a whole.
   void addProblem(std::string Message) {
@@ -167,7 +193,7 @@ struct FileReport {
 
   auto fields() {
     return std::tie(Path, Checked, Problems, Skipped, Findings, Notes,
-                    Unchecked, Reads);
+                    Unchecked, Reads, Runs, Triple);
   }
 };
 

@@ -14,7 +14,8 @@ struct Totals {
 
   size_t Files = 0, Functions = 0, Skipped = 0, Unchecked = 0, Problems = 0;
   size_t Errors = 0, Warnings = 0, Repaired = 0, Assumed = 0, Refused = 0;
-  std::map<std::string, size_t> ByRule;
+  size_t Runs = 0, RunsLeftOut = 0;
+  std::map<std::string, size_t> ByRule, RunsByReason;
   ReadCounts Reads;
   std::vector<PassReads> ByPass;
 };

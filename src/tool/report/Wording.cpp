@@ -15,6 +15,11 @@ Totals::Totals(const Report &Findings) : Files(Findings.Files.size()) {
     Skipped += File.Skipped.size();
     Unchecked += File.Unchecked.size();
     Problems += File.Problems.size();
+    for (const RunOutcome &Run : File.Runs) {
+      ++(Run.Reason.empty() ? Runs : RunsLeftOut);
+      if (!Run.Reason.empty())
+        ++RunsByReason[Run.kind()];
+    }
     for (const PassReads &Each : File.Reads) {
       Reads += Each.Reads;
       addReads(ByPass, Each);
@@ -58,6 +63,8 @@ std::string lineAndColumn(const Location &Where) {
 }
 
 std::string describeCulprit(const Culprit &Blame) {
+  if (Blame.HasDied)
+    return formatted("the compile died in the pass '{}'", Blame.Pass);
   if (!Blame.Range)
     return formatted("introduced by the pass '{}'", Blame.Pass);
   if (Blame.Range.Clean.empty())
@@ -108,17 +115,23 @@ Remark staleNote(const BaselineEntry &Entry) {
                     Part(" after '", Entry.Pass, "'"))};
 }
 
+static std::string inBrackets(const std::map<std::string, size_t> &Counts) {
+  SmallVector<std::string> Items;
+  for (const auto &[Name, Count] : Counts)
+    Items.push_back(formatted("{} {}", Count, Name));
+  return Items.empty() ? "" : formatted(" ({})", llvm::join(Items, ", "));
+}
+
 std::string summaryOf(const Report &Findings) {
   Totals Sum(Findings);
   std::string Text = formatted(
       "{}, {} checked, {} skipped: {}, {}", counted(Sum.Files, "file"),
       counted(Sum.Functions, "function"), Sum.Skipped,
       counted(Sum.Errors, "error"), counted(Sum.Warnings, "warning"));
-  SmallVector<std::string> Rules;
-  for (const auto &[Name, Count] : Sum.ByRule)
-    Rules.push_back(formatted("{} {}", Count, Name));
-  if (!Rules.empty())
-    Text += formatted(" ({})", llvm::join(Rules, ", "));
+  Text += inBrackets(Sum.ByRule);
+  if (Sum.Runs || Sum.RunsLeftOut)
+    Text += formatted("; {} checked, {} not{}", counted(Sum.Runs, "run"),
+                      Sum.RunsLeftOut, inBrackets(Sum.RunsByReason));
   if (Sum.Repaired)
     Text += formatted("; {} repaired", Sum.Repaired);
   if (Sum.Assumed)
@@ -237,6 +250,9 @@ std::vector<Remark> notesOf(const FileReport &File) {
     Notes.push_back({Each.Where, formatted("skipped '{}'{}: {}", Each.Function,
                                            More, ReasonOf(Each))});
   }
+  for (const RunOutcome &Run : File.Runs)
+    if (!Run.Reason.empty())
+      Notes.push_back({Run.Where, "not checked: " + Run.sentence()});
   llvm::append_range(Notes, File.Unchecked);
   llvm::append_range(Notes, File.Notes);
   return Notes;

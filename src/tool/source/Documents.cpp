@@ -6,6 +6,7 @@
 #include "source/InputKind.h"
 #include "source/Scalars.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace mirfix {
@@ -29,8 +30,7 @@ TextProblem notMir(StringRef Line) {
 /// For one line. Definitions may name each other without end.
 constexpr unsigned MaxExpansions = 64;
 
-/// What a lit test says about how it is run, in MIR or in IR.
-class RunLineScanner {
+class RunLineScanner : public TestScript {
 public:
   /// Takes any line of the file, in order.
   void scan(StringRef Line) {
@@ -40,6 +40,10 @@ public:
     Line = Line.ltrim("#; \t").rtrim();
     HasEnded = Line == "END.";
     IsExpectedToFail |= Line.starts_with("XFAIL:");
+    if (Line.consume_front("REQUIRES:"))
+      for (StringRef Feature : llvm::split(Line, ','))
+        if (Feature.trim() != "asserts" && !Feature.ends_with("-target"))
+          UnknownFeature = Feature.trim();
     bool Runs = Line.consume_front("RUN:");
     if (!Runs && !Line.consume_front("DEFINE:") &&
         !Line.consume_front("REDEFINE:"))
@@ -47,7 +51,7 @@ public:
 
     std::string *Into = Continued;
     if (!Into && Runs) {
-      Into = &Lines.emplace_back(RunLine{Line.trim(), {}}).Command;
+      Into = &RunLines.emplace_back(RunLine{Line.trim(), {}}).Command;
     } else if (!Into) {
       auto [Name, Value] = Line.split('=');
       Into = &(Definitions[Name.trim()] = "");
@@ -60,9 +64,6 @@ public:
     expand(Line, Budget, Expanded);
     *Into += Expanded;
   }
-
-  std::vector<RunLine> Lines;
-  bool IsExpectedToFail = false; ///< It has an XFAIL line.
 
 private:
   void expand(StringRef Text, unsigned &Budget, std::string &Into) const {
@@ -114,8 +115,7 @@ public:
       Result.Problem = {Text.rtrim().take_back(1),
                         "the file ends without a machine function; it may be "
                         "cut short"};
-    Result.RunLines = std::move(Script.Lines);
-    Result.IsExpectedToFail = Script.IsExpectedToFail;
+    static_cast<TestScript &>(Result) = std::move(Script);
     return std::move(Result);
   }
 
@@ -176,11 +176,11 @@ Documents scanDocuments(StringRef Text) {
   return Unreadable;
 }
 
-std::vector<std::string> runCommandsOf(StringRef Text) {
+TestScript scanTestScript(StringRef Text) {
   RunLineScanner Scanner;
   for (Text = withoutBOM(Text); !Text.empty();)
     Scanner.scan(takeLine(Text));
-  return commandsOf(Scanner.Lines);
+  return std::move(Scanner);
 }
 
 std::vector<std::string> commandsOf(ArrayRef<RunLine> Lines) {

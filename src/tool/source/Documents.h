@@ -11,6 +11,14 @@ struct RunLine {
   std::string Command; ///< With its continuation lines and definitions.
 };
 
+/// What a lit test says about how it is run.
+struct TestScript {
+  std::vector<RunLine> RunLines;
+  bool IsExpectedToFail = false; ///< It has an XFAIL line.
+  /// What a REQUIRES line asks for, other than asserts and targets.
+  StringRef UnknownFeature;
+};
+
 /// The line by which a pass manager says what it prints, or does not print.
 struct Banner {
   enum Kind {
@@ -45,6 +53,13 @@ struct Complaint {
   }
 };
 
+/// What a compiler has printed as it died.
+struct Crash {
+  StringRef Where;
+  std::string Reason; ///< The error or assertion. A signal has none.
+  StringRef Pass = {}, Function = {}; ///< From the stack dump; a pass's title.
+};
+
 /// Where a dump of a log stands among the passes; see log/PassOrder.cpp.
 struct DumpPlace {
   Banner Head;
@@ -72,12 +87,11 @@ struct FunctionDocument {
   std::vector<Complaint> Complaints = {}; ///< The verifier's, about this dump.
 };
 
-struct Documents {
+struct Documents : TestScript {
   bool IsLog = false;
   StringRef IR; ///< The embedded module. Of a log, its `target triple` line.
-  std::vector<RunLine> RunLines;
-  bool IsExpectedToFail = false; ///< It has an XFAIL line.
   std::vector<FunctionDocument> Functions;
+  std::vector<Crash> Crashes;
   std::vector<Complaint> StrayComplaints; ///< Their dump is not in the log.
   std::vector<StringRef> StrayEnds;       ///< Their dump's start is not.
   std::optional<TextProblem> Problem;     ///< Why it is neither MIR nor a log.
@@ -87,7 +101,7 @@ struct Documents {
 Documents scanDocuments(StringRef Text);
 
 std::vector<std::string> commandsOf(ArrayRef<RunLine> Lines);
-/// The commands of the RUN lines of a whole file.
-std::vector<std::string> runCommandsOf(StringRef Text);
+/// Of IR or MIR.
+TestScript scanTestScript(StringRef Text);
 
 } // namespace mirfix

@@ -93,6 +93,31 @@ bool isLog(StringRef Text) {
   return SawDump;
 }
 
+/// A line of a compiler's message, near the end of a text that is no log.
+std::optional<TextProblem> pastedMessage(StringRef Text) {
+  constexpr size_t Sample = 1 << 16;
+  constexpr StringRef Marks[] = {ComplaintStart,         FatalErrorStart,
+                                 BackEndErrorStart,      "Assertion `",
+                                 "UNREACHABLE executed", "Stack dump:"};
+  StringRef Rest = Text.take_back(Sample);
+  if (Text.size() > Sample)
+    takeLine(Rest);
+  while (!Rest.empty()) {
+    StringRef Line = takeLine(Rest);
+    // IR and MIR may have such words in a comment or a string.
+    StringRef Code = Line.substr(0, Line.find_first_of(";#\""));
+    if (llvm::any_of(Marks,
+                     [&](StringRef Mark) { return Code.contains(Mark); }))
+      return TextProblem{
+          Line.trim(),
+          "this is a compiler's message without machine code; paste the "
+          "function too, from '# Machine code for function' to its end, which "
+          "the verifier prints above its complaints, and -print-after-all "
+          "before a crash; or give 'mirfix blame' the IR or the command"};
+  }
+  return std::nullopt;
+}
+
 bool startsAsYAML(StringRef Text) {
   while (!Text.empty())
     if (StringRef Line = takeLine(Text); !isYAMLFiller(Line))
@@ -131,6 +156,9 @@ Classification classifyInput(StringRef Text) {
     return {InputKind::Empty, {{Text.take_front(0), "the file is empty"}}};
   if (isLog(Text))
     return {InputKind::Log};
+  if (!Text.contains("\nbody:"))
+    if (std::optional<TextProblem> Message = pastedMessage(Text))
+      return {InputKind::Unsupported, Message};
   return {startsAsYAML(Text) ? InputKind::MIR : InputKind::IR};
 }
 

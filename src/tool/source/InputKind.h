@@ -26,7 +26,10 @@ Classification classifyInput(StringRef Text);
 /// C and C++ are known by the name, since only their compiler reads them.
 bool isSourceFile(StringRef Path);
 
-// The words by which a dump in a log is known, whatever precedes them.
+// The words by which a line of LLVM's is known, whatever precedes them.
+constexpr llvm::StringLiteral ComplaintStart = "*** Bad machine code: ";
+constexpr llvm::StringLiteral FatalErrorStart = "LLVM ERROR: ";
+constexpr llvm::StringLiteral BackEndErrorStart = "error in backend: ";
 constexpr llvm::StringLiteral DumpStart = "# Machine code for function ";
 constexpr llvm::StringLiteral DumpEnd = "# End machine code for function ";
 

@@ -5,16 +5,22 @@
 #include "support/LLVM.h"
 
 #include <chrono>
+#include <unistd.h>
 
 namespace mirfix {
 
 class Progress {
 public:
-  explicit Progress(bool Enabled) : Enabled(Enabled) {}
+  /// It stays on the terminal if standard error is redirected later.
+  explicit Progress(bool Enabled) {
+    if (Enabled)
+      Terminal.emplace(dup(STDERR_FILENO), /*shouldClose=*/true,
+                       /*unbuffered=*/true);
+  }
   Progress(const Progress &) = delete;
   ~Progress() {
     if (Shown)
-      llvm::errs() << "\r\033[K";
+      *Terminal << "\r\033[K";
   }
 
   void show(size_t Done, size_t Total, StringRef What) {
@@ -23,15 +29,15 @@ public:
 
   void show(const llvm::Twine &Text) {
     auto Now = std::chrono::steady_clock::now();
-    if (!Enabled || Now < Due)
+    if (!Terminal || Now < Due)
       return;
     Due = Now + std::chrono::milliseconds(100);
     Shown = true;
-    llvm::errs() << "\r\033[K" << Text;
+    *Terminal << "\r\033[K" << Text;
   }
 
 private:
-  bool Enabled;
+  std::optional<llvm::raw_fd_ostream> Terminal;
   bool Shown = false;
   std::chrono::steady_clock::time_point Due;
 };
