@@ -1,5 +1,6 @@
 #include "values/Comparison.h"
 
+#include "values/Omissions.h"
 #include "values/Trials.h"
 #include "values/Undefined.h"
 
@@ -38,9 +39,11 @@ Comparison::Comparison(const Program &Before, const Program &After,
         Changed.blocksOf(After).contains(Instr.Block) || Instr.HasBrokenRead)
       Result.Verdicts[Each] =
           CanRun ? Verdict::NotReached : Verdict::NotSelected;
-  if (CanRun)
-    runTrials(Before, After, Changed, IsThorough, Result);
-  if (!CanRun || Result.Found)
+  if (!CanRun)
+    return;
+  Result.Omissions = findOmissions(Before, After, Changed);
+  runTrials(Before, After, Changed, IsThorough, Result);
+  if (Result.Found)
     return;
   Result.Found = findLostValue(Before, After, Changed);
   if (Result.Found)

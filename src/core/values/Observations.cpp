@@ -1,5 +1,7 @@
 #include "values/Observations.h"
 
+#include "values/Omissions.h"
+
 using namespace llvm;
 
 namespace mirfix::values {
@@ -121,12 +123,8 @@ private:
           return Difference{Symptom::InRegister, Index, Old.of(From),
                             New.of(To), To.Reg};
       }
-      // X87's registers give way to its stack.
       if (!IsNamed && From.Reg.isPhysical() &&
-          any_of(concat<const Operand>(New.Code.Operands, New.Code.Arguments),
-                 [&](const Operand &Each) {
-                   return Each.Bytes.overlaps(From.Bytes);
-                 }))
+          stillExists(New.Code, From.Bytes))
         omit(From.Reg);
     }
     return std::nullopt;
