@@ -28,6 +28,12 @@ static std::string messageFor(const Cause &Why, StringRef Reg) {
         "this read of {} had a value before the pass, and now has none", Reg);
   case Cause::OtherResult:
     return "this does something else with its inputs than before the pass";
+  case Cause::OtherMemory:
+    return Why.OldProducer.isValid()
+               ? "this loads without a store to its address that came first "
+                 "before the pass"
+               : "this loads after a store to its address that did not come "
+                 "first before the pass";
   case Cause::OtherWay:
     return "this goes another way than before the pass";
   case Cause::ExtraEffect:
@@ -94,6 +100,12 @@ static void checkChangedProducer(RuleContext &C) {
     New.Reads.push_back(Read);
   if (Why.Is == Cause::OtherInput)
     noteValues(C, Why, Read, New);
+  else if (Why.Is == Cause::OtherMemory && Why.NewProducer.isValid())
+    New.Notes.push_back(
+        {Both.After.siteOf(Why.NewProducer), "this is the store"});
+  else if (Why.Is == Cause::OtherMemory)
+    New.Notes.push_back({Both.Before.siteOf(Why.OldProducer),
+                         "this was the store", /*InEarlierDump=*/true});
   else if (Why.OldReader.isValid())
     New.Notes.push_back({Both.Before.siteOf(Why.OldReader),
                          Why.Is == Cause::MissingEffect

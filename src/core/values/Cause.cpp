@@ -246,6 +246,8 @@ private:
       auto [Lost, Gained] = differingRead(OldReads, NewReads);
       if (!Lost) {
         Result.Is = Otherwise;
+        if (Otherwise == Cause::OtherResult)
+          blameStores(From, To);
         return;
       }
       Half Part = halfThatDiffers(Lost->Value, Gained->Value);
@@ -272,6 +274,22 @@ private:
       NewReads = New.Run.sourcesOf(To);
       Otherwise = Cause::OtherResult;
     }
+  }
+
+  /// If a load sees a store in only one of the runs.
+  void blameStores(StepIndex From, StepIndex To) {
+    auto StoreSeenBy = [](const Walker &Side, StepIndex Load) {
+      for (const Source &Each : Side.Run.sourcesOf(Load))
+        if (!Each.Reg)
+          return Side.instrAt(Each.Writer);
+      return InstrIndex();
+    };
+    InstrIndex Was = StoreSeenBy(Old, From), Is = StoreSeenBy(New, To);
+    if (Was.isValid() == Is.isValid() || Old.at(From)->Kind != New.at(To)->Kind)
+      return;
+    Result.Is = Cause::OtherMemory;
+    Result.OldProducer = Was;
+    Result.NewProducer = Is;
   }
 
   void blameRead(ArrayRef<std::pair<StepIndex, const Source *>> Chain,

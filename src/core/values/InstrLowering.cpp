@@ -20,7 +20,12 @@ static std::optional<int> objectOf(const MachineMemOperand &Access) {
 
 void InstrLowering::readMemory() {
   const MachineFrameInfo &Frame = Fx.function().getFrameInfo();
+  New->FirstMemoryOperand = Into.MemoryOperands.size();
+  New->NumMemoryOperands = MI->getNumMemOperands();
   for (const MachineMemOperand *Access : MI->memoperands()) {
+    Into.MemoryOperands.push_back(*Access);
+    if (Access->getValue() && !isa<Constant>(Access->getValue()))
+      Into.IR = &Fx.function().getFunction();
     const PseudoSourceValue *Source = Access->getPseudoValue();
     std::optional<int> Object = objectOf(*Access);
     Instruction::Memory Own =

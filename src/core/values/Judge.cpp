@@ -150,7 +150,7 @@ static size_t depthOf(const Trace &Run, StepIndex Step) {
 }
 
 Ruling judge(const Machine &Old, const Machine &New, const Difference &Found,
-             const Trail &Steps, const Changes &Changed) {
+             const Trail &Steps, const Changes &Changed, Promises &Known) {
   const Alignment &Paths = Steps.Paths;
   Derivations From(Old, Found.Old, Found.Observation),
       To(New, Found.New, Found.Observation);
@@ -160,7 +160,8 @@ Ruling judge(const Machine &Old, const Machine &New, const Difference &Found,
                                 depthOf(New.Run, Found.New.Step))
                      : SIZE_MAX;
   bool IsExact = From.isExact(Depth) && To.isExact(Depth);
-  bool IsReordered = restsOnCoincidence(Old, New, Found, Paths.Fork, IsExact);
+  bool IsReordered =
+      restsOnCoincidence(Old, New, Found, Paths.Fork, IsExact, Known);
   if ((IsExact && IsReordered) || mayReadUnsetSlot(Old, Steps))
     return Ruling::Void;
   if (IsExact)

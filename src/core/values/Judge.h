@@ -8,6 +8,7 @@
 #pragma once
 
 #include "values/Cause.h"
+#include "values/Promises.h"
 
 namespace mirfix::values {
 
@@ -21,6 +22,6 @@ enum class Ruling : uint8_t {
 };
 
 Ruling judge(const Machine &Old, const Machine &New, const Difference &Found,
-             const Trail &Steps, const Changes &Changed);
+             const Trail &Steps, const Changes &Changed, Promises &Known);
 
 } // namespace mirfix::values

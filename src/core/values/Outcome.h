@@ -38,6 +38,7 @@ struct Cause {
     OtherInput,    ///< Reader gets another value in Reg.
     NoInput,       ///< It gets none on any path, and there is no run.
     OtherResult,   ///< It has the same inputs.
+    OtherMemory,   ///< It loads from the same address, after other stores.
     OtherWay,      ///< It branches or is skipped differently.
     ExtraEffect,   ///< Nothing did this before the pass.
     MissingEffect, ///< Reader is the call or return that comes without it.

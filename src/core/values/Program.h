@@ -1,10 +1,13 @@
 // A function as plain data that a Machine can run. It outlives the
-// MachineFunction, and a dump, a log and a live pipeline all give the same one.
+// MachineFunction, and a dump, a log and a live pipeline all give the same one,
+// but for what its memory operands name.
 
 #pragma once
 
 #include "dataflow/WideReads.h"
 #include "meanings/TargetMeanings.h"
+
+#include "llvm/CodeGen/MachineMemOperand.h"
 
 namespace mirfix::values {
 
@@ -86,6 +89,7 @@ struct Instruction {
   /// Among its operands, where the entry's come first.
   uint16_t NumNamed = 0, Tested = Operand::None, Optional = Operand::None;
   uint32_t FirstOperand = 0, NumOperands = 0;
+  uint32_t FirstMemoryOperand = 0, NumMemoryOperands = 0;
   uint32_t Mask = ~0U; ///< In Program::Clobbers.
   unsigned Opcode = 0;
   Register Unneeded; ///< An implicit def that is dead, and not worked out.
@@ -132,6 +136,11 @@ struct Program {
   ArrayRef<Operand> operandsOf(const Instruction &Instr) const {
     return {Operands.data() + Instr.FirstOperand, Instr.NumOperands};
   }
+  ArrayRef<llvm::MachineMemOperand>
+  memoryOperandsOf(const Instruction &Instr) const {
+    return {MemoryOperands.data() + Instr.FirstMemoryOperand,
+            Instr.NumMemoryOperands};
+  }
   unsigned numDefs(const Instruction &Instr) const {
     return llvm::count_if(operandsOf(Instr), [](const Operand &Each) {
       return Each.IsDef && !Each.IsImplicit;
@@ -148,6 +157,10 @@ struct Program {
   IndexedVector<BlockIndex, BasicBlock> Blocks;
   IndexedVector<InstrIndex, Instruction> Instrs;
   std::vector<Operand> Operands;
+  /// What they point to may be read only if there is IR.
+  std::vector<llvm::MachineMemOperand> MemoryOperands;
+  /// Set if they name its values, as they do only in a live pipeline.
+  const llvm::Function *IR = nullptr;
   /// For each register mask, the bytes that it destroys and the function uses.
   std::vector<std::vector<uint32_t>> Clobbers;
   uint32_t RegisterBytes = 0;

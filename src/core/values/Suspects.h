@@ -1,5 +1,6 @@
 // The blocks that further runs should pass. Even runs that agree may show that
-// a computation gets other inputs than before the pass, and that is a sign of a
+// a computation gets other inputs than before the pass, that a branch goes
+// another way, or that other memory is touched. Each is a sign of a
 // fault which another path would bring out.
 
 #pragma once
@@ -22,13 +23,17 @@ public:
   /// Up to so many observations. Gives what the later function has computed
   /// from other inputs.
   SmallVector<InstrIndex> lookAtRuns(size_t NumObservations);
-  void addSign(BlockIndex Block) { add(Signs, {&New, Block}); }
+  void addSign(const Machine &Side, BlockIndex Block) {
+    add(Signs, {&Side, Block});
+  }
   bool hasSign() const { return !Signs.empty(); }
 
   Place pick(Dice &Chance, const IndexedVector<InstrIndex, Verdict> &Verdicts);
 
 private:
   static void add(std::vector<Place> &To, Place More);
+  void lookAtPaths(size_t NumObservations);
+  void lookAtAccesses(size_t NumObservations);
 
   const Machine &Old, &New;
   const Changes &Changed;

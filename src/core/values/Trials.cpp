@@ -1,5 +1,6 @@
 #include "values/Trials.h"
 
+#include "values/Aliasing.h"
 #include "values/Explorer.h"
 #include "values/Judge.h"
 #include "values/Slices.h"
@@ -25,7 +26,7 @@ struct Effort {
   unsigned LongRuns;      ///< Of `LongRun` steps, to do without forcing.
 };
 
-constexpr Effort Quick{30, 3, {0, 0}, {32, 20}, 3, 0};
+constexpr Effort Quick{30, 3, {0, 0}, {64, 80}, 3, 0};
 constexpr Effort Thorough{200, 12, {96, 900}, {1200, 6000}, 12, 4};
 constexpr unsigned ForcedSteps = 3;
 /// More steps once runs have differed, since runs without forcing take many
@@ -44,7 +45,7 @@ public:
         Limits(IsThorough ? Thorough : Quick), Into(Into),
         Old(Before, Before, After), New(After, Before, After),
         OfOld(explorerOf(Old)), OfNew(explorerOf(New)),
-        Leads(Old, New, Changed, IsThorough),
+        Leads(Old, New, Changed, IsThorough), Known(Before),
         Size(std::max({Before.Instrs.size(), After.Instrs.size(), LeastSize})),
         HasInvariantLoads(any_of(Before.Instrs, [](const Instruction &Each) {
           return Each.IsInvariant;
@@ -66,6 +67,7 @@ private:
   void compareOnce(Explorer &Leader, Inputs Numbers, bool MayForce);
   Agreement follow(Explorer &Follower, const Trace &Led, World &Outside);
   void retryUnforced(World &Outside);
+  void retryOverlapping(World &Outside, size_t NumObservations);
   void noteAgreement(size_t NumObservations);
   void noteDifference(const Difference &Differs);
   void worsen(InstrIndex Reader, Verdict Given) {
@@ -80,6 +82,7 @@ private:
   Machine Old, New;
   Explorer OfOld, OfNew;
   Suspects Leads;
+  Promises Known;
   size_t Size;
   bool HasInvariantLoads;
   unsigned NumRuns = 0;
@@ -173,6 +176,24 @@ void Trials::retryUnforced(World &Outside) {
     noteDifference(*Unforced);
 }
 
+/// Pointers that are made up never meet by themselves.
+void Trials::retryOverlapping(World &Outside, size_t NumObservations) {
+  auto Pair = findReordered(Old, New, NumObservations, Known);
+  if (!Pair)
+    return;
+  auto [One, Other] = *Pair;
+  if (NumRuns % 2)
+    std::swap(One, Other);
+  if (!moveAccess(Old, One, Other.Address, Outside) &&
+      !moveAccess(Old, Other, One.Address, Outside))
+    return;
+  Leads.addSign(Old, Old.instrAt(One.Step)->Block);
+  for (Machine *Side : {&Old, &New})
+    Side->run(Outside, 2 * Side->Run.Steps.size() + LeastSize);
+  if (std::optional<Difference> Differs = compareRuns(Old, New).Differs)
+    noteDifference(*Differs);
+}
+
 void Trials::compareOnce(Explorer &Leader, Inputs Numbers, bool MayForce) {
   Explorer &Follower = &Leader == &OfOld ? OfNew : OfOld;
   // Only the earlier function knows all the memory that no call changes.
@@ -192,7 +213,7 @@ void Trials::compareOnce(Explorer &Leader, Inputs Numbers, bool MayForce) {
     if (After.Instrs[Reader].HasBrokenRead)
       worsen(Reader, Verdict::OtherValue);
   if (!Result.Differs)
-    return;
+    return retryOverlapping(Outside, Agreed);
   noteDifference(*Result.Differs);
   if (!Into.Found && !Outside.Answers.empty() && Limits.LongRuns)
     retryUnforced(Outside);
@@ -208,7 +229,7 @@ void Trials::noteAgreement(size_t NumObservations) {
 
 void Trials::noteDifference(const Difference &Differs) {
   Trail Steps = findCause(Old, New, Differs, Changed);
-  Ruling Ruled = judge(Old, New, Differs, Steps, Changed);
+  Ruling Ruled = judge(Old, New, Differs, Steps, Changed, Known);
   if (Ruled == Ruling::Void)
     return;
   HasDiffered = true;
@@ -222,7 +243,7 @@ void Trials::noteDifference(const Difference &Differs) {
       worsen(New.Run.Steps[Step].Instr, Given);
   if (InstrIndex Reader = Steps.Why.Reader; Reader.isValid()) {
     worsen(Reader, Given);
-    Leads.addSign(After.Instrs[Reader].Block);
+    Leads.addSign(New, After.Instrs[Reader].Block);
   }
   Steps.Why.IsExact = Ruled == Ruling::Exact;
   if (Given == Verdict::Changed)
