@@ -184,7 +184,8 @@ private:
     if (!ReportFile.empty())
       return;
     for (const Remark &Each :
-         ArrayRef(Report.Unchecked).take_back(New.Unchecked.size()))
+         ArrayRef(Report.Unchecked)
+             .drop_front(std::exchange(NumTold, Report.Unchecked.size())))
       M->getContext().diagnose(
           DiagnosticInfoGeneric("mirfix: " + printable(Each.Message), DS_Note));
     for (const Diagnostic &Found : Explained) {
@@ -217,6 +218,7 @@ private:
   }
 
   bool HasComplained = false;
+  size_t NumTold = 0; ///< Of what is unchecked.
   const Module *M = nullptr;
   std::optional<Source> MIR;
   std::optional<BaselineFilter> Known;

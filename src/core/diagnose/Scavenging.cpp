@@ -158,7 +158,9 @@ private:
       SmallVector<std::pair<MCPhysReg, const MachineOperand *>> Clobbers;
       Forward.stepForward(MI, Clobbers);
     }
-    for (MCRegister Reg : Need.Class->getRawAllocationOrder(MF)) {
+    auto Order = to_vector(Need.Class->getRawAllocationOrder(MF));
+    sort(Order);
+    for (MCRegister Reg : Order) {
       if (Fx.units().isReserved(Reg))
         continue;
       if (!Backward.available(Reg) || willBePristine(Reg))
@@ -203,12 +205,7 @@ private:
 
   /// Where the value of a live register comes from, and what needs it next.
   std::vector<Note> storyOf(MCRegister Reg, InstrIndex Instr) {
-    const Note ForCaller{
-        Effects::siteOf(EntryBlock),
-        "holding the caller's value, which the prologue does not save"};
     for (UnitIndex Unit : Fx.units().of(Reg)) {
-      if (Fx.isPristine(Unit))
-        return {ForCaller};
       EventList Uses = Facts.histories().usesReached(Unit, before(Instr));
       if (Uses.empty())
         continue;
@@ -222,8 +219,11 @@ private:
                                          ? "handed back to the caller here"
                                          : "next read here"}};
     }
-    if (willBePristine(Reg))
-      return {ForCaller};
+    if (willBePristine(Reg) || any_of(Fx.units().of(Reg), [&](UnitIndex Unit) {
+          return Fx.isPristine(Unit);
+        }))
+      return {{Effects::siteOf(EntryBlock),
+               "holding the caller's value, which the prologue does not save"}};
     for (BlockIndex Succ : Fx.block(Fx.facts(Instr).Block).Succs)
       if (any_of(Fx.units().of(Reg),
                  [&](UnitIndex Unit) { return Fx.isListed(Succ, Unit); })) {
@@ -256,10 +256,15 @@ std::vector<std::string> emergencySlots(const MachineFrameInfo &Frame,
   return Slots;
 }
 
+/// Then the spills have asked for registers of their own.
+bool isSlotOutOfReach(StringRef Reason) {
+  return Reason.contains("Incomplete scavenging") ||
+         Reason.contains("Emergency spill slot is out of reach");
+}
+
 std::string describeSlots(const MachineFunction &MF, StringRef Reason,
                           std::optional<int> OldStackObjects) {
-  if (!Reason.contains("without an emergency") &&
-      !Reason.contains("No register left"))
+  if (isSlotOutOfReach(Reason))
     return "there is an emergency spill slot, but to reach it takes another "
            "register: put it closer to the stack or frame pointer";
   if (Reason.contains("No register left"))
@@ -282,13 +287,16 @@ std::string describeSlots(const MachineFunction &MF, StringRef Reason,
 } // namespace
 
 bool isScavengerFailure(StringRef Reason) {
-  return Reason.contains("scaveng") || Reason.contains("Emergency spill slot");
+  return isSlotOutOfReach(Reason) || Reason.contains("Cannot scavenge") ||
+         Reason.contains("No register left to scavenge");
 }
 
 std::optional<Finding> explainScavenging(const MachineFunction &MF,
                                          const Provenance &Origin,
                                          StringRef Reason,
                                          std::optional<int> OldStackObjects) {
+  if (OldStackObjects && isSlotOutOfReach(Reason))
+    return std::nullopt;
   ScavengerPostMortem Search(MF, Origin, Reason);
   std::optional<ScratchNeed> Known =
       OldStackObjects ? Search.nextVirtual() : std::nullopt;

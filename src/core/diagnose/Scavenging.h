@@ -18,7 +18,7 @@ bool isScavengerFailure(StringRef Reason);
 /// The instruction that needs a register, and what holds each of its class.
 /// With \p OldStackObjects, their number before the pass, the function is as
 /// the pass has left it when it died. Otherwise it is from before the pass, and
-/// there are only candidates.
+/// there are only candidates. None if the state does not tell.
 std::optional<Finding> explainScavenging(const MachineFunction &MF,
                                          const Provenance &Origin,
                                          StringRef Reason,

@@ -5,7 +5,6 @@
 #include "mir/InputFile.h"
 #include "repair/Verifier.h"
 #include "source/InputKind.h"
-#include "support/Compat.h"
 #include "system/Progress.h"
 #include "watch/Watcher.h"
 
@@ -204,7 +203,7 @@ void explainCrash(const Crash &Said, InputFile &Log,
   // Before allocation, each virtual register would seem to need the scavenger.
   if (isScavengerFailure(Said.Reason) && Loaded.Problems.empty() &&
       Loaded.MF->getRegInfo().tracksLiveness() &&
-      (Loaded.MF->getProperties().hasProperty(compat::Property::NoVRegs) ||
+      (scanLogFunction(Last->Text).Properties.contains("NoVRegs") ||
        (Last->Place.Head.Type == Banner::Before &&
         Last->Place.Head.Pass == Found.Blame.Pass)))
     if (auto Why =

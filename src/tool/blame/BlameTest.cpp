@@ -69,10 +69,9 @@ public:
 
   void add(const TestRun &Run, FileReport One) {
     Location Line = Test.locate(Run.Where);
-    std::string Reason = !One.Runs.empty() ? One.Runs[0].Reason
-                         : !One.Problems.empty()
-                             ? "with a problem: it ends in an error"
-                             : "";
+    std::string Reason = !One.Runs.empty()       ? One.Runs[0].Reason
+                         : !One.Problems.empty() ? "with a problem"
+                                                 : "";
     if (Line.Line || !Run.Obstacle.empty())
       All.Runs.push_back({Line, targetOf(Run, One), Reason});
     else if (!One.Runs.empty())

@@ -53,6 +53,7 @@ private:
   struct LastState {
     std::string Code, IR; ///< Only one of them.
     int NumStackObjects = 0;
+    std::optional<Finding> Candidates = {}; ///< For a failure of the scavenger.
     std::map<const void *, std::pair<Site, unsigned>> SitesAndOpcodes = {};
   };
 

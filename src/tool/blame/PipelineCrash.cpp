@@ -45,6 +45,8 @@ void PipelineCheck::keepLastState(const Function &F) {
     return;
   }
   Last = {printCode(*MF, *MMI), "", MF->getFrameInfo().getObjectIndexEnd()};
+  if (isScavengerFailure(Options.FatalError))
+    Last->Candidates = explainScavenging(*MF, {}, Options.FatalError, {});
   unsigned Block = 0, Instr = 0;
   for (const MachineBasicBlock &MBB : *MF) {
     Last->SitesAndOpcodes[&MBB] = {{Block}, 0};
@@ -93,6 +95,9 @@ void PipelineCheck::explainScavenger(Diagnostic &Found,
   const MachineFunction &MF = *MMI->getMachineFunction(*RunningOn);
   std::optional<Finding> Why =
       explainScavenging(MF, {}, Found.Blame.FatalError, Last->NumStackObjects);
+  if (!Why && Last->Candidates)
+    addExplanation(Found, *Last->Candidates,
+                   [&](Site Where) { return Before.locate(Where); });
   if (!Why)
     return;
   auto During = list(*RunningOn, printCode(MF, *MMI), /*IsAsInput=*/false,
@@ -120,13 +125,14 @@ void reportCrash(FileReport &Report, StringRef Printed, StringRef Ending) {
   std::string Text = "the compile " + How.str();
   if (Said && !Said->Reason.empty())
     Text = describeCrash(Said->Reason);
-  if (std::vector<Complaint> Complaints = complaintsIn(Printed);
-      !Complaints.empty())
+  std::vector<Complaint> Complaints = complaintsIn(Printed);
+  if (!Complaints.empty())
     Text += formatted(" ({} in '{}')", Complaints[0].Message,
                       Complaints[0].Function);
   if (Report.Findings.empty() || !Report.Findings.back().Blame.HasDied)
-    return Report.addProblem(Text + (Activity.empty() ? "" : " while ") +
-                             Activity.str());
+    return Report.addProblem(
+        Text + (Activity.empty() ? "" : " while ") + Activity.str() +
+        (Complaints.empty() ? "" : "; run 'mirfix check' on the input"));
   Diagnostic &Found = Report.Findings.back();
   if (Said)
     Found.Blame.FatalError = Said->Reason;

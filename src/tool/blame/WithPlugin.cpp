@@ -24,8 +24,8 @@ Error checkRelease(StringRef Program, StringRef Printed, StringRef Banner) {
   StringRef Version = Printed.split(Banner).second;
   unsigned Major = 0;
   if (Version.consumeInteger(10, Major))
-    return failure("'{}' is not clang or llc; build with clang {}, as with "
-                   "cmake -DCMAKE_C_COMPILER=clang-{}",
+    return failure("'{}' is not clang; build with clang {}, as with cmake "
+                   "-DCMAKE_C_COMPILER=clang-{}, or give a command of llc",
                    Program, LLVM_VERSION_MAJOR, LLVM_VERSION_MAJOR);
   if (Major != LLVM_VERSION_MAJOR)
     return failure("'{}' is {} {}, and cannot load a plugin for LLVM {}; "

@@ -64,8 +64,9 @@ std::vector<ShellCommand> splitCommands(StringRef Line) {
       std::string File = takeShellWord(Line = Line.ltrim());
       if (Operator == "<")
         Commands.back().Input = File;
-      else if (Operator == ">")
+      else if (Operator == ">" || Operator == ">>")
         Commands.back().Output = File;
+      Commands.back().Appends |= Operator == ">>";
     } else if (isShellOperator(Line[0])) {
       Commands.emplace_back().IsPiped =
           !Line.consume_front("||") && Line.starts_with("|");

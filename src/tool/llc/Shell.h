@@ -9,6 +9,7 @@ namespace mirfix {
 struct ShellCommand {
   std::vector<std::string> Words; ///< From the program on, so never empty.
   std::string Input, Output;      ///< The files after '<' and '>'.
+  bool Appends = false;           ///< It has ">>" instead.
   bool IsPiped = false;           ///< It reads what the one before it prints.
   bool IsNegated = false;         ///< It runs under `not`.
 };

@@ -4,6 +4,7 @@
 #include "support/Format.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 #include <map>
 
@@ -29,6 +30,12 @@ struct Derivation {
 Derivation madeBy(StringRef What) {
   return {.Obstacle =
               formatted("with another input: its input comes from {}", What)};
+}
+
+bool namesCode(StringRef Word) {
+  return Word.starts_with("%") ||
+         (!Word.starts_with("-") &&
+          is_contained({".ll", ".bc", ".mir"}, sys::path::extension(Word)));
 }
 
 /// Removes `-o FILE`, and returns the file.
@@ -113,7 +120,7 @@ public:
     if (Output.empty() || Output == "-")
       Output = Command.Output;
     if (!Output.empty() && Output != "%s")
-      Files[Output] = Pipe;
+      Files[Output] = Command.Appends ? madeBy("several commands") : Pipe;
   }
 
   std::vector<TestRun> Runs;
@@ -131,9 +138,9 @@ private:
     }
     if (Files.contains(Command.Input))
       return Files[Command.Input];
-    return Command.IsPiped && Command.Input.empty()
-               ? Pipe
-               : madeBy("a file that is not the test");
+    if (!Command.Input.empty() || any_of(drop_begin(Words), namesCode))
+      return madeBy("a file that is not the test");
+    return Command.IsPiped ? Pipe : Files["%s"];
   }
 
   std::map<std::string, Derivation> Files;

@@ -154,7 +154,7 @@ struct RunOutcome {
   Location Where; ///< Its RUN line.
   std::string Target;
   /// Why it was not checked, if so: a few words that like runs share, then
-  /// ": " and a sentence.
+  /// ": " and a sentence, unless a problem tells it.
   std::string Reason;
 
   std::string kind() const { return StringRef(Reason).split(": ").first.str(); }
@@ -188,7 +188,13 @@ struct FileReport {
   void addUnchecked(const Location &Where, StringRef Function,
                     const std::vector<std::string> &Reasons) {
     for (const std::string &Reason : Reasons)
-      Unchecked.push_back({Where, ("in '" + Function + "', " + Reason).str()});
+      // What holds for a whole target is said of its first function.
+      if (!Reason.starts_with("the target ") ||
+          llvm::none_of(Unchecked, [&](const Remark &Each) {
+            return Each.Message.ends_with(Reason);
+          }))
+        Unchecked.push_back(
+            {Where, ("in '" + Function + "', " + Reason).str()});
   }
 
   auto fields() {

@@ -251,7 +251,7 @@ std::vector<Remark> notesOf(const FileReport &File) {
                                            More, ReasonOf(Each))});
   }
   for (const RunOutcome &Run : File.Runs)
-    if (!Run.Reason.empty())
+    if (!Run.sentence().empty())
       Notes.push_back({Run.Where, "not checked: " + Run.sentence()});
   llvm::append_range(Notes, File.Unchecked);
   llvm::append_range(Notes, File.Notes);

@@ -121,7 +121,8 @@ std::optional<TextProblem> pastedMessage(StringRef Text) {
 bool startsAsYAML(StringRef Text) {
   while (!Text.empty())
     if (StringRef Line = takeLine(Text); !isYAMLFiller(Line))
-      return isMarker(Line, "---") || !keyOf(skipBlanks(Line)).empty() ||
+      return isMarker(Line, "---") || isMarker(Line, "...") ||
+             !keyOf(skipBlanks(Line)).empty() ||
              skipBlanks(Line).starts_with("|");
   return false;
 }
