@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Regex.h"
 
 namespace mirfix {
@@ -99,6 +100,11 @@ static std::string outlineOf(const IREntity &Entity) {
   return Text.substr(0, Tail) + without(Attachment, Text.substr(Tail));
 }
 
+/// Whether \p Text takes the address of a block of \p Function.
+static bool takesBlockOf(StringRef Text, StringRef Function) {
+  return Text.contains(("blockaddress(" + Function + ",").str());
+}
+
 std::string projectIR(StringRef IR) {
   std::string Result;
   SmallVector<StringRef> Flags;
@@ -155,16 +161,27 @@ std::string sliceIR(StringRef IR, ArrayRef<StringRef> Functions,
   std::vector<std::string> Kept(Entities.size());
   std::vector<StringRef> Pending{Code};
   for (auto [Index, Each] : llvm::enumerate(Entities)) {
-    if (!Each.Name.empty() && !llvm::is_contained(Functions, Each.Name))
+    // LLVM's verifier wants to see who takes a block's address.
+    auto IsTaken = [Text = Each.Text](StringRef Function) {
+      return takesBlockOf(Text, Function);
+    };
+    if (!Each.Name.empty() && !llvm::is_contained(Functions, Each.Name) &&
+        (Code.empty() || llvm::none_of(Functions, IsTaken)))
       Unused[Each.Name] = Index;
     else if (!Each.Text.ltrim().starts_with("; Function Attrs"))
       Pending.push_back(Kept[Index] = Each.Text);
   }
 
+  llvm::StringSet<> Addressed;
+  for (StringRef Rest = IR;
+       !(Rest = Rest.split("blockaddress(").second).empty();)
+    Addressed.insert(takeToken(Rest));
   auto Keep = [&](StringRef Name) {
     if (auto Found = Unused.find(Name); Found != Unused.end()) {
-      Pending.push_back(Kept[Found->second] =
-                            outlineOf(Entities[Found->second]));
+      const IREntity &Entity = Entities[Found->second];
+      bool NeedsBlocks = Addressed.contains(Name);
+      Pending.push_back(Kept[Found->second] = NeedsBlocks ? Entity.Text.str()
+                                                          : outlineOf(Entity));
       Unused.erase(Found);
     }
   };

@@ -18,9 +18,9 @@ std::string projectIR(StringRef IR);
 StringRef tripleOf(StringRef IR);
 
 /// Keeps \p Functions (each with its '@'), and what they or \p Code refer to.
-/// Other functions lose their body, and the debug info of all else goes. It
-/// reads the text as LLVM prints it, since a dump refers to metadata by the
-/// numbers in that text.
+/// Other functions lose their body, unless a block's address is taken, and the
+/// debug info of all else goes. It reads the text as LLVM prints it, since a
+/// dump refers to metadata by the numbers in that text.
 std::string sliceIR(StringRef IR, ArrayRef<StringRef> Functions,
                     StringRef Code);
 

@@ -151,6 +151,8 @@ private:
       if (!R.readOperand(Item, Index < Text.NumDefs, Operands[Index]))
         return;
 
+    dropAbsentDefs(R.TII.get(Opcode));
+
     // The descriptor's implicit operands are not added: one that llc did not
     // print would be a false read or clobber.
     MachineInstr *MI = R.MF.CreateMachineInstr(R.TII.get(Opcode), DebugLoc(),
@@ -178,6 +180,20 @@ private:
       R.MF.setHasInlineAsm(true);
     if (std::string Wrong = checkShape(*MI, R.TII, R.IsLog); !Wrong.empty())
       R.fail(Text.Text, "{}", Wrong);
+  }
+
+  /// Undoes what mendCode adds for MIParser. A pass may have put operands after
+  /// such a def, and those keep their numbers.
+  void dropAbsentDefs(const MCInstrDesc &Desc) {
+    auto IsAbsent = [&](const MachineOperand &MO) {
+      return MO.isReg() && MO.isDef() && MO.isImplicit() && MO.isUndef() &&
+             is_contained(Desc.implicit_defs(), MO.getReg().id());
+    };
+    while (!Operands.empty() && IsAbsent(Operands.back()))
+      Operands.pop_back();
+    std::replace_if(Operands.begin(), Operands.end(), IsAbsent,
+                    MachineOperand::CreateReg(Register(), /*isDef=*/false,
+                                              /*isImp=*/true));
   }
 
   /// As LLVM does, and through jump tables too.

@@ -79,8 +79,10 @@ Constant *Reading::parseConstant(StringRef Written) {
   for (StringRef Rest = Written; Rest.contains('@');) {
     Rest = Rest.substr(Rest.find('@'));
     GlobalValue *Named = takeGlobal(Rest);
-    if (Written.starts_with("ptr @"))
-      return Named; // Alone, it is no constant for the parser.
+    // Alone, it is no constant for the parser, so mendCode casts it.
+    if (Written.starts_with("ptr @") ||
+        Written.starts_with("ptr bitcast (ptr @"))
+      return Named;
   }
   size_t Globals = File.Module->global_size();
   SMDiagnostic Ignored;
