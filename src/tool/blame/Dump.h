@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "mir/Readable.h" // IWYU pragma: export
 #include "watch/PassHook.h"
 
 namespace mirfix {

@@ -189,6 +189,12 @@ private:
       return MO.isReg() && MO.isDef() && MO.isImplicit() && MO.isUndef() &&
              is_contained(Desc.implicit_defs(), MO.getReg().id());
     };
+    // A pass that believed in a live def may have ended the old value here.
+    for (const MachineOperand &Def : make_filter_range(Operands, IsAbsent))
+      for (MachineOperand &Use : Operands)
+        if (!Def.isDead() && Use.isReg() && Use.isUse() &&
+            Use.getReg() == Def.getReg())
+          Use.setIsKill(false);
     while (!Operands.empty() && IsAbsent(Operands.back()))
       Operands.pop_back();
     std::replace_if(Operands.begin(), Operands.end(), IsAbsent,

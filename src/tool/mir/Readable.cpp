@@ -23,6 +23,9 @@ namespace {
 /// one compares as before.
 constexpr StringLiteral StandInStart = "@\"constant ";
 
+/// How the printer starts metadata that a machine pass has made.
+constexpr StringLiteral Unnumbered = "<0x";
+
 std::string quotedForIR(StringRef Name) {
   std::string Escaped;
   raw_string_ostream Stream(Escaped);
@@ -43,15 +46,18 @@ std::string standInFor(StringRef Text) {
   return castToItself("ptr", StandInStart.str() + quotedForIR(Text).substr(1));
 }
 
-bool hasOperand(const Statement &Instr, StringRef Reg, bool IsDef) {
-  return any_of(enumerate(Instr.Items), [&](const auto &Item) {
-    StringRef Rest = Item.value();
-    bool Defines = Item.index() < Instr.NumDefs;
+/// The operand that defines or uses \p Reg, or nothing.
+StringRef findOperand(const Statement &Instr, StringRef Reg, bool IsDef) {
+  for (auto [Index, Item] : enumerate(Instr.Items)) {
+    StringRef Rest = Item;
+    bool Defines = Index < Instr.NumDefs;
     for (OperandFlag Flag;
          (Flag = takeOperandFlag(Rest)) != OperandFlag::NoFlag;)
       Defines |= Flag == OperandFlag::Def || Flag == OperandFlag::ImplicitDef;
-    return Defines == IsDef && takeName(Rest) == Reg;
-  });
+    if (Defines == IsDef && takeName(Rest) == Reg)
+      return Item;
+  }
+  return {};
 }
 
 class Mender {
@@ -66,7 +72,7 @@ public:
     for (const FunctionDocument &Each : scanDocuments(MIR).Functions)
       mendFunction(scanMirFunction(Each.Text));
     stable_sort(Patches, [](const Patch &A, const Patch &B) {
-      return A.Begin < B.Begin;
+      return std::tie(A.Begin, A.End) < std::tie(B.Begin, B.End);
     });
     PatchedText Mended(MIR);
     Mended.apply(Patches);
@@ -189,8 +195,9 @@ private:
       replace(Label.take_front(Label.find('>') + 1), "");
     // What it was is lost; this is DW_CFA_nop.
     replaceAll(Line, "<unserializable cfi directive>", "escape 0x00");
-    // The parser would take it for one more byte.
-    if (Line.contains(" escape ") || Line.contains("<unserializable"))
+    // After an escape, the parser would take it for one more byte.
+    if (Line.contains(" escape ") || Line.contains("<unserializable") ||
+        Line.contains(Unnumbered))
       replace(Line.substr(Line.find(", debug-location")), "");
   }
 
@@ -202,7 +209,22 @@ private:
     for (StringRef Rest = Instr.Memory; Place.match(Rest, &Found);
          Rest = between(Found[0].end(), Rest.end()))
       replace(Found[0], "");
+    if (StringRef Where = Instr.DebugLocation; Where.contains(Unnumbered))
+      replace(between(between(MIR.begin(), Where.begin()).rtrim(", ").end(),
+                      Where.end()),
+              "");
+    for (StringRef Item : Instr.Items)
+      quoteSymbol(Item);
+    quoteSymbol(Instr.PreSymbol);
+    quoteSymbol(Instr.PostSymbol);
     addImplicitOperands(Instr);
+  }
+
+  void quoteSymbol(StringRef Operand) {
+    StringRef Name = Operand.split("<mcsymbol ").second.rsplit('>').first;
+    if (!Name.starts_with("\"") && !all_of(Name, isIdentifierChar) &&
+        !Operand.starts_with("&"))
+      replace(Name, quotedForIR(Name));
   }
 
   /// MIParser wants all of the descriptor's, except on a call.
@@ -211,12 +233,23 @@ private:
     if (Desc.isCall())
       return;
     std::vector<std::string> Missing;
-    for (bool IsDef : {true, false})
-      for (MCPhysReg Reg : IsDef ? Desc.implicit_defs() : Desc.implicit_uses())
-        if (std::string Name = "$" + StringRef(Regs.getName(Reg)).lower();
-            !hasOperand(Instr, Name, IsDef))
-          Missing.push_back(
-              (IsDef ? "implicit-def undef " : "implicit undef ") + Name);
+    auto Demand = [&](MCPhysReg Reg, bool IsDef) {
+      std::string Name = "$" + StringRef(Regs.getName(Reg)).lower();
+      if (!findOperand(Instr, Name, IsDef).empty())
+        return;
+      // Only a value that ends here is dead; any other is still there.
+      bool IsDead =
+          findOperand(Instr, Name, /*IsDef=*/false).contains("killed ");
+      Missing.push_back(formatted("implicit{} undef {}",
+                                  !IsDef   ? ""
+                                  : IsDead ? "-def dead"
+                                           : "-def",
+                                  Name));
+    };
+    for (MCPhysReg Reg : Desc.implicit_defs())
+      Demand(Reg, /*IsDef=*/true);
+    for (MCPhysReg Reg : Desc.implicit_uses())
+      Demand(Reg, /*IsDef=*/false);
     if (Missing.empty())
       return;
     StringRef End = Instr.Text.take_back(0);
