@@ -1,6 +1,7 @@
 #include "blame/Dump.h"
 
 #include "ir/IRExcerpt.h"
+#include "mir/Readable.h"
 #include "support/Compat.h"
 
 #include "llvm/CodeGen/TargetFrameLowering.h"

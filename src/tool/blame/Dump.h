@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include "mir/Readable.h" // IWYU pragma: export
 #include "watch/PassHook.h"
 
 namespace mirfix {

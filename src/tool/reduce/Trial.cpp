@@ -1,7 +1,9 @@
 #include "reduce/Trial.h"
 
 #include "blame/Explain.h"
+#include "ir/IRExcerpt.h"
 #include "log/Log.h"
+#include "mir/Readable.h"
 #include "reduce/Case.h"
 #include "repair/FileJob.h"
 #include "support/Format.h"
@@ -9,6 +11,7 @@
 #include "system/Programs.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Target/TargetMachine.h"
 
 #include <unistd.h>
 
@@ -173,7 +176,12 @@ public:
     if (!Before)
       return Before;
     Checking.Makes = FileOptions::RepairedText;
-    return check(*Before).Output;
+    std::string MIR = check(*Before).Output;
+    auto TM =
+        createTargetMachine(chooseTarget(Checking.Target, {}, tripleOf(MIR)));
+    if (!TM)
+      return TM.takeError();
+    return makeReadable(MIR, **TM);
   }
 
 private:
