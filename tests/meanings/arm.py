@@ -345,7 +345,10 @@ UNTESTABLE = (
     # It needs a frame that llc lays out.
     "tADDframe "
     # qemu cannot run them, and a stand-in would only repeat the entry.
-    "t2WhileLoop{Setup,Start} t2{DLS,WLS,LE,LEUpdate} V{LD,ST}R_P0_off"
+    "t2WhileLoop{Setup,Start} t2{DLS,WLS,LE,LEUpdate} V{LD,ST}R_P0_off "
+    "VM{RS,SR}_P0 tBLXNS_CALL WIN__DBZCHK t__brkdiv0 "
+    # Their entries say only which half they read or write.
+    "VCVT{B,T}{HS,HD,SH,DH}"
 )
 
 SUITE = Suite(

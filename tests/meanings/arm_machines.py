@@ -111,6 +111,6 @@ def machine(name: str, triple: str, cpu: str, features: str) -> Arm:
     )
 
 
-ARM = machine("arm", "armv8a-none-eabihf", "cortex-a53", "+neon")
-THUMB = machine("thumb", "thumbv8a-none-eabihf", "cortex-a53", "+neon")
+ARM = machine("arm", "armv8a-none-eabihf", "cortex-a53", "+neon,+fullfp16")
+THUMB = machine("thumb", "thumbv8a-none-eabihf", "cortex-a53", "+neon,+fullfp16")
 MVE = machine("mve", "thumbv8.1m.main-none-eabihf", "cortex-m55", "+mve")

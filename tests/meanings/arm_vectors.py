@@ -7,6 +7,8 @@ FPSCR = "implicit $fpscr_rm"
 COMPARED = (
     f"implicit-def $fpscr_nzcv, {FPSCR}; FMSTAT {ALWAYS}, {SETS}, implicit $fpscr_nzcv"
 )
+# LLVM promises nothing of the other half of a half-precision result.
+LOW_HALF = "$r1 = VMOVRH $s1, {al}; $s1 = VMOVSR $r1, {al}"
 # For each type of lane: its bits, and the values of op and cmode that fill it.
 SPLATS = {
     "i8": (8, "{splat 14}"),
@@ -21,6 +23,12 @@ def floating_point() -> Forms:
     forms = [
         ("VMOVRS", "$r0 = OP $s1, {p}"),
         ("VMOVSR", "$s1 = OP $r0, {p}"),
+        ("VMOVRH", "$r0 = OP $s1, {al}"),
+        ("VMOVHR", "$s1 = OP $r0, {al}; " + LOW_HALF),
+        ("VMOVHcc", "$s1 = OP $s1, $s2, {cc}; " + LOW_HALF),
+        ("VMOVH", "$s1 = OP $s2"),
+        ("VINSH", "$s1 = OP $s1, $s2"),
+        ("VSEL{EQ,VS,GE,GT}H", f"$s1 = OP $s2, $s3, {READS}; " + LOW_HALF),
         ("VMOVDRR", "$d1 = OP $r0, $r1, {p}"),
         ("VMOVRRD", "$r0, $r1 = OP $d1, {p}"),
         ("VMOVRRS", "$r0, $r1 = OP $s1, $s2, {p}"),

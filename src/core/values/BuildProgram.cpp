@@ -13,7 +13,13 @@ using namespace llvm;
 
 namespace mirfix::values {
 
-static void readFrame(const MachineFunction &MF, Program &Into) {
+static bool pushes(const MachineFunction &MF, Register StackPointer) {
+  return any_of(MF.getRegInfo().def_instructions(StackPointer),
+                [](const MachineInstr &MI) { return MI.mayStore(Alone); });
+}
+
+static void readFrame(const MachineFunction &MF, Register Stack,
+                      Program &Into) {
   const MachineFrameInfo &Frame = MF.getFrameInfo();
   Into.NumFixed = Frame.getNumFixedObjects();
   Into.FrameIsFinal = Frame.isCalleeSavedInfoValid();
@@ -21,6 +27,7 @@ static void readFrame(const MachineFunction &MF, Program &Into) {
   Into.HasFloatingObjects =
       MF.getFunction().hasFnAttribute("stackrealign") ||
       MF.getFunction().hasFnAttribute(Attribute::StackAlignment);
+  Into.TakesFrameAddress = Frame.isFrameAddressTaken();
   Into.StackSize = Frame.getStackSize();
   const TargetFrameLowering *Lowering = MF.getSubtarget().getFrameLowering();
   Into.FrameOffset = Into.Target->Entries->FrameBase.value_or(
@@ -38,6 +45,11 @@ static void readFrame(const MachineFunction &MF, Program &Into) {
         (Lowering && Frame.getObjectAlign(Index) > Lowering->getStackAlign() &&
          Index >= 0);
   }
+  // Offsets leave room for what the prologue pushes. If that is nothing, the
+  // variables move up.
+  if (Into.FrameIsFinal && Into.FrameOffset < 0 && !pushes(MF, Stack))
+    for (StackSlot &Slot : Into.Slots)
+      Slot.Offset -= Slot.Offset < 0 ? Into.FrameOffset : 0;
   for (int64_t Each = 0; Each != Frame.getLocalFrameObjectCount(); ++Each) {
     auto [Index, Offset] = Frame.getLocalFrameObjectMap(int(Each));
     Into.Slots[Index + Into.NumFixed].LocalOffset = Offset;
@@ -74,6 +86,22 @@ static bool storesArgument(const Effects &Fx, const MachineInstr &MI) {
          });
 }
 
+/// A stack map is for a runtime, which may change what it names. A call with a
+/// marker for Objective-C's runtime is really two, and ARM's profiler pops
+/// what it is passed.
+static bool cannotRun(const MachineInstr &MI) {
+  return MI.isPreISelOpcode() ||
+         is_contained({TargetOpcode::STACKMAP, TargetOpcode::PATCHPOINT,
+                       TargetOpcode::STATEPOINT},
+                      MI.getOpcode()) ||
+         (MI.isCall(Alone) &&
+          (opcodeName(MI).contains("_RVMARKER") ||
+           any_of(MI.operands(), [](const MachineOperand &MO) {
+             return MO.isSymbol() &&
+                    StringRef(MO.getSymbolName()).ends_with("__gnu_mcount_nc");
+           })));
+}
+
 static void addBlock(const Effects &Fx, BlockIndex Index,
                      InstrLowering &Lowering, Program &Into) {
   const BlockFacts &Facts = Fx.block(Index);
@@ -105,7 +133,7 @@ static void addBlock(const Effects &Fx, BlockIndex Index,
                        !Fx.facts(Each).InPrologue && !Fx.facts(Each).InEpilogue;
     Into.HasFloatingObjects |=
         Fx.facts(Each).InPrologue && storesArgument(Fx, Fx.instr(Each));
-    Into.CannotRun |= Fx.instr(Each).isPreISelOpcode();
+    Into.CannotRun |= cannotRun(Fx.instr(Each));
   }
   for (auto [Number, Table] : enumerate(Into.Tables))
     if (IsIndirect && Block.Table == ~0U && !Table.empty() &&
@@ -142,12 +170,12 @@ Program::Program(const Effects &Fx, const Declared &Claims,
       isThunk(MF.getName()) || MF.hasEHFunclets() ||
       (IR.hasPersonalityFn() &&
        isFuncletEHPersonality(classifyEHPersonality(IR.getPersonalityFn())));
-  readFrame(MF, *this);
-  InstrLowering Lowering(Fx, Claims, *this);
   Register Stack = Fx.units().conventions().stackPointer(MF);
   if (const TargetLowering *Selector = MF.getSubtarget().getTargetLowering();
       Selector && !Stack)
     Stack = Selector->getStackPointerRegisterToSaveRestore();
+  readFrame(MF, Stack, *this);
+  InstrLowering Lowering(Fx, Claims, *this);
   StackPointer = Lowering.registerOperand(Stack);
   FramePointer = Fx.units().registerInfo().getFrameRegister(MF);
   Instrs.reserve(Fx.instrs().size());

@@ -13,7 +13,9 @@ const char *reasonFor(Verdict Unknown) {
   case Verdict::OutOfBudget:
     return "the budget of steps ran out before a run got there";
   case Verdict::NotSelected:
-    return "the function has generic instructions or funclets, or is a thunk";
+    return "the function has generic instructions, funclets or calls for a "
+           "runtime, or "
+           "is a thunk";
   case Verdict::OnlyWhenForced:
     return "the runs differ, but only on a forced path that may be impossible";
   case Verdict::OnlyWhenInexact:

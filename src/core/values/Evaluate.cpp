@@ -250,17 +250,23 @@ void Machine::runOpaque() {
     if (Each.Is == Operand::Block)
       Target = BlockIndex(Each.Number);
     // Status registers are read and written in any order.
-    if (!Each.IsRead || Place == Instr->Tested ||
+    if (!Each.IsRead || Each.IsUndef || Place == Instr->Tested ||
         (Each.IsReserved && Each.IsImplicit))
       continue;
-    uint64_t Own = Instr->Commutes && Rank < 2 ? 0 : Rank;
-    ++Rank;
-    for (unsigned Lane = 0; 8 * Lane < Each.Bytes.Size && !Each.IsUndef;
-         ++Lane) {
+    uint64_t Own = Instr->Commutes && Rank < 2 ? 0 : Rank, Lacks = 0;
+    bool IsEmpty = true;
+    for (unsigned Lane = 0; 8 * Lane < Each.Bytes.Size; ++Lane) {
       Bits Value = read(Each, Place, Lane);
       Own = mix(Own + 1, Value.Value);
-      Undefined |= -uint64_t(Value.Undefined != 0);
+      Lacks |= Value.Undefined;
+      IsEmpty &=
+          Value.Undefined == lowBits(8ULL * Each.Bytes.slice(8 * Lane, 8).Size);
     }
+    // A pass may write "no input" as $noreg, as undef or as an IMPLICIT_DEF.
+    if (IsEmpty && !IsReference)
+      continue;
+    ++Rank;
+    Undefined |= -uint64_t(Lacks != 0);
     Hash += mix(Own, 1);
   }
   Rank = 0;

@@ -122,6 +122,9 @@ bool mayBeExplainedByOpcodes(const Machine &Old, const Machine &New,
   if (IsOpaque && (isExchange(Old, New, Steps) ||
                    (Why.OldValue & 0xFF) == (Why.NewValue & 0xFF)))
     return true;
+  // Such as the reload of a scalable vector.
+  if (To.IsOpaque && New.instrAt(To.Producer)->IsPliable)
+    return true;
   // Two opcodes may compute the same.
   if ((From.IsOpaque || To.IsOpaque) && From.IsConstant && To.IsConstant)
     return true;

@@ -25,7 +25,9 @@ static uint64_t depthOf(const Program &Final) {
 
 FrameLayout::FrameLayout(const Program &Own, const Program &Before,
                          const Program &After)
-    : HasAllocas(Before.HasAllocas || After.HasAllocas) {
+    // The caller has aligned the arguments that it passes on the stack.
+    : Base(FrameBase + std::min<int64_t>(Own.FrameOffset, 0)),
+      HasAllocas(Before.HasAllocas || After.HasAllocas) {
   bool GetsFrame = After.FrameIsFinal && !Before.FrameIsFinal;
   for (const StackSlot &Slot : ArrayRef(Own.Slots).take_front(Own.NumFixed)) {
     bool IsAdded =
@@ -33,13 +35,17 @@ FrameLayout::FrameLayout(const Program &Own, const Program &Before,
         none_of(
             ArrayRef(Before.Slots).take_front(Before.NumFixed),
             [&](const StackSlot &Old) { return Old.Offset == Slot.Offset; });
-    Places.push_back({FrameBase + Slot.Offset, Slot.Size,
-                      Slot.IsSpill || IsAdded ? Zone::Spill : Zone::Argument});
+    // On Windows such an object stands for the frame pointer.
+    bool MayBeFrame =
+        GetsFrame && Before.TakesFrameAddress && Slot.IsAddressTaken;
+    Places.push_back({Base + Slot.Offset, Slot.Size,
+                      Slot.IsSpill || IsAdded ? Zone::Spill : Zone::Argument,
+                      MayBeFrame});
   }
 
   // The block of objects that have offsets among themselves comes first.
   uint64_t Locals = FrameBase - 16 * Gap;
-  uint64_t Free = After.FrameIsFinal ? FrameBase - depthOf(After) : Locals;
+  uint64_t Free = After.FrameIsFinal ? Base - depthOf(After) : Locals;
   Bottom = Free;
   for (const Program *Each : {&Before, &After})
     for (const StackSlot &Slot : Each->Slots)
@@ -56,7 +62,7 @@ FrameLayout::FrameLayout(const Program &Own, const Program &Before,
     Place Next{Free};
     const StackSlot *Laid = Own.FrameIsFinal ? Mine : New;
     if (Laid && After.FrameIsFinal)
-      Next.Address = FrameBase + Laid->Offset;
+      Next.Address = Base + Laid->Offset;
     else if (New && New->LocalOffset)
       Next.Address = Locals + *New->LocalOffset;
     Next.Size = Mine ? Mine->Size : 0;
@@ -75,26 +81,39 @@ FrameLayout::FrameLayout(const Program &Own, const Program &Before,
   if (!After.FrameIsFinal)
     Bottom = Count ? Free - Gap : Locals;
 
-  StackPointer = Own.FrameIsFinal ? FrameBase - Own.FrameOffset : Bottom;
+  StackPointer =
+      Own.FrameIsFinal ? Base - Own.FrameOffset : alignDown(Bottom, Gap);
   IsAboutToBeLaidOut = GetsFrame && !Own.FrameIsFinal;
-  StackIsInexact = HasAllocas || After.IsFromLog;
   copy_if(Places, std::back_inserter(ByAddress),
           [](const Place &Each) { return Each.Size; });
   sort(ByAddress,
        [](const Place &A, const Place &B) { return A.Address < B.Address; });
 }
 
+const FrameLayout::Place *FrameLayout::placeAt(uint64_t Address) const {
+  auto Above = partition_point(
+      ByAddress, [&](const Place &Each) { return Each.Address <= Address; });
+  return Above != ByAddress.begin() &&
+                 Address - Above[-1].Address < Above[-1].Size
+             ? &Above[-1]
+             : nullptr;
+}
+
+uint64_t FrameLayout::bytesLeftAt(uint64_t Address) const {
+  const Place *Object = placeAt(Address);
+  return Object && Object->Is != Zone::Argument
+             ? Object->Address + Object->Size - Address
+             : UINT64_MAX;
+}
+
 Zone FrameLayout::zoneOf(uint64_t Address) const {
   if (Address >= ConstantZone && Address < BlockZone)
     return Zone::Constant;
-  if (Address < Bottom - Margin || Address >= FrameBase + Margin)
+  if (Address < Bottom - Margin || Address >= Base + Margin)
     return Zone::Heap;
-  auto Above = partition_point(
-      ByAddress, [&](const Place &Each) { return Each.Address <= Address; });
-  if (Above != ByAddress.begin() &&
-      Address - Above[-1].Address < Above[-1].Size)
-    return Above[-1].Is;
-  return Address >= FrameBase                  ? Zone::Argument
+  if (const Place *Object = placeAt(Address))
+    return Object->Is;
+  return Address >= Base                       ? Zone::Argument
          : HasAllocas && Address < Bottom + 16 ? Zone::Dynamic
                                                : Zone::Unowned;
 }

@@ -30,10 +30,11 @@ public:
   /// Whether the other function may have the object elsewhere.
   bool isInexact(unsigned Slot) const { return Places[Slot].IsInexact; }
   Zone zoneOf(uint64_t Address) const;
+  /// Up to the end of the variable at this address. Elsewhere there is no end.
+  uint64_t bytesLeftAt(uint64_t Address) const;
 
   uint64_t StackPointer; ///< At the entry.
   bool IsAboutToBeLaidOut = false;
-  bool StackIsInexact = false; ///< A log does not say how large a frame is.
 
 private:
   struct Place {
@@ -42,7 +43,10 @@ private:
     bool IsInexact = false;
   };
 
+  const Place *placeAt(uint64_t Address) const;
+
   std::vector<Place> Places, ByAddress;
+  uint64_t Base;   ///< Offsets count from here.
   uint64_t Bottom; ///< Of the objects.
   bool HasAllocas;
 };

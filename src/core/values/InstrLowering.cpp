@@ -53,19 +53,40 @@ void InstrLowering::readMemory() {
     New->Touches = Instruction::Pushed;
 }
 
+bool InstrLowering::setsProgramCounter() const {
+  return !MI->isTerminator(Alone) && MI->getNumExplicitDefs() &&
+         TRI.getProgramCounter() &&
+         MI->getOperand(0).getReg() == TRI.getProgramCounter();
+}
+
+/// Hardening returns by a jump, and ARM's interrupt handlers by a subtraction.
+bool InstrLowering::jumpsOut() const {
+  const InstrFacts &Facts = Fx.facts(Current);
+  if (Fx.block(Facts.Block).Succs.empty())
+    return MI->isIndirectBranch(Alone) || setsProgramCounter();
+  return MI->isIndirectBranch(Alone) && Facts.RunsIf &&
+         all_of(Into.Tables, [](const auto &Table) { return Table.empty(); });
+}
+
+/// ARM probes the stack for an alloca, and then moves it as a prologue does.
+static bool probesStack(const MachineInstr &Call) {
+  return any_of(make_range(Call.getIterator(), Call.getParent()->instr_end()),
+                [](const MachineInstr &Later) {
+                  return Later.getFlag(MachineInstr::FrameSetup);
+                });
+}
+
 void InstrLowering::readFlags() {
   const InstrFacts &Facts = Fx.facts(Current);
   New->Block = Facts.Block;
   New->Opcode = MI->getOpcode();
-  // Hardening returns by a jump.
-  New->Leaves = Facts.Leaves || (MI->isIndirectBranch(Alone) &&
-                                 Fx.block(Facts.Block).Succs.empty());
+  New->Leaves = Facts.Leaves || jumpsOut();
   New->Calls = Facts.IsCall || (Facts.Leaves && !MI->isReturn(Alone));
   New->Branches = !New->Leaves && MI->isBranch(Alone);
   New->Throws = Fx.block(Facts.Block).Thrower == Current;
   // Stack probes, instrumentation and outlined code are parts of the function.
   bool IsOrdinary = hasMask(*MI) ||
-                    (!Facts.InEpilogue &&
+                    (New->Calls && !Facts.InEpilogue && !probesStack(*MI) &&
                      any_of(MI->explicit_uses(), [](const MachineOperand &MO) {
                        return MO.isGlobal() || (MO.isReg() && MO.getReg());
                      }));
@@ -185,7 +206,7 @@ bool InstrLowering::addDescribed(const Meaning &Entry) {
   for (unsigned At : seq(MI->getNumExplicitOperands()))
     if (!IsTaken[At])
       Positions.push_back(At);
-  if (Positions.size() < Entry.NumOperands)
+  if (Positions.size() < Entry.NumOperands || (New->IsHelper && Entry.Calls))
     return false;
   auto Encoding = [&](unsigned At) {
     const MachineOperand &MO = MI->getOperand(At);
@@ -211,6 +232,27 @@ bool InstrLowering::addDescribed(const Meaning &Entry) {
   return true;
 }
 
+/// Its symbols, or else its registers, or else its numbers. A pseudo has other
+/// operands too, which its expansion lacks.
+void InstrLowering::addCallee() {
+  auto Rank = [&](unsigned At) {
+    const MachineOperand &MO = MI->getOperand(At);
+    if (IsTaken[At] || MO.isRegMask())
+      return 0;
+    if (!MO.isReg())
+      return MO.isImm() ? 1 : 3;
+    return MO.isUse() && MO.getReg() && At < MI->getDesc().getNumOperands() ? 2
+                                                                            : 0;
+  };
+  auto Positions = seq(MI->getNumExplicitOperands());
+  int Best = 1;
+  for (unsigned At : Positions)
+    Best = std::max(Best, Rank(At));
+  for (unsigned At : Positions)
+    if (Rank(At) == Best)
+      push(At);
+}
+
 /// For an opcode that has no entry.
 bool InstrLowering::addKnownToLLVM() {
   // They wrap another opcode.
@@ -220,6 +262,8 @@ bool InstrLowering::addKnownToLLVM() {
     return false;
   if (New->Calls || New->Leaves) {
     New->Is = New->IsHelper ? Instruction::Opaque : Instruction::Transfer;
+    if (New->Calls && !New->IsHelper)
+      addCallee();
     return true;
   }
   if (New->Branches && !MI->isIndirectBranch(Alone) &&
@@ -290,8 +334,9 @@ void InstrLowering::add(InstrIndex Index) {
   // LLVM may leave the flags out of a predicate.
   bool LacksPredicate = !Tested && Fx.facts(Index).RunsIf &&
                         MI->mayStore(Alone) && !MI->isBundle();
-  const Meaning *Entry =
-      LacksPredicate ? nullptr : Meanings.Entries->of(MI->getOpcode());
+  const Meaning *Entry = LacksPredicate || (New->Leaves && setsProgramCounter())
+                             ? nullptr
+                             : Meanings.Entries->of(MI->getOpcode());
   if (!(Entry && addDescribed(*Entry)) && !addPseudo() && !addKnownToLLVM()) {
     unsigned First = MI->getNumExplicitDefs(), Second = First + 1;
     New->Commutes =
@@ -303,7 +348,7 @@ void InstrLowering::add(InstrIndex Index) {
   if (New->Entry)
     specialize();
   New->MayMoveStack |=
-      New->Is == Instruction::Opaque && Into.FrameIsFinal &&
+      New->Is == Instruction::Opaque && (Into.FrameIsFinal || !New->Calls) &&
       !MI->isInlineAsm() &&
       (MI->modifiesRegister(Into.StackPointer.Reg, &TRI) ||
        (Fx.facts(Index).InPrologue && (MI->isPseudo(Alone) || New->IsHelper)));

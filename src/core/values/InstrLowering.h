@@ -25,11 +25,14 @@ private:
   void markBroken(const MachineOperand &MO, Operand &Read);
   bool isUndef(const MachineOperand &MO) const;
 
+  bool setsProgramCounter() const;
+  bool jumpsOut() const;
   void readFlags();
   void readMemory();
   void findPredicate();
   bool addPseudo();
   bool addDescribed(const Meaning &Entry);
+  void addCallee();
   bool addKnownToLLVM();
   void addCopy(Operand To, Operand From);
   void addTheRest();

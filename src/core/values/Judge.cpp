@@ -27,6 +27,7 @@ public:
   Derivations(const Machine &Runner, const Evidence &Seen, size_t Observation)
       : Code(Runner.Code), Run(Runner.Run), Seen(Seen),
         Observation(Observation), Terms(Run.Steps.size()) {
+    BitVector HasEntropy(Run.Steps.size());
     for (StepIndex Step = 0; Step != Run.Steps.size(); ++Step) {
       const Instruction *Instr = Runner.instrAt(Step);
       bool Moves = Instr && Instr->OnlyMoves;
@@ -36,9 +37,14 @@ public:
              Depth != TermDepth && (!Each.Reg || Each.Operand != Instr->Tested);
              ++Depth)
           Terms[Step][Depth] += Terms[Each.Writer][Depth - !Moves];
+      // What is made of a flag alone has few values, however they look.
+      HasEntropy[Step] =
+          Run.sourcesOf(Step).empty() || !Run.leversOf(Step).empty();
       for (const Source &Each : Run.sourcesOf(Step))
-        if (isTelling(Each.Value))
+        if (isTelling(Each.Value) && HasEntropy[Each.Writer]) {
           Telling.insert(Each.Value.hash());
+          HasEntropy.set(Step);
+        }
       for (const Lever &Each : Run.leversOf(Step))
         if (Each.IsForced)
           Asked.insert(Each.Key);

@@ -242,10 +242,8 @@ void Machine::execute(InstrIndex Index) {
     return;
   case Instruction::Transfer:
     Callee = Bits();
-    for (auto [Place, Each] : enumerate(All))
-      if (Instr->Calls && !Each.IsDef && !Each.IsImplicit && !Each.IsOwed &&
-          Place != Instr->Tested)
-        Callee = apply(Op::Add, *Callee, read(Each, Place, 0), {}, {});
+    for (unsigned Place = 0; Place != Instr->NumNamed; ++Place)
+      Callee = apply(Op::Add, *Callee, read(All[Place], Place, 0), {}, {});
     return;
   default:
     return;

@@ -36,7 +36,10 @@ Operand InstrLowering::registerOperand(Register Reg, unsigned SubReg) {
   if (Reg.isPhysical()) {
     if (!Named.test(Reg.id())) {
       Named.set(Reg.id());
-      Zero[Reg.id()] = Target.readsAsZero(TRI.getName(Reg));
+      Zero[Reg.id()] =
+          any_of(TRI.superregs_inclusive(Reg), [&](MCRegister Whole) {
+            return Target.readsAsZero(TRI.getName(Whole));
+          });
     }
     Result.Is = Zero.test(Reg.id()) ? Operand::Immediate : Operand::Register;
     Result.Bytes = Meanings.Registers.physical(TRI, Reg);
@@ -78,7 +81,8 @@ bool InstrLowering::isUndef(const MachineOperand &MO) const {
          (MO.getReg().isVirtual() ||
           none_of(MI->implicit_operands(), [&](const MachineOperand &Part) {
             return Part.isReg() && Part.readsReg() &&
-                   TRI.regsOverlap(Part.getReg(), MO.getReg());
+                   Part.getReg().isPhysical() &&
+                   TRI.isSubRegisterEq(MO.getReg(), Part.getReg());
           }));
 }
 
@@ -145,8 +149,7 @@ Operand &InstrLowering::push(unsigned Position) {
   IsTaken[Position] = true;
   Operand &Added = Into.Operands.emplace_back(lower(MO));
   // A scalar in a vector register is as wide as the opcode takes it.
-  if (Added.Bytes.Size > 4 && !MO.getSubReg() &&
-      Position < MI->getDesc().getNumOperands())
+  if (Added.Bytes.Size > 2 && Position < MI->getDesc().getNumOperands())
     if (const auto *Class =
             compat::operandClass(Fx.function(), MI->getDesc(), Position);
         Class && (MO.getReg().isVirtual() || Class->contains(MO.getReg())))
@@ -221,16 +224,20 @@ void InstrLowering::addTheRest() {
     if (!Def.IsDef || Def.Is != Operand::Register)
       continue;
     const MachineOperand &MO = MI->getOperand(Def.Index);
+    // A log may not tell whether such an output is reserved.
+    if (MI->isInlineAsm() && !isScratch(MO) && Def.Reg != Into.StackPointer.Reg)
+      Def.IsReserved = false;
     Def.IsDestroyed = !Def.IsReserved &&
                       (!isWritten(Def, At) || (MO.isDef() && isScratch(MO)));
     if (const MachineOperand *Kept = Tested ? keptBy(MO) : nullptr)
       for (auto [UseAt, Use] : enumerate(All))
         if (Use.Index == Kept->getOperandNo())
           Def.TiedTo = UseAt;
-    if (Operand Whole = registerOperand(Def.Reg);
-        MO.getSubReg() ? MO.isUndef() && Def.Reg.isVirtual()
-                       : Def.Bytes.Size < Whole.Bytes.Size &&
-                             New->Is != Instruction::Copies && !Tested)
+    if (MO.getSubReg() && MO.isUndef() && Def.Reg.isVirtual())
+      More.emplace_back(registerOperand(Def.Reg)).IsDestroyed = true;
+    else if (Operand Whole = registerOperand(MO.getReg(), MO.getSubReg());
+             Def.Bytes.Size < Whole.Bytes.Size &&
+             New->Is != Instruction::Copies)
       More.emplace_back(Whole).IsDestroyed = true;
     if (MayClear && !Def.IsDestroyed)
       if (Operand Rest = clearedBy(Def.Reg, MI->isSubregToReg()
@@ -340,15 +347,16 @@ Operand InstrLowering::clearedBy(Register Reg, unsigned SubReg) {
   unsigned Offset =
       Reg.isPhysical() ? 0 : registerOperand(Reg, SubReg).Bytes.Offsets[0];
   Rest.Bytes = Rest.Bytes.slice(Offset + Written, Size - Written);
-  // A vector's part may be copied with the rest.
+  // A part of a virtual vector is copied into the rest.
   Rest.IsCleared = Rest.IsImplicit =
       Rest.Is == Operand::Register &&
-      (Size <= 8 || New->Is != Instruction::Copies);
+      (Size <= 8 || New->Is != Instruction::Copies ||
+       (Reg.isPhysical() && MI->isCopy()));
   // A copy may be left out, and then the rest is what the source's def left.
   const MachineRegisterInfo &MRI = Fx.function().getRegInfo();
   if (MI->isCopy()) {
     const MachineOperand &From = MI->getOperand(1);
-    Rest.IsUndef = !From.getReg().isVirtual() || From.getSubReg() ||
+    Rest.IsUndef = Size > 8 || !From.getReg().isVirtual() || From.getSubReg() ||
                    !MRI.hasOneDef(From.getReg()) ||
                    MRI.def_instr_begin(From.getReg())->isTransient();
   }

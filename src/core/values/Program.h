@@ -182,7 +182,7 @@ struct Program {
   unsigned NumFixed = 0;
   uint64_t StackSize = 0;
   int64_t FrameOffset = 0; ///< From the entry's stack pointer to offset 0.
-  bool FrameIsFinal = false, HasAllocas = false;
+  bool FrameIsFinal = false, HasAllocas = false, TakesFrameAddress = false;
   /// The offsets do not say where the objects are: the prologue realigns the
   /// stack, or makes room for variable arguments.
   bool HasFloatingObjects = false;

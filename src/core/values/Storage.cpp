@@ -54,9 +54,8 @@ Bits Machine::read(const Operand &From, uint16_t Place, unsigned Lane) {
   if (From.IsReserved && Frame.IsAboutToBeLaidOut && !From.IsImplicit &&
       Instr->Touches != Instruction::Outgoing && !Instr->Calls &&
       !Instr->Leaves)
-    markUnsure(From.Reg == Code.StackPointer.Reg
-                   ? Frame.StackIsInexact
-                   : !Bytes[From.Bytes[0]].Writer);
+    markUnsure(From.Reg == Code.StackPointer.Reg ||
+               !Bytes[From.Bytes[0]].Writer);
   // A prologue without a meaning has set it.
   markUnsure(From.IsReserved && From.Reg == Code.FramePointer &&
              Code.FrameIsFinal && !Bytes[From.Bytes[0]].Writer &&
@@ -82,9 +81,9 @@ Bits Machine::read(const Operand &From, uint16_t Place, unsigned Lane) {
     if (!NumWriters || Writers[NumWriters - 1] != Own.Writer)
       Writers[NumWriters++] = Own.Writer;
   }
+  // Both functions get the same garbage, in case a meaning looks at it.
   if (From.IsUndef || !From.Bytes.Size)
-    Result.Undefined =
-        From.Bytes.Size ? lowBits(8ULL * Range.Size) : ~uint64_t(0);
+    Result = {0, From.Bytes.Size ? lowBits(8ULL * Range.Size) : ~uint64_t(0)};
   Result = Result & lowBits(From.Width);
   // A meaning may name an operand many times.
   uint64_t Flag = Lane || Place >= 64 ? 0 : 1ULL << Place;
@@ -222,6 +221,9 @@ Bits Machine::load(Bits Address, unsigned Size) {
     return Bits::undefined() & lowBits(8ULL * Size);
   Zone Is = zoneOf(Address.Value);
   uint32_t Epoch = epochOf(Is);
+  // A wide load may reach past its object, into whatever the frame puts there.
+  uint64_t Within =
+      Frame.IsAboutToBeLaidOut ? Frame.bytesLeftAt(Address.Value) : Size;
   Bits Result;
   uint8_t Missing = 0;
   const Byte *Word = nullptr;
@@ -235,7 +237,7 @@ Bits Machine::load(Bits Address, unsigned Size) {
     Byte Own = Word ? Word[Where % 8] : Byte();
     if (Own.Writer && !is_contained(Writers, Own.Writer))
       Writers.push_back(Own.Writer);
-    else if (!Own.Writer && Is == Zone::Spill)
+    else if (!Own.Writer && (Is == Zone::Spill || At >= Within))
       Own.Undefined = 0xFF;
     else if (auto Known = !Own.Writer && Is == Zone::Constant
                               ? constantAt(Code, Where)

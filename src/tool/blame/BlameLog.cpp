@@ -2,6 +2,7 @@
 
 #include "blame/Explain.h"
 #include "diagnose/Scavenging.h"
+#include "log/Log.h"
 #include "mir/InputFile.h"
 #include "repair/Verifier.h"
 #include "source/InputKind.h"
@@ -221,6 +222,14 @@ void explainCrash(const Crash &Said, InputFile &Log,
 
 FileReport blameLog(Source Log, const BlameOptions &Options) {
   FileReport Report{Log.path()};
+  // This much can be told of a log that cannot be read.
+  std::optional<Remark> Death;
+  if (std::optional<Crash> Said = crashIn(Log.text()))
+    Death = {Log.locate(Said->Where),
+             describeCrash(Said->Reason) +
+                 whileRunning(crashFinding(
+                     {}, Said->Function,
+                     {argumentOf(Said->Pass, nullptr), {}, {}}, ""))};
   if (auto File = InputFile::open(std::move(Log), Report.Path,
                                   Options.Llc.Target, Report.Problems)) {
     File->Functions->keepAll();
@@ -236,6 +245,8 @@ FileReport blameLog(Source Log, const BlameOptions &Options) {
     quoteComplaints(*File, Options.Rules, Report);
     for (const Crash &Each : File->Docs.Crashes)
       explainCrash(Each, *File, Full, Report);
+  } else if (Death) {
+    Report.Problems.push_back(*Death);
   }
   return Report;
 }

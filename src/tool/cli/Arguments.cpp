@@ -12,7 +12,7 @@ namespace {
 constexpr const char *Footer = R"(Examples:
   mirfix in.mir -o out.mir     repair a dump
   mirfix check dumps/          report on every .mir file below a folder
-  mirfix blame in.ll           find the pass that breaks liveness
+  mirfix blame in.ll           find the pass that breaks a value or a flag
   mirfix blame -p build        the same for a project, in its own clang
   mirfix reduce in.ll -o t.mir make a regression test of its first error
 
@@ -278,8 +278,9 @@ void describeCommands(CLI::App &App, Invocation &Asked) {
                 "Show the set at each instruction");
   addCommonOptions(Live, Asked, {"text", "json", "dot"});
 
-  CLI::App &Blame = Command("blame", "Find the first pass that breaks liveness",
-                            Invocation::Blame);
+  CLI::App &Blame = Command(
+      "blame", "Find the pass that miscompiles, breaks liveness or dies",
+      Invocation::Blame);
   Blame.footer(BlameFooter);
   Blame.add_option(
       "paths", Asked.Blamed.Paths,
