@@ -14,7 +14,7 @@ class MachineInstr;
 
 namespace mirfix {
 
-/// A table of what a fork's own opcodes compute. See docs/meanings.md.
+/// A table of what a fork's own opcodes compute. See docs/values.md.
 struct MeaningsFile {
   std::string Name; ///< For errors.
   std::string Text;

@@ -1,6 +1,6 @@
 // What operands and their flags mean. Nothing else decides that: the analyses
 // see only events, and rules look at an operand only to edit it.
-// docs/semantics.md says the same in prose.
+// docs/rules.md says the same in prose.
 
 #pragma once
 

@@ -1,4 +1,4 @@
-// What an opcode computes, as a tree. docs/meanings.md has the language.
+// What an opcode computes, as a tree. docs/values.md has the language.
 
 #pragma once
 

@@ -1,5 +1,5 @@
 // Rewrites INSERT_SUBREG, EXTRACT_SUBREG and REG_SEQUENCE as instructions that
-// keep every value alive. docs/semantics.md has the table, and why each row is
+// keep every value alive. docs/rules.md has the table, and why each row is
 // as it is.
 
 #pragma once
