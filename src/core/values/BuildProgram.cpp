@@ -27,7 +27,9 @@ static void readFrame(const MachineFunction &MF, Register Stack,
   Into.HasFloatingObjects =
       MF.getFunction().hasFnAttribute("stackrealign") ||
       MF.getFunction().hasFnAttribute(Attribute::StackAlignment);
-  Into.TakesFrameAddress = Frame.isFrameAddressTaken();
+  Into.HasFloatingArguments =
+      Frame.isFrameAddressTaken() ||
+      MF.getFunction().getCallingConv() == CallingConv::X86_INTR;
   Into.StackSize = Frame.getStackSize();
   const TargetFrameLowering *Lowering = MF.getSubtarget().getFrameLowering();
   Into.FrameOffset = Into.Target->Entries->FrameBase.value_or(

@@ -30,6 +30,12 @@ Operand Machine::operandAt(const Node &Tree) const {
     return {};
   return {.Is = Operand::Register,
           .Width = Code.Target->WidthOfRegister[Tree.Number],
+          .IsUndef = Instr->HasUnsetImplicit &&
+                     any_of(Code.operandsOf(*Instr),
+                            [&](const Operand &Each) {
+                              return Each.IsUndef && Each.IsImplicit &&
+                                     Each.Reg.id() == Tree.Number;
+                            }),
           .IsImplicit = true,
           .Reg = Register(Tree.Number),
           .Bytes = Code.Target->Registers.known(Tree.Number)};

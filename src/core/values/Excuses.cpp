@@ -16,6 +16,14 @@ bool mayReadUnsetSlot(const Machine &Old, const Trail &Steps) {
   return false;
 }
 
+bool expandsMacro(const Machine &Old, size_t Observation,
+                  const Changes &Changed) {
+  return any_of(seq(Old.Run.stepOf(Observation)), [&](StepIndex Step) {
+    const Instruction *Instr = Old.instrAt(Step);
+    return Instr && Instr->IsMacro && Changed.hasChanged(Instr->Kind);
+  });
+}
+
 bool isForcedOnOneSide(const Machine &Old, const Machine &New,
                        const Trail &Steps) {
   auto ForcedKeys = [](const Machine &Side, ArrayRef<StepIndex> Chain) {

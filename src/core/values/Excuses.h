@@ -23,4 +23,9 @@ bool isExchange(const Machine &Old, const Machine &New, const Trail &Steps);
 bool mayBeExplainedByOpcodes(const Machine &Old, const Machine &New,
                              const Trail &Steps);
 
+/// Whether the run went through a pseudo without a meaning that the pass has
+/// expanded, before the observation. What it then does may be just that.
+bool expandsMacro(const Machine &Old, size_t Observation,
+                  const Changes &Changed);
+
 } // namespace mirfix::values

@@ -35,12 +35,9 @@ FrameLayout::FrameLayout(const Program &Own, const Program &Before,
         none_of(
             ArrayRef(Before.Slots).take_front(Before.NumFixed),
             [&](const StackSlot &Old) { return Old.Offset == Slot.Offset; });
-    // On Windows such an object stands for the frame pointer.
-    bool MayBeFrame =
-        GetsFrame && Before.TakesFrameAddress && Slot.IsAddressTaken;
     Places.push_back({Base + Slot.Offset, Slot.Size,
                       Slot.IsSpill || IsAdded ? Zone::Spill : Zone::Argument,
-                      MayBeFrame});
+                      GetsFrame && Before.HasFloatingArguments});
   }
 
   // The block of objects that have offsets among themselves comes first.

@@ -99,7 +99,8 @@ void InstrLowering::readFlags() {
                       Target.mayMoveStack(*MI);
   // No pass knows more of it than its operands, as of a callee.
   New->IsSealed =
-      MI->isInlineAsm() && none_of(seq(MI->getNumOperands()), [&](unsigned At) {
+      MI->isInlineAsm() && !Into.IsFromLog &&
+      none_of(seq(MI->getNumOperands()), [&](unsigned At) {
         int Flag = At > InlineAsm::MIOp_FirstOperand
                        ? MI->findInlineAsmFlagIdx(At)
                        : -1;
@@ -109,8 +110,9 @@ void InstrLowering::readFlags() {
   New->NoSignedWrap = MI->getFlag(MachineInstr::NoSWrap);
   New->NoUnsignedWrap = MI->getFlag(MachineInstr::NoUWrap);
   New->IsPliable =
-      MI->getFlags() & (MachineInstr::FmReassoc | MachineInstr::FmContract |
-                        MachineInstr::FmNsz | MachineInstr::FmNoNans);
+      (MI->getFlags() & (MachineInstr::FmReassoc | MachineInstr::FmContract |
+                         MachineInstr::FmNsz | MachineInstr::FmNoNans)) ||
+      (MI->isInlineAsm() && Into.IsFromLog);
   if (const Function *Callee = New->Calls ? calledFunction(*MI) : nullptr;
       Callee && Callee->getReturnType()->isIntegerTy()) {
     bool IsSigned = Callee->hasRetAttribute(Attribute::SExt);
@@ -352,6 +354,10 @@ void InstrLowering::add(InstrIndex Index) {
       !MI->isInlineAsm() &&
       (MI->modifiesRegister(Into.StackPointer.Reg, &TRI) ||
        (Fx.facts(Index).InPrologue && (MI->isPseudo(Alone) || New->IsHelper)));
+  New->IsMacro =
+      New->Is == Instruction::Opaque && !MI->isInlineAsm() &&
+      (New->MayMoveStack || MI->usesCustomInsertionHook(Alone) ||
+       (MI->isPseudo(Alone) && MI->getDesc().hasUnmodeledSideEffects()));
   bool Assigns = New->Entry && New->Entry->isAssignment() &&
                  Into.operandsOf(*New)[New->Entry->Body->Args[1]->Number].Is ==
                      Operand::Register;

@@ -21,7 +21,9 @@ private:
   Operand lower(const MachineOperand &MO);
   Operand &push(unsigned Position);
   bool takesNewValue(const MachineOperand &MO) const;
-  Operand clearedBy(Register Reg, unsigned SubReg);
+  const llvm::TargetRegisterClass *classOf(unsigned Position) const;
+  Operand destroyedWith(const Operand &Def, const MachineOperand &MO);
+  Operand clearedWith(const Operand &Def, const MachineOperand &MO);
   void markBroken(const MachineOperand &MO, Operand &Read);
   bool isUndef(const MachineOperand &MO) const;
 

@@ -157,6 +157,8 @@ static size_t depthOf(const Trace &Run, StepIndex Step) {
 
 Ruling judge(const Machine &Old, const Machine &New, const Difference &Found,
              const Trail &Steps, const Changes &Changed, Promises &Known) {
+  if (expandsMacro(Old, Found.Observation, Changed))
+    return Ruling::Inexact;
   const Alignment &Paths = Steps.Paths;
   Derivations From(Old, Found.Old, Found.Observation),
       To(New, Found.New, Found.Observation);

@@ -134,6 +134,7 @@ Operand InstrLowering::lower(const MachineOperand &MO) {
       Result.IsRead =
           isRealRead(MO) || isRepeatedArgument(MO) || (New->Leaves && !Tested);
       Result.IsUndef = isUndef(MO);
+      New->HasUnsetImplicit |= Result.IsUndef && MO.isImplicit();
       if (!Broken.empty())
         markBroken(MO, Result);
       Result.TakesNew =
@@ -144,14 +145,35 @@ Operand InstrLowering::lower(const MachineOperand &MO) {
   return Result;
 }
 
+const TargetRegisterClass *InstrLowering::classOf(unsigned Position) const {
+  if (MI->isInlineAsm())
+    return Into.IsFromLog ? nullptr
+                          : MI->getRegClassConstraint(Position, &TII, &TRI);
+  return Position < MI->getDesc().getNumOperands()
+             ? compat::operandClass(Fx.function(), MI->getDesc(), Position)
+             : nullptr;
+}
+
+/// Allocation adds the whole of a register of which a part is an operand.
+static bool decoratesAssembly(const MachineOperand &MO,
+                              const TargetRegisterInfo &TRI) {
+  const MachineInstr &MI = *MO.getParent();
+  return MI.isInlineAsm() && MO.isReg() && MO.isImplicit() &&
+         (MO.isUse() || (!isScratch(MO) &&
+                         any_of(MI.all_defs(), [&](const MachineOperand &Part) {
+                           return !Part.isImplicit() &&
+                                  Part.getReg().isPhysical() &&
+                                  TRI.isSubRegister(MO.getReg(), Part.getReg());
+                         })));
+}
+
 Operand &InstrLowering::push(unsigned Position) {
   const MachineOperand &MO = MI->getOperand(Position);
   IsTaken[Position] = true;
   Operand &Added = Into.Operands.emplace_back(lower(MO));
   // A scalar in a vector register is as wide as the opcode takes it.
-  if (Added.Bytes.Size > 2 && Position < MI->getDesc().getNumOperands())
-    if (const auto *Class =
-            compat::operandClass(Fx.function(), MI->getDesc(), Position);
+  if (Added.Bytes.Size > 2)
+    if (const auto *Class = classOf(Position);
         Class && (MO.getReg().isVirtual() || Class->contains(MO.getReg())))
       Added.Bytes = Added.Bytes.slice(0, Meanings.Registers.bytesOf(*Class));
   return Added;
@@ -208,7 +230,7 @@ void InstrLowering::addTheRest() {
       if (!MO.isDead() || !Broken.empty())
         New->Optional = Count();
       push(At).IsDef = true;
-    } else if (!IsTaken[At] && !MI->isBundle() &&
+    } else if (!IsTaken[At] && !MI->isBundle() && !decoratesAssembly(MO, TRI) &&
                !(MO.isReg() && MO.isDef() &&
                  (MO.isImplicit() || MI->isKill()) && writesNothing(MO))) {
       push(At);
@@ -217,9 +239,6 @@ void InstrLowering::addTheRest() {
   MutableArrayRef<Operand> All(Into.Operands.data() + New->FirstOperand,
                                Count());
   SmallVector<Operand> More;
-  bool MayClear = !Meanings.Entries->ClearedWith.empty() && !New->Calls &&
-                  !MI->isIdentityCopy() && !MI->isInlineAsm() &&
-                  !MI->isInsertSubreg() && !MI->isKill();
   for (auto [At, Def] : enumerate(All)) {
     if (!Def.IsDef || Def.Is != Operand::Register)
       continue;
@@ -233,18 +252,10 @@ void InstrLowering::addTheRest() {
       for (auto [UseAt, Use] : enumerate(All))
         if (Use.Index == Kept->getOperandNo())
           Def.TiedTo = UseAt;
-    if (MO.getSubReg() && MO.isUndef() && Def.Reg.isVirtual())
-      More.emplace_back(registerOperand(Def.Reg)).IsDestroyed = true;
-    else if (Operand Whole = registerOperand(MO.getReg(), MO.getSubReg());
-             Def.Bytes.Size < Whole.Bytes.Size &&
-             New->Is != Instruction::Copies)
-      More.emplace_back(Whole).IsDestroyed = true;
-    if (MayClear && !Def.IsDestroyed)
-      if (Operand Rest = clearedBy(Def.Reg, MI->isSubregToReg()
-                                                ? MI->getOperand(3).getImm()
-                                                : MO.getSubReg());
-          Rest.IsCleared)
-        More.push_back(Rest);
+    if (Operand Rest = destroyedWith(Def, MO); Rest.IsDestroyed)
+      More.push_back(Rest);
+    if (Operand Rest = clearedWith(Def, MO); Rest.IsCleared)
+      More.push_back(Rest);
     if (New->Entry && Def.IsImplicit && MO.isDead() && Broken.empty() &&
         !Def.IsReserved && !New->Calls) {
       New->Unneeded = Def.Reg;
@@ -326,41 +337,6 @@ void InstrLowering::hash() {
                   MachineOperand::getRegMaskSize(TRI.getNumRegs())))
       Text = mix(Text, Word);
   New->Text = Text;
-}
-
-/// The part of a register that becomes zero when \p SubReg of it is written.
-Operand InstrLowering::clearedBy(Register Reg, unsigned SubReg) {
-  const TargetRegisterClass *Class =
-      Reg.isVirtual() ? Fx.function().getRegInfo().getRegClassOrNull(Reg)
-                      : nullptr;
-  MCRegister Like = Reg.isPhysical()  ? Reg.asMCReg()
-                    : Class && SubReg ? Class->getRegister(0)
-                                      : MCRegister();
-  if (Like && SubReg)
-    Like = TRI.getSubReg(Like, SubReg);
-  MCRegister Wider = Meanings.Entries->ClearedWith.lookup(Like.id());
-  if (!Wider)
-    return {};
-  unsigned Written = Meanings.Registers.physical(TRI, Like).Size,
-           Size = Meanings.Registers.physical(TRI, Wider).Size;
-  Operand Rest = registerOperand(Reg.isPhysical() ? Register(Wider) : Reg);
-  unsigned Offset =
-      Reg.isPhysical() ? 0 : registerOperand(Reg, SubReg).Bytes.Offsets[0];
-  Rest.Bytes = Rest.Bytes.slice(Offset + Written, Size - Written);
-  // A part of a virtual vector is copied into the rest.
-  Rest.IsCleared = Rest.IsImplicit =
-      Rest.Is == Operand::Register &&
-      (Size <= 8 || New->Is != Instruction::Copies ||
-       (Reg.isPhysical() && MI->isCopy()));
-  // A copy may be left out, and then the rest is what the source's def left.
-  const MachineRegisterInfo &MRI = Fx.function().getRegInfo();
-  if (MI->isCopy()) {
-    const MachineOperand &From = MI->getOperand(1);
-    Rest.IsUndef = Size > 8 || !From.getReg().isVirtual() || From.getSubReg() ||
-                   !MRI.hasOneDef(From.getReg()) ||
-                   MRI.def_instr_begin(From.getReg())->isTransient();
-  }
-  return Rest;
 }
 
 void InstrLowering::finish() {

@@ -82,6 +82,9 @@ struct Instruction {
   bool IsVolatile : 1 = false, IsInvariant : 1 = false;
   bool NoSignedWrap : 1 = false, NoUnsignedWrap : 1 = false;
   bool HasBrokenRead : 1 = false, IsLeftOutSpill : 1 = false;
+  bool HasUnsetImplicit : 1 = false; ///< An implicit use is undef.
+  /// Opaque, and it stands for code that may also call, store or trap.
+  bool IsMacro : 1 = false;
   bool Commutes : 1 = false; ///< In its first two inputs.
   /// A pass may change its result and no count of kinds: it may be
   /// reassociated, or its predicate or the memory that it reads is not known.
@@ -182,7 +185,10 @@ struct Program {
   unsigned NumFixed = 0;
   uint64_t StackSize = 0;
   int64_t FrameOffset = 0; ///< From the entry's stack pointer to offset 0.
-  bool FrameIsFinal = false, HasAllocas = false, TakesFrameAddress = false;
+  bool FrameIsFinal = false, HasAllocas = false;
+  /// Fixed objects may not be at their offsets: on Windows one stands for the
+  /// frame pointer, and X86's interrupts push no return address.
+  bool HasFloatingArguments = false;
   /// The offsets do not say where the objects are: the prologue realigns the
   /// stack, or makes room for variable arguments.
   bool HasFloatingObjects = false;

@@ -111,11 +111,13 @@ public:
         return Unknown;
     if (Error Unknown = checkBounds(Llc))
       return Unknown;
+    setActivity("setting up the passes");
     legacy::PassManager Passes;
     Expected<MachineModuleInfo *> MMI =
         addCodeGen(Passes, *TM, CodeGenStage::BeforePrinter, Llc.Passes);
     if (!MMI)
       return MMI.takeError();
+    setActivity("reading the input");
     if (MIR && MIR->parseMachineFunctions(*M, **MMI))
       return failure("llc cannot read this MIR: {}", Complaint.getMessage());
     Passes.add(createFreeMachineFunctionPass());

@@ -84,10 +84,11 @@ bool isLog(StringRef Text) {
     StringRef Line = withoutColours(takeLine(Rest), Storage);
     if (Line.starts_with(DumpStart))
       return true;
-    // With a margin, it may be a CHECK line among the comments of a .mir file.
+    // With a margin, it may be a CHECK line among the comments of a test.
     if ((Line.starts_with("name:") || Line.starts_with("--- |")) && !SawText)
       return false;
-    SawDump |= Line.contains('#') && Line.contains(DumpStart);
+    SawDump |= !Line.starts_with(";") && Line.contains('#') &&
+               Line.contains(DumpStart);
     SawText |= !Line.trim().empty() && Line[0] != '#' && Line.rtrim() != "---";
   }
   return SawDump;
