@@ -164,13 +164,13 @@ void SymbolPlacer::lower(const MachineOperand &MO, Operand &Result) {
   if (MO.isMBB()) {
     Result.Is = Operand::Block;
     Result.Number = Fx.indexOf(*MO.getMBB()).number();
-    // Hardening compares it with a table's entry, which here holds another.
+    // As data it says where the block is in the layout, which a pass may
+    // change.
+    const MachineInstr &MI = *MO.getParent();
     Result.IsInexact =
-        !MO.getParent()->isBranch(MachineInstr::IgnoreBundle) &&
-        !MO.getParent()->isPHI() &&
-        any_of(drop_end(Into.Tables), [&](ArrayRef<BlockIndex> Table) {
-          return is_contained(Table, BlockIndex(Result.Number));
-        });
+        !MI.isBranch(MachineInstr::IgnoreBundle) && !MI.isPHI() &&
+        (MI.getNumExplicitDefs() || MI.mayStore(MachineInstr::IgnoreBundle) ||
+         MI.isCompare(MachineInstr::IgnoreBundle));
   } else if (MO.isFI()) {
     Result.Is = Operand::Object;
     Result.Number = MO.getIndex() + Into.NumFixed;
@@ -190,7 +190,8 @@ void SymbolPlacer::lower(const MachineOperand &MO, Operand &Result) {
     Result.Number = addressOf(MO.getMCSymbol()->getName());
     Result.IsInexact = true;
   } else if (MO.isBlockAddress()) {
-    Result.Number = addressOf(*MO.getBlockAddress()->getBasicBlock());
+    Result.Number =
+        addressOf(*MO.getBlockAddress()->getBasicBlock()) + MO.getOffset();
   } else if (MO.isJTI()) {
     Result.Number = addressOfTable(MO.getIndex());
   } else if (MO.isCPI()) {

@@ -92,7 +92,12 @@ static bool storesArgument(const Effects &Fx, const MachineInstr &MI) {
 /// marker for Objective-C's runtime is really two, and ARM's profiler pops
 /// what it is passed.
 static bool cannotRun(const MachineInstr &MI) {
+  auto HasNoClass = [&](const MachineOperand &Def) {
+    return Def.getReg().isVirtual() &&
+           !MI.getMF()->getRegInfo().getRegClassOrNull(Def.getReg());
+  };
   return MI.isPreISelOpcode() ||
+         (MI.isCopy() && HasNoClass(MI.getOperand(0))) ||
          is_contained({TargetOpcode::STACKMAP, TargetOpcode::PATCHPOINT,
                        TargetOpcode::STATEPOINT},
                       MI.getOpcode()) ||
@@ -131,7 +136,8 @@ static void addBlock(const Effects &Fx, BlockIndex Index,
           Own.IsDef && !Own.IsImplicit && Own.Reg == Into.StackPointer.Reg;
       ReadsData |= Own.IsRead && !Own.IsReserved;
     }
-    Into.HasAllocas |= SetsStack && ReadsData && !Instr.Touches &&
+    Into.HasAllocas |= SetsStack && ReadsData &&
+                       !Fx.instr(Each).mayLoadOrStore(Alone) &&
                        !Fx.facts(Each).InPrologue && !Fx.facts(Each).InEpilogue;
     Into.HasFloatingObjects |=
         Fx.facts(Each).InPrologue && storesArgument(Fx, Fx.instr(Each));

@@ -278,11 +278,11 @@ void Machine::runOpaque() {
   Rank = 0;
   for (const Operand &Each : Code.operandsOf(*Instr))
     if (Each.IsDef && !Each.IsDestroyed &&
-        !(Each.IsReserved && Each.IsImplicit))
+        !(Each.IsReserved && Each.IsImplicit)) {
+      uint64_t Which = Each.IsImplicit ? uint64_t(Each.Bytes[0]) << 8 : ++Rank;
       for (unsigned Lane = 0; 8 * Lane < Each.Bytes.Size; ++Lane)
-        write(Each, Lane,
-              {mix(Hash, Each.IsImplicit ? Each.Bytes[0] << 8 | Lane : ++Rank),
-               Undefined});
+        write(Each, Lane, {mix(mix(Hash, Which), Lane), Undefined});
+    }
   // A barrier has no address.
   current().WritesAnywhere =
       Instr->HasEffect &&

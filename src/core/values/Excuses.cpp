@@ -133,6 +133,14 @@ bool mayBeExplainedByOpcodes(const Machine &Old, const Machine &New,
   // Such as the reload of a scalable vector.
   if (To.IsOpaque && New.instrAt(To.Producer)->IsPliable)
     return true;
+  // It may set flags as a test of its result would.
+  if (To.IsOpaque && Old.instrAt(From.Producer) &&
+      !Old.Code.numDefs(*Old.instrAt(From.Producer)) &&
+      any_of(Old.Run.sourcesOf(From.Producer), [&](const Source &Each) {
+        return Old.Run.Steps[Each.Writer].IsOpaque &&
+               Old.instrAt(Each.Writer)->Kind == New.instrAt(To.Producer)->Kind;
+      }))
+    return true;
   // Two opcodes may compute the same.
   if ((From.IsOpaque || To.IsOpaque) && From.IsConstant && To.IsConstant)
     return true;

@@ -99,8 +99,7 @@ void InstrLowering::readFlags() {
                       Target.mayMoveStack(*MI);
   // No pass knows more of it than its operands, as of a callee.
   New->IsSealed =
-      MI->isInlineAsm() && !Into.IsFromLog &&
-      none_of(seq(MI->getNumOperands()), [&](unsigned At) {
+      MI->isInlineAsm() && none_of(seq(MI->getNumOperands()), [&](unsigned At) {
         int Flag = At > InlineAsm::MIOp_FirstOperand
                        ? MI->findInlineAsmFlagIdx(At)
                        : -1;
@@ -110,9 +109,8 @@ void InstrLowering::readFlags() {
   New->NoSignedWrap = MI->getFlag(MachineInstr::NoSWrap);
   New->NoUnsignedWrap = MI->getFlag(MachineInstr::NoUWrap);
   New->IsPliable =
-      (MI->getFlags() & (MachineInstr::FmReassoc | MachineInstr::FmContract |
-                         MachineInstr::FmNsz | MachineInstr::FmNoNans)) ||
-      (MI->isInlineAsm() && Into.IsFromLog);
+      MI->getFlags() & (MachineInstr::FmReassoc | MachineInstr::FmContract |
+                        MachineInstr::FmNsz | MachineInstr::FmNoNans);
   if (const Function *Callee = New->Calls ? calledFunction(*MI) : nullptr;
       Callee && Callee->getReturnType()->isIntegerTy()) {
     bool IsSigned = Callee->hasRetAttribute(Attribute::SExt);
@@ -354,6 +352,10 @@ void InstrLowering::add(InstrIndex Index) {
       !MI->isInlineAsm() &&
       (MI->modifiesRegister(Into.StackPointer.Reg, &TRI) ||
        (Fx.facts(Index).InPrologue && (MI->isPseudo(Alone) || New->IsHelper)));
+  // The address of a block or a thunk only stands for another.
+  New->IsPliable |= any_of(Into.operandsOf(*New), [&](const Operand &Each) {
+    return Each.IsInexact && (Each.Is == Operand::Block || New->Calls);
+  });
   New->IsMacro =
       New->Is == Instruction::Opaque && !MI->isInlineAsm() &&
       (New->MayMoveStack || MI->usesCustomInsertionHook(Alone) ||

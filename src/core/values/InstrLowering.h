@@ -21,7 +21,6 @@ private:
   Operand lower(const MachineOperand &MO);
   Operand &push(unsigned Position);
   bool takesNewValue(const MachineOperand &MO) const;
-  const llvm::TargetRegisterClass *classOf(unsigned Position) const;
   Operand destroyedWith(const Operand &Def, const MachineOperand &MO);
   Operand clearedWith(const Operand &Def, const MachineOperand &MO);
   void markBroken(const MachineOperand &MO, Operand &Read);

@@ -111,6 +111,14 @@ private:
       if (Rank < New.Items.size() && New.Items[Rank].Reg == From.Reg &&
           New.Items[Rank].Value == From.Value)
         continue;
+      // The bytes of a virtual register are in another place in each function.
+      if (From.Reg.isVirtual()) {
+        if (Rank < New.Items.size() && New.Items.size() == Old.Items.size() &&
+            !New.Items[Rank].Value.refines(From.Value))
+          return Difference{Symptom::InRegister, Index, Old.of(From),
+                            New.of(New.Items[Rank]), New.Items[Rank].Reg};
+        continue;
+      }
       for (const Item &To : New.Items.drop_front(2)) {
         Bits Now = From.Value;
         for (unsigned At = 0; At != From.Bytes.Size && To.Is == From.Is; ++At)
@@ -123,8 +131,7 @@ private:
           return Difference{Symptom::InRegister, Index, Old.of(From),
                             New.of(To), To.Reg};
       }
-      if (!IsNamed && From.Reg.isPhysical() &&
-          stillExists(New.Code, From.Bytes))
+      if (!IsNamed && stillExists(New.Code, From.Bytes))
         omit(From.Reg);
     }
     return std::nullopt;

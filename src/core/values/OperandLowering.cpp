@@ -145,15 +145,6 @@ Operand InstrLowering::lower(const MachineOperand &MO) {
   return Result;
 }
 
-const TargetRegisterClass *InstrLowering::classOf(unsigned Position) const {
-  if (MI->isInlineAsm())
-    return Into.IsFromLog ? nullptr
-                          : MI->getRegClassConstraint(Position, &TII, &TRI);
-  return Position < MI->getDesc().getNumOperands()
-             ? compat::operandClass(Fx.function(), MI->getDesc(), Position)
-             : nullptr;
-}
-
 /// Allocation adds the whole of a register of which a part is an operand.
 static bool decoratesAssembly(const MachineOperand &MO,
                               const TargetRegisterInfo &TRI) {
@@ -172,10 +163,21 @@ Operand &InstrLowering::push(unsigned Position) {
   IsTaken[Position] = true;
   Operand &Added = Into.Operands.emplace_back(lower(MO));
   // A scalar in a vector register is as wide as the opcode takes it.
-  if (Added.Bytes.Size > 2)
-    if (const auto *Class = classOf(Position);
+  if (Added.Bytes.Size > 2 && MI->isInlineAsm()) {
+    // Without a class, as for a fixed register, any input has this much.
+    const auto *Class = Into.IsFromLog
+                            ? nullptr
+                            : MI->getRegClassConstraint(Position, &TII, &TRI);
+    if (MO.isUse())
+      Added.Bytes =
+          Added.Bytes.slice(0, Class ? Meanings.Registers.bytesOf(*Class) : 4);
+  } else if (Added.Bytes.Size > 2 &&
+             Position < MI->getDesc().getNumOperands()) {
+    if (const auto *Class =
+            compat::operandClass(Fx.function(), MI->getDesc(), Position);
         Class && (MO.getReg().isVirtual() || Class->contains(MO.getReg())))
       Added.Bytes = Added.Bytes.slice(0, Meanings.Registers.bytesOf(*Class));
+  }
   return Added;
 }
 

@@ -87,7 +87,8 @@ Operand InstrLowering::clearedWith(const Operand &Def,
   // A part of a virtual vector is copied into the rest.
   Rest.IsCleared = Rest.IsImplicit =
       Rest.Is == Operand::Register &&
-      (Size <= 8 || New->Is != Instruction::Copies || MI->isInsertSubreg() ||
+      (Size <= 8 || New->Is != Instruction::Copies ||
+       !MI->isPseudo(MachineInstr::IgnoreBundle) || MI->isInsertSubreg() ||
        (Reg.isPhysical() && MI->isCopy()));
   Rest.IsUndef = dependsOnSource(*MI, Size);
   return Rest;
