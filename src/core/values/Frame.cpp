@@ -78,8 +78,10 @@ FrameLayout::FrameLayout(const Program &Own, const Program &Before,
   if (!After.FrameIsFinal)
     Bottom = Count ? Free - Gap : Locals;
 
-  StackPointer =
-      Own.FrameIsFinal ? Base - Own.FrameOffset : alignDown(Bottom, Gap);
+  // Until then, the arguments of calls have room of their own, well aligned.
+  StackPointer = Own.FrameIsFinal ? Base - Own.FrameOffset
+                 : GetsFrame      ? alignDown(Bottom - Margin / 2, Gap)
+                                  : Bottom;
   IsAboutToBeLaidOut = GetsFrame && !Own.FrameIsFinal;
   copy_if(Places, std::back_inserter(ByAddress),
           [](const Place &Each) { return Each.Size; });

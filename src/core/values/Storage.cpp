@@ -173,8 +173,8 @@ Zone Machine::zoneOf(uint64_t Address) {
   Zone Is = Frame.zoneOf(Address);
   if (Instr->Touches == Instruction::Spill && Is != Zone::Constant)
     return Zone::Spill;
-  if (Instr->Touches == Instruction::Outgoing &&
-      (!Code.FrameIsFinal || Is != Zone::Variable))
+  // Variable arguments are saved with such a memory operand too.
+  if (Instr->Touches == Instruction::Outgoing && Is != Zone::Variable)
     return Zone::Outgoing;
   if (std::abs(signExtended(Address, 8ULL * Code.PointerBytes) / NullPage) ==
           0 &&
@@ -274,8 +274,9 @@ void Machine::store(Bits Address, unsigned Size, Bits Value) {
   if (IsReference && (Address.Undefined || InDoubt))
     return stop(Stop::Undefined);
   Value = Value & lowBits(8ULL * Size);
-  Zone Is = Instr->Touches == Instruction::Pushed ? Zone::Outgoing
-                                                  : zoneOf(Address.Value);
+  Zone Is = Instr->Touches == Instruction::Pushed  ? Zone::Outgoing
+            : Instr->Touches == Instruction::Spill ? Zone::Spill
+                                                   : zoneOf(Address.Value);
   // A prologue makes room for variables by pushing registers that hold nothing.
   if (Is == Zone::Spill && Value.Undefined == lowBits(8ULL * Size) &&
       any_of(seq(Size), [&](unsigned At) {
