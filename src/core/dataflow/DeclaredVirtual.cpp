@@ -9,10 +9,17 @@
 // backward from those uses until defs end it. Where a kill, a dead def or the
 // entry ends it instead, the damage is spread forward again.
 //
+// With sub-register liveness, `dead` on a def of a part speaks only of those
+// lanes. If nothing reads them, the others live on. LLVM's verifier agrees, but
+// then wants the register from the block's predecessors, if it has any.
+//
 // Limits: a register that is not proven costs the blocks of its live range
 // that no shortcut passes.
 
 #include "dataflow/Declared.h"
+
+#include "dataflow/Worklist.h"
+#include "effects/Operands.h"
 
 #include "llvm/ADT/SCCIterator.h"
 
@@ -61,7 +68,8 @@ public:
 private:
   struct BlockState {
     UnitIndex Unit; ///< For whom the rest holds.
-    enum : uint8_t { Passes, Starts, Ends } Exit = Passes;
+    /// What lingers serves the rest of its block, and no other.
+    enum : uint8_t { Passes, Starts, Lingers, Ends } Exit = Passes;
     bool NeededIn = false;
     bool BrokenIn = false;
   };
@@ -72,11 +80,44 @@ private:
     return States[Block];
   }
 
+  /// Whether a real read may get a lane that \p Def writes.
+  bool areLanesRead(EventIndex Def) {
+    LaneBitmask Lanes = lanesWritten(Fx, Fx[Def]);
+    Worklist Work(Fx.after(Def));
+    while (std::optional<Point> Here = Work.pop()) {
+      LaneBitmask Left = Lanes;
+      for (EventIndex Index : History.after(Current, *Here)) {
+        const Event &E = Fx[Index];
+        if (E.Does == Event::Read && (lanesOf(Fx, E) & Left).any())
+          return true;
+        if (E.isDef())
+          Left &= E.Role == Event::FirstLanes ? LaneBitmask()
+                                              : ~lanesWritten(Fx, E);
+        if (Left.none())
+          break;
+      }
+      if (Left.any())
+        for (BlockIndex Succ : Fx.block(Here->Block).Succs)
+          Work.push(Fx.top(Succ));
+    }
+    return false;
+  }
+
+  bool endsOnlyItsLanes(EventIndex Index) {
+    const Event &E = Fx[Index];
+    return E.Dead && Fx.instr(E).getOperand(E.Operand).getSubReg() &&
+           Fx.units().hasSubranges(E.Reg) && !areLanesRead(Index);
+  }
+
   void scan(EventIndex Index) {
     const Event &E = Fx[Index];
     BlockIndex Block = Fx.blockOf(Index);
     BlockState &State = state(Block);
-    if (E.endsLife()) {
+    if (endsOnlyItsLanes(Index)) {
+      State.Exit =
+          Block == EntryBlock ? BlockState::Lingers : BlockState::Passes;
+      Enders.push_back(Block);
+    } else if (E.endsLife()) {
       State.Exit = BlockState::Ends;
       Enders.push_back(Block);
     } else if (E.isDef()) {
@@ -112,7 +153,8 @@ private:
       History.forEachSource(Block, Current, [&](Point Exit) {
         BlockState &State = state(Exit.Block);
         Feeds.emplace_back(Exit.Block, Block);
-        Lacks |= State.Exit == BlockState::Ends;
+        Lacks |=
+            State.Exit == BlockState::Ends || State.Exit == BlockState::Lingers;
         if (State.Exit == BlockState::Passes &&
             !std::exchange(State.NeededIn, true))
           Readers.push_back(Exit.Block);
