@@ -82,6 +82,9 @@ bool Stepper::needsTransfers(InstrIndex Index, const Holdings &Now) const {
   if (Facts.IsCall || Facts.Leaves || Facts.InPrologue || Facts.InEpilogue ||
       (!Own.getDesc().implicit_uses().empty() && Own.mayLoadOrStore(Alone)))
     return true;
+  // A load from a fixed address may be a trap, which leaves its result alone.
+  if (Own.mayLoad(Alone) && Own.all_uses().empty())
+    return true;
   return any_of(Own.operands(), [&](const MachineOperand &MO) {
     return MO.isFI() ||
            (MO.isReg() && (MO.isUse() || MO.isImplicit()) && MO.getReg() &&
