@@ -28,6 +28,23 @@ static void findCounterparts(const values::Comparison &AcrossPass,
   }
 }
 
+/// Physical registers no longer say which lanes are undefined.
+static void inheritUndefinedLanes(const Effects &Fx,
+                                  const values::Comparison &AcrossPass,
+                                  WideReads &Now) {
+  const auto &Readers = AcrossPass.Before.Wide.readersOfUndefinedLanes();
+  if (Readers.empty())
+    return;
+  auto IsPhysical = [](const MachineOperand &MO) {
+    return MO.getReg().isPhysical();
+  };
+  for (InstrIndex Instr : Fx.instrs())
+    if (any_of(Fx.instr(Instr).all_uses(), IsPhysical))
+      if (std::optional<Site> Old = AcrossPass.counterpart(Fx.siteOf(Instr));
+          Old && Readers.contains(InstrIndex(Old->Instr)))
+        Now.addReaderOfUndefinedLanes(Instr);
+}
+
 values::Program Checker::programOf(Analyses &Facts) const {
   return {Facts.effects(), Facts.declared(), Options.Meanings};
 }
@@ -41,13 +58,16 @@ CheckResult Checker::run(Analyses &Facts, const values::Program *Before) const {
   // comparison is left out: it would hide faults that are there all the same.
   bool Compares = Before && isEnabled(ChangedProducer, Options);
   std::optional<values::Comparison> AcrossPass;
-  if (Before)
+  if (Before) {
     Result.Reads = AcrossPass
                        .emplace(*Before, Result.Now.emplace(programOf(Facts)),
                                 Options.Thorough)
                        .counts();
+    inheritUndefinedLanes(Fx, *AcrossPass, Result.Now->Wide);
+  }
 
   RuleContext Context(Facts, Options, Compares ? &*AcrossPass : nullptr,
+                      Before ? &Result.Now->Wide : nullptr,
                       findLostCallersValues(Fx));
   for (const Rule *Each : allRules())
     if (Each->Level != Severity::Pedantic || Options.Pedantic)

@@ -54,7 +54,7 @@ private:
 
   bool needsEveryPart(EventIndex Use) {
     return (Options.BeforePass && Options.BeforePass->alwaysHad(Fx[Use])) ||
-           isPartNeeded(Facts, Use);
+           isPartNeeded(Facts, Use, Options.AfterPass);
   }
 
   /// Splits off the parts of partial reads that hold a value and need it.

@@ -27,7 +27,7 @@ struct FaultOptions {
   bool Pedantic = false;
   bool FillClobbers = false;      ///< Also find the gaps that clobbers leave.
   bool MovesNeedAllLanes = false; ///< Even a spill or a copy needs every part.
-  const WideReads *BeforePass = nullptr;
+  const WideReads *BeforePass = nullptr, *AfterPass = nullptr;
 };
 
 std::vector<Fault> findFaults(Analyses &Facts, FaultOptions Options);

@@ -17,10 +17,25 @@ static bool isMove(const MachineInstr &MI) {
           }));
 }
 
+static bool holdsVectorPairs(const TargetRegisterInfo &TRI,
+                             const TargetRegisterClass &Class) {
+  return TRI.getSpillSize(Class) > 16;
+}
+
+static bool isVector(const Units &Regs, Register Reg) {
+  const TargetRegisterInfo &TRI = Regs.registerInfo();
+  size_t Parts = Regs.of(Reg).size();
+  return Parts > 2 ||
+         (Parts == 2 &&
+          any_of(TRI.regclasses(), [&](const TargetRegisterClass *Class) {
+            return holdsVectorPairs(TRI, *Class) && Class->contains(Reg);
+          }));
+}
+
 static bool putsAway(const Effects &Fx, const Event &Use) {
   const MachineInstr &MI = Fx.instr(Use);
   if (passesControl(MI))
-    return Fx.units().of(Use.Reg).size() > 2;
+    return isVector(Fx.units(), Use.Reg);
   MCRegister SP = Fx.units().conventions().stackPointer(Fx.function());
   return MI.mayStore(Alone) &&
          (Fx.facts(Use).InPrologue || !spillSlotsOf(MI).empty() ||
@@ -34,28 +49,38 @@ static bool isOnVectorPairs(const Effects &Fx, const Event &Use) {
   const TargetRegisterInfo &TRI = Fx.units().registerInfo();
   return MI.getNumExplicitDefs() == 1 && !MI.mayStore(Alone) &&
          any_of(TRI.regclasses(), [&](const TargetRegisterClass *Class) {
-           return TRI.getSpillSize(*Class) > 16 && Class->contains(Use.Reg) &&
+           return holdsVectorPairs(TRI, *Class) && Class->contains(Use.Reg) &&
                   Class->contains(MI.getOperand(0).getReg());
          });
 }
 
-bool isPartNeeded(Analyses &Facts, EventIndex Start) {
+bool isPartNeeded(Analyses &Facts, EventIndex Start, const WideReads *Known) {
   const Effects &Fx = Facts.effects();
+  const Conventions &Target = Fx.units().conventions();
   Worklist Work(Start);
   while (std::optional<EventIndex> Next = Work.pop()) {
     const Event &Use = Fx[*Next];
     UnitIndex Holder = Use.Unit;
     if (Use.Role != Event::OldValue) {
       if (Use.Does != Event::Read || Use.Role == Event::InPart ||
-          Use.Role == Event::CalleeSaved || putsAway(Fx, Use))
+          Use.Role == Event::CalleeSaved || putsAway(Fx, Use) ||
+          (Known && Known->readersOfUndefinedLanes().contains(Use.Instr)))
         continue;
-      if (!isMove(Fx.instr(Use)) && !isOnVectorPairs(Fx, Use))
-        return true;
+      const MachineInstr &MI = Fx.instr(Use);
       UnitList From = Fx.units().of(Use.Reg);
-      UnitList To = Fx.units().of(Fx.instr(Use).getOperand(0).getReg());
-      if (From.size() != To.size())
+      unsigned Part = find(From, Use.Unit) - From.begin();
+      if (From.size() > 1 && Target.ignoresPart(MI, Part))
         continue;
-      Holder = To[find(From, Use.Unit) - From.begin()];
+      UnitList To;
+      if (MI.getNumExplicitDefs() == 1)
+        To = Fx.units().of(MI.getOperand(0).getReg());
+      bool Aligns = From.size() == To.size();
+      bool ByLane = Aligns && From.size() > 1 && Target.worksByLane(MI);
+      if (!ByLane && !isMove(MI) && !isOnVectorPairs(Fx, Use))
+        return true;
+      if (!Aligns)
+        continue;
+      Holder = To[Part];
     }
     for (EventIndex Later :
          Facts.histories().usesReached(Holder, Fx.afterStep(Use.Instr)))

@@ -8,11 +8,14 @@
 #pragma once
 
 #include "dataflow/Analyses.h"
+#include "dataflow/WideReads.h"
 
 namespace mirfix {
 
 /// Whether the use's unit gets to another reader than those, at once or through
-/// copies, operations on pairs of vectors, and predicated defs that keep it.
-bool isPartNeeded(Analyses &Facts, EventIndex Use);
+/// copies, operations that go lane by lane, and predicated defs that keep it.
+/// A reader that is \p Known to take undefined lanes does not count either.
+bool isPartNeeded(Analyses &Facts, EventIndex Use,
+                  const WideReads *Known = nullptr);
 
 } // namespace mirfix

@@ -43,6 +43,15 @@ public:
   /// Whether an instruction needs only a part of this explicit operand.
   virtual bool readsOnlyInPart(const MachineOperand &) const { return false; }
 
+  /// Whether each part of its one result depends only on the same part of those
+  /// inputs that are as wide.
+  virtual bool worksByLane(const MachineInstr &) const { return false; }
+  /// Whether it inserts a lane into this part of its vector, or extracts one
+  /// from another. The part then need not have a value.
+  virtual bool ignoresPart(const MachineInstr &, unsigned /*Part*/) const {
+    return false;
+  }
+
   /// Whether nothing may come between the instruction and the one before it,
   /// as in an IT block that is no longer a bundle.
   virtual bool continuesGroup(const MachineInstr &) const { return false; }

@@ -16,14 +16,15 @@ constexpr size_t MaxBlocksShown = 8;
 
 RuleContext::RuleContext(Analyses &Facts, const RuleOptions &Options,
                          const values::Comparison *AcrossPass,
+                         const WideReads *AfterPass,
                          std::vector<LostForCaller> Lost)
     : Facts(Facts), Fx(Facts.effects()), Regs(Facts.units()), Options(Options),
       AcrossPass(AcrossPass), LostForCallers(std::move(Lost)),
       HiddenEdges(findHiddenEdges(Fx)),
-      Faults(findFaults(Facts,
-                        {Options.Pedantic, Options.AssumeUndef,
-                         Options.MovesNeedAllLanes,
-                         AcrossPass ? &AcrossPass->Before.Wide : nullptr})) {
+      Faults(findFaults(Facts, {Options.Pedantic, Options.AssumeUndef,
+                                Options.MovesNeedAllLanes,
+                                AcrossPass ? &AcrossPass->Before.Wide : nullptr,
+                                AfterPass})) {
   OmittedDefs = takeOmittedDefs(Facts, Faults);
   for (const LostForCaller &Each : LostForCallers)
     for (InstrIndex Return : Each.Returns)

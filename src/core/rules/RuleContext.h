@@ -31,9 +31,9 @@ struct RuleOptions : CheckOptions {
 
 class RuleContext {
 public:
-  /// \p AcrossPass is null if there is no function from before the pass.
+  /// The pointers are null if there is no function from before the pass.
   RuleContext(Analyses &Facts, const RuleOptions &Options,
-              const values::Comparison *AcrossPass,
+              const values::Comparison *AcrossPass, const WideReads *AfterPass,
               std::vector<LostForCaller> LostForCallers);
 
   void run(const Rule &Next);

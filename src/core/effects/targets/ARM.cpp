@@ -204,6 +204,28 @@ struct ARM : Conventions {
             Name.starts_with("VTB"));
   }
 
+  /// In MVE only these reach into the neighbouring word.
+  bool worksByLane(const MachineInstr &MI) const override {
+    static constexpr StringRef Crossing[] = {"REV64", "MULL", "CADD",
+                                             "CMUL",  "CMLA", "DH"};
+    StringRef Name = opcodeName(MI);
+    return Name.starts_with("MVE_V") && MI.getNumExplicitDefs() == 1 &&
+           !MI.mayLoadOrStore(MachineInstr::IgnoreBundle) &&
+           none_of(Crossing,
+                   [&](StringRef Each) { return Name.contains(Each); });
+  }
+  bool ignoresPart(const MachineInstr &MI, unsigned Part) const override {
+    StringRef Name = opcodeName(MI);
+    bool Inserts = Name.consume_front("MVE_VMOV_to_lane_");
+    unsigned Bits = 0;
+    if ((!Inserts && !Name.consume_front("MVE_VMOV_from_lane_")) ||
+        Name.ltrim("su").getAsInteger(10, Bits))
+      return false;
+    const MachineOperand &Lane = MI.getOperand(Inserts ? 3 : 2);
+    return Lane.isImm() &&
+           (uint64_t(Lane.getImm()) * Bits / 32 == Part) == Inserts;
+  }
+
   bool returnNeeds(const MachineInstr &Return, MCRegister Saved,
                    bool IsRestored) const override {
     const MachineFunction &MF = *Return.getMF();

@@ -134,6 +134,18 @@ struct Hexagon : Conventions {
   }
   bool hasParallelBundles() const override { return true; }
 
+  /// The packed arithmetic and shifts, which also serve vectors of one word.
+  bool worksByLane(const MachineInstr &MI) const override {
+    static constexpr StringRef Packed[] = {"A2_vadd",  "A2_vsub", "A2_vavg",
+                                           "A2_vnavg", "A2_vabs", "A2_vmin",
+                                           "A2_vmax"};
+    StringRef Name = opcodeName(MI);
+    return any_of(Packed,
+                  [&](StringRef Each) { return Name.starts_with(Each); }) ||
+           (Name.starts_with("S2_") &&
+            (Name.ends_with("_vh") || Name.ends_with("_vw")));
+  }
+
   /// The predicate is the first input, except in a compare-and-jump.
   std::optional<Predicate> predicateOf(const MachineInstr &MI) const override {
     if (MI.getNumExplicitOperands() == MI.getNumExplicitDefs() ||
