@@ -40,6 +40,11 @@ public:
     return IsRestored;
   }
 
+  /// Whether the callers rely on a register that LLVM lists as callee-saved.
+  virtual bool isPromised(const MachineFunction &, MCRegister) const {
+    return true;
+  }
+
   /// Whether an instruction needs only a part of this explicit operand.
   virtual bool readsOnlyInPart(const MachineOperand &) const { return false; }
 

@@ -61,6 +61,7 @@ RegisterList registersOwed(const Effects &Fx, const MachineInstr &Return) {
         Saved != AllSaved.end()
             ? Regs.conventions().returnNeeds(Return, *Each, Saved->isRestored())
             : !SkipsSaves && !Regs.isReserved(*Each) &&
+                  Regs.conventions().isPromised(MF, *Each) &&
                   Regs.registerInfo().isInAllocatableClass(*Each) &&
                   !Return.readsRegister(*Each, &Regs.registerInfo());
     if (IsOwed && *Each != ReturnAddress)

@@ -1,6 +1,7 @@
 #include "effects/Transfers.h"
 
 #include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/IR/Function.h"
 
 using namespace llvm;
 
@@ -29,6 +30,19 @@ bool hasSpeculationMask(const MachineFunction &MF) {
          any_of(MF.front(), SetsMask);
 }
 
+/// Swift marks an async frame by a bit in the saved frame pointer, and clears
+/// it after the restore. The bit may come from the runtime, through x16.
+bool tagsFramePointer(Description &D) {
+  constexpr int64_t Bit60 = 0x1100, AllButBit60 = 0x10fe;
+  if (D.reg(0).Reg != D.named("FP").Reg || D.reg(1).Reg != D.reg(0).Reg)
+    return false;
+  if (D.is("ORRXri"))
+    return D.MI.getFlag(MachineInstr::FrameSetup) && D.imm(2) == Bit60;
+  if (D.is("ANDXri"))
+    return D.MI.getFlag(MachineInstr::FrameDestroy) && D.imm(2) == AllButBit60;
+  return D.reg(2).Reg == D.named("X16").Reg;
+}
+
 /// Operands: the new base if it moves, one register or two, base, offset.
 void describeAccess(Description &D) {
   StringRef Name = opcodeName(D.MI);
@@ -51,8 +65,15 @@ void describeAccess(Description &D) {
 constexpr TransferRule Rules[] = {
     {"FMOV[HSD]r FMOV{WS,SW,XD,DX,WH,HW}r",
      [](Description &D) { D.move(D.reg(0), D.reg(1)); }},
+    {"{ORR,AND}Xri",
+     [](Description &D) {
+       D.require(tagsFramePointer(D));
+       D.move(D.reg(0), D.reg(1));
+     }},
     {"ORR[WX]r[rs]",
      [](Description &D) {
+       if (tagsFramePointer(D))
+         return D.move(D.reg(0), D.reg(1));
        D.require(D.isZero(D.reg(1)) && (D.is("rr") || !D.imm(3)));
        D.move(D.reg(0), D.reg(2));
      }},
@@ -87,6 +108,19 @@ struct AArch64 : Conventions {
   }
   MCRegister returnAddress(const MachineFunction &MF) const override {
     return registerNamed(MF, "LR");
+  }
+  /// To keep predicates and vectors apart in a frame, LLVM switches to the list
+  /// of the SVE convention, but saves only what the function's own has.
+  bool isPromised(const MachineFunction &MF, MCRegister Reg) const override {
+    const Function &F = MF.getFunction();
+    StringRef Name = registerName(MF, Reg);
+    unsigned Number = 0;
+    bool IsOnlyOfSVE = !Name.drop_front().getAsInteger(10, Number) &&
+                       (Name[0] == 'P' || (Name[0] == 'Z' && Number > 15));
+    return !IsOnlyOfSVE ||
+           F.getCallingConv() == CallingConv::AArch64_SVE_VectorCall ||
+           any_of(F.getFunctionType()->subtypes(),
+                  [](const Type *Each) { return Each->isScalableTy(); });
   }
   bool readsAsZero(StringRef Name) const override {
     return Name == "WZR" || Name == "XZR";
