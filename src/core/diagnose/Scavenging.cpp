@@ -1,7 +1,6 @@
 #include "diagnose/Scavenging.h"
 
 #include "dataflow/Analyses.h"
-#include "effects/Operands.h"
 #include "support/Compat.h"
 #include "support/Format.h"
 
@@ -44,9 +43,9 @@ public:
   /// use up. So the first that it has left is the one that it failed on.
   std::optional<ScratchNeed> nextVirtual() const {
     for (BlockIndex Block : Fx.blocks())
-      for (InstrIndex Instr : reverse(to_vector(Fx.block(Block).Instrs)))
-        if (Register Reg = virtualOf(Instr))
-          return needAt(Instr, Reg);
+      for (const ScratchNeed &Need : needsIn(Block))
+        if (Need.Virtual)
+          return Need;
     return std::nullopt;
   }
 
@@ -56,17 +55,14 @@ public:
     auto Rank = [](const ScratchNeed &Need) {
       return std::pair(Need.Free.size(), Need.Unkilled.size());
     };
-    for (InstrIndex Instr : Fx.instrs()) {
-      Register Reg = virtualOf(Instr);
-      if (!Reg && none_of(Fx.instr(Instr).operands(),
-                          std::mem_fn(&MachineOperand::isFI)))
-        continue;
-      ScratchNeed Need = needAt(Instr, Reg);
-      if (!Best.empty() && Rank(Need) < Rank(Best[0]))
-        Best.clear();
-      if (Best.empty() || Rank(Need) == Rank(Best[0]))
-        Best.push_back(std::move(Need));
-    }
+    for (BlockIndex Block : Fx.blocks())
+      for (std::vector<ScratchNeed> Needs = needsIn(Block);
+           const ScratchNeed &Need : reverse(Needs)) {
+        if (!Best.empty() && Rank(Need) < Rank(Best[0]))
+          Best.clear();
+        if (Best.empty() || Rank(Need) == Rank(Best[0]))
+          Best.push_back(Need);
+      }
     return Best;
   }
 
@@ -138,53 +134,69 @@ private:
     return false;
   }
 
-  ScratchNeed needAt(InstrIndex Instr, Register Virtual) const {
+  bool mayNeedScratch(InstrIndex Instr) const {
+    return virtualOf(Instr) || any_of(Fx.instr(Instr).operands(),
+                                      std::mem_fn(&MachineOperand::isFI));
+  }
+
+  /// The last first. LLVM's own sets are used, to see what its scavenger sees.
+  std::vector<ScratchNeed> needsIn(BlockIndex Block) const {
+    auto Instrs = to_vector(Fx.block(Block).Instrs);
+    std::map<InstrIndex, std::vector<MCPhysReg>> Flagged;
+    LivePhysRegs Forward(TRI);
+    Forward.addLiveInsNoPristines(Fx.basicBlock(Block));
+    for (InstrIndex Instr : Instrs) {
+      SmallVector<std::pair<MCPhysReg, const MachineOperand *>> Clobbers;
+      if (mayNeedScratch(Instr))
+        Flagged[Instr].assign(Forward.begin(), Forward.end());
+      Forward.stepForward(Fx.instr(Instr), Clobbers);
+    }
+    std::vector<ScratchNeed> Needs;
+    LiveRegUnits Backward(TRI);
+    Backward.addLiveOuts(Fx.basicBlock(Block));
+    for (InstrIndex Instr : reverse(Instrs)) {
+      Backward.stepBackward(Fx.instr(Instr));
+      if (mayNeedScratch(Instr))
+        Needs.push_back(needAt(Instr, Backward, Flagged[Instr]));
+    }
+    return Needs;
+  }
+
+  ScratchNeed needAt(InstrIndex Instr, const LiveRegUnits &Live,
+                     ArrayRef<MCPhysReg> Flagged) const {
+    Register Virtual = virtualOf(Instr);
     ScratchNeed Need{Instr, Virtual,
                      Virtual      ? MRI.getRegClass(Virtual)
                      : NamedClass ? NamedClass
                                   : compat::pointerClass(MF)};
-    const MachineInstr &User = Fx.instr(Fx.headOf(Instr));
-    const MachineBasicBlock &MBB = *User.getParent();
-    LiveRegUnits Backward(TRI);
-    Backward.addLiveOuts(MBB);
-    for (const MachineInstr &MI : reverse(
-             make_range(MachineBasicBlock::const_iterator(User), MBB.end())))
-      if (!isAnnotation(MI))
-        Backward.stepBackward(MI);
-    LivePhysRegs Forward(TRI);
-    Forward.addLiveInsNoPristines(MBB);
-    for (const MachineInstr &MI :
-         make_range(MBB.begin(), MachineBasicBlock::const_iterator(User))) {
-      SmallVector<std::pair<MCPhysReg, const MachineOperand *>> Clobbers;
-      Forward.stepForward(MI, Clobbers);
-    }
     auto Order = to_vector(Need.Class->getRawAllocationOrder(MF));
     sort(Order);
-    for (MCRegister Reg : Order) {
+    for (MCPhysReg Reg : Order) {
       if (Fx.units().isReserved(Reg))
         continue;
-      if (!Backward.available(Reg) || willBePristine(Reg))
-        Need.Live.push_back(Reg);
+      if (!Live.available(Reg) || willBePristine(Reg))
+        Need.Live.emplace_back(Reg);
       else if (std::optional<InstrIndex> Other = namedMeanwhile(Reg, Need))
         Need.Named.emplace_back(Reg, *Other);
       else
-        (Forward.contains(Reg) ? Need.Unkilled : Need.Free).push_back(Reg);
+        (is_contained(Flagged, Reg) ? Need.Unkilled : Need.Free)
+            .emplace_back(Reg);
     }
     return Need;
   }
 
+  /// From the def of the scratch register up to its use.
   std::optional<InstrIndex> namedMeanwhile(MCRegister Reg,
                                            const ScratchNeed &Need) const {
-    bool IsInUse = false;
-    for (InstrIndex Instr : Fx.block(Fx.facts(Need.Instr).Block).Instrs) {
+    InstrIndex First = Fx.block(Fx.facts(Need.Instr).Block).Instrs.Begin;
+    for (InstrIndex Instr = Need.Instr; Need.Virtual;
+         Instr = InstrIndex(Instr.number() - 1)) {
       const MachineInstr &MI = Fx.instr(Instr);
-      if (!Need.Virtual || (Instr == Need.Instr && IsInUse))
-        break;
-      IsInUse |= MI.definesRegister(Need.Virtual, &TRI);
-      if (IsInUse &&
+      bool Reads = MI.readsVirtualRegister(Need.Virtual);
+      if ((Instr != Need.Instr || !Reads) &&
           (MI.modifiesRegister(Reg, &TRI) || MI.readsRegister(Reg, &TRI)))
         return Instr;
-      if (Instr == Need.Instr)
+      if (Instr == First || (!Reads && MI.definesRegister(Need.Virtual, &TRI)))
         break;
     }
     return std::nullopt;
