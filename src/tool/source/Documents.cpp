@@ -180,7 +180,7 @@ TestScript scanTestScript(StringRef Text) {
   RunLineScanner Scanner;
   for (Text = withoutBOM(Text); !Text.empty();)
     Scanner.scan(takeLine(Text));
-  return std::move(Scanner);
+  return Scanner;
 }
 
 std::vector<std::string> commandsOf(ArrayRef<RunLine> Lines) {
