@@ -166,7 +166,7 @@ static void checkDroppedOperand(RuleContext &C) {
 
 extern constexpr Rule DroppedOperand{
     .Name = "dropped-operand",
-    .Level = Severity::Warning,
+    .Level = Severity::Error,
     .Repair = Grade::None,
     .Summary =
         "a call or return has lost an implicit use, or its register mask",

@@ -50,8 +50,9 @@ static void readFrame(const MachineFunction &MF, Register Stack,
   // Offsets leave room for what the prologue pushes. If that is nothing, the
   // variables move up.
   if (Into.FrameIsFinal && Into.FrameOffset < 0 && !pushes(MF, Stack))
-    for (StackSlot &Slot : Into.Slots)
-      Slot.Offset -= Slot.Offset < 0 ? Into.FrameOffset : 0;
+    for (auto [Index, Slot] : enumerate(Into.Slots))
+      if (Index >= Into.NumFixed || Slot.Offset < 0)
+        Slot.Offset -= Into.FrameOffset;
   for (int64_t Each = 0; Each != Frame.getLocalFrameObjectCount(); ++Each) {
     auto [Index, Offset] = Frame.getLocalFrameObjectMap(int(Each));
     Into.Slots[Index + Into.NumFixed].LocalOffset = Offset;

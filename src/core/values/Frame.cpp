@@ -29,6 +29,7 @@ FrameLayout::FrameLayout(const Program &Own, const Program &Before,
     : Base(FrameBase + std::min<int64_t>(Own.FrameOffset, 0)),
       HasAllocas(Before.HasAllocas || After.HasAllocas) {
   bool GetsFrame = After.FrameIsFinal && !Before.FrameIsFinal;
+  HasFloatingVariables = GetsFrame && After.HasFloatingObjects;
   for (const StackSlot &Slot : ArrayRef(Own.Slots).take_front(Own.NumFixed)) {
     bool IsAdded =
         GetsFrame && Slot.Offset < 0 &&
@@ -70,7 +71,7 @@ FrameLayout::FrameLayout(const Program &Own, const Program &Before,
     // Stack colouring merges objects, and a log does not say which share a
     // base register.
     Next.IsInexact = Mine && !Mine->IsSpill &&
-                     (!Old || !New || (GetsFrame && After.HasFloatingObjects) ||
+                     (!Old || !New || HasFloatingVariables ||
                       (Own.IsFromLog && !After.FrameIsFinal &&
                        Old->References != New->References));
     Places.push_back(Next);

@@ -34,7 +34,7 @@ public:
   uint64_t bytesLeftAt(uint64_t Address) const;
 
   uint64_t StackPointer; ///< At the entry.
-  bool IsAboutToBeLaidOut = false;
+  bool IsAboutToBeLaidOut = false, HasFloatingVariables = false;
 
 private:
   struct Place {

@@ -86,8 +86,15 @@ public:
     }
     if (any_of(Roots, [&](StepIndex Step) { return Run.Steps[Step].IsUnsure; }))
       return std::nullopt;
+    // Another comparison may well be right: n > 8 is n - 8 > 0.
+    auto IsForcedAlone = [&](StepIndex Step) {
+      return any_of(Run.leversOf(Step), [&](const Lever &Each) {
+        return Each.IsForced && !Other.Asked.contains(Each.Key);
+      });
+    };
     auto IsOwn = [&](StepIndex Step) {
-      return !Other.Known.contains(Terms[Step].back() >> 1);
+      return !Other.Known.contains(Terms[Step].back() >> 1) ||
+             IsForcedAlone(Step);
     };
     auto IsFollowed = [&](const Source &Read) {
       InstrIndex Instr = Run.Steps[Read.Writer].Instr;
@@ -103,11 +110,8 @@ public:
       const Instruction &Instr = Code.Instrs[Run.Steps[Step].Instr];
       if (Instr.OnlyMoves)
         continue;
-      // Another comparison may well be right: n > 8 is n - 8 > 0.
       if (Instr.IsPliable || Changed.hasChanged(Instr.Kind) ||
-          any_of(Run.leversOf(Step), [&](const Lever &Each) {
-            return Each.IsForced && !Other.Asked.contains(Each.Key);
-          }))
+          IsForcedAlone(Step))
         return std::nullopt;
       for (const Source &Each : Run.sourcesOf(Step))
         Values.insert(Each.Value.hash());

@@ -131,7 +131,7 @@ private:
           return Difference{Symptom::InRegister, Index, Old.of(From),
                             New.of(To), To.Reg};
       }
-      if (!IsNamed && stillExists(New.Code, From.Bytes))
+      if (!IsNamed && isDropped(From.Bytes, New.Code, *New.Instr))
         omit(From.Reg);
     }
     return std::nullopt;

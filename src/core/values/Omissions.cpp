@@ -4,10 +4,17 @@ using namespace llvm;
 
 namespace mirfix::values {
 
-bool stillExists(const Program &After, ByteRange Bytes) {
-  return any_of(
-      concat<const Operand>(After.Operands, After.Arguments),
-      [&](const Operand &Each) { return Each.Bytes.overlaps(Bytes); });
+bool isDropped(ByteRange Bytes, const Program &After, const Instruction &User) {
+  auto Overlaps = [&](const Operand &Each) {
+    return Each.Bytes.overlaps(Bytes);
+  };
+  return none_of(After.operandsOf(User),
+                 [&](const Operand &Each) {
+                   return !Each.IsDef && !Each.IsDestroyed && !Each.IsOwed &&
+                          Overlaps(Each);
+                 }) &&
+         any_of(concat<const Operand>(After.Operands, After.Arguments),
+                Overlaps);
 }
 
 static auto transfersOf(const Program &Side, BlockIndex Block) {
@@ -57,13 +64,7 @@ std::set<Omission> findOmissions(const Program &Before, const Program &After,
           Vanished.lookup(New.Text >> 1) >= 0)
         continue;
       for (const Operand &Use : Before.operandsOf(Old))
-        if (isHandedOver(Use) &&
-            none_of(After.operandsOf(New),
-                    [&](const Operand &Each) {
-                      return !Each.IsDef && !Each.IsDestroyed &&
-                             Each.Bytes.overlaps(Use.Bytes);
-                    }) &&
-            stillExists(After, Use.Bytes))
+        if (isHandedOver(Use) && isDropped(Use.Bytes, After, New))
           Found.insert({From, To, Use.Reg});
     }
   }

@@ -8,8 +8,9 @@
 
 namespace mirfix::values {
 
-/// X87's registers give way to its stack, and then no call or return owes them.
-bool stillExists(const Program &After, ByteRange Bytes);
+/// Whether \p User no longer names them. X87's registers give way to its stack,
+/// and then no call or return owes them.
+bool isDropped(ByteRange Bytes, const Program &After, const Instruction &User);
 
 std::set<Omission> findOmissions(const Program &Before, const Program &After,
                                  const Changes &Changed);

@@ -173,6 +173,8 @@ Zone Machine::zoneOf(uint64_t Address) {
   Zone Is = Frame.zoneOf(Address);
   if (Instr->Touches == Instruction::Spill && Is != Zone::Constant)
     return Zone::Spill;
+  // The offsets may not tell what is there.
+  markUnsure(Is == Zone::Variable && Frame.HasFloatingVariables);
   // Variable arguments are saved with such a memory operand too.
   if (Instr->Touches == Instruction::Outgoing && Is != Zone::Variable)
     return Zone::Outgoing;

@@ -63,6 +63,7 @@ private:
 FileReport compile(const Source &Code, const BlameOptions &Options,
                    int Printed) {
   WorkerCheck Check(Options, Code);
+  dup2(Printed, STDOUT_FILENO);
   dup2(Printed, STDERR_FILENO);
   FileReport &Report = Check.Report;
   const LlcOptions &Llc = Options.Llc;

@@ -62,9 +62,9 @@ bool onlyObserves(StringRef Name) {
       "print", "verify-",      "view-", "dot-",    "time-",      "asm-",
       "show-", "pass-remarks", "help",  "version", "split-dwarf"};
   return is_contained(Names, Name) || Name.contains("-output") ||
-         Name.contains("dump") || any_of(Starts, [&](StringRef Start) {
-           return Name.starts_with(Start);
-         });
+         Name.contains("dump") || Name.contains("-dot") ||
+         any_of(Starts,
+                [&](StringRef Start) { return Name.starts_with(Start); });
 }
 
 /// On ARM, clang's driver takes the version and the mode from other options.
