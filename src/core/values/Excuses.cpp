@@ -36,7 +36,9 @@ bool isForcedOnOneSide(const Machine &Old, const Machine &New,
   return ForcedKeys(Old, Steps.OldChain) != ForcedKeys(New, Steps.NewChain);
 }
 
-bool isExchange(const Machine &Old, const Machine &New, const Trail &Steps) {
+/// Whether the reader gets the same two values, in each other's places.
+static bool isExchange(const Machine &Old, const Machine &New,
+                       const Trail &Steps) {
   auto Reads = [](const Machine &Side, StepIndex Reader, Bits Value) {
     return any_of(Side.Run.sourcesOf(Reader),
                   [&](const Source &Each) { return Each.Value == Value; });

@@ -15,9 +15,6 @@ bool mayReadUnsetSlot(const Machine &Old, const Trail &Steps);
 bool isForcedOnOneSide(const Machine &Old, const Machine &New,
                        const Trail &Steps);
 
-/// Whether the reader gets the same two values, in each other's places.
-bool isExchange(const Machine &Old, const Machine &New, const Trail &Steps);
-
 /// Whether the old value and the new one may be equal, or the difference may
 /// not matter, because of what opcodes without a meaning do.
 bool mayBeExplainedByOpcodes(const Machine &Old, const Machine &New,

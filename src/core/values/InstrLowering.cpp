@@ -64,7 +64,11 @@ bool InstrLowering::jumpsOut() const {
   const InstrFacts &Facts = Fx.facts(Current);
   if (Fx.block(Facts.Block).Succs.empty())
     return MI->isIndirectBranch(Alone) || setsProgramCounter();
+  auto IsGoneTo = [](const MachineBasicBlock *Next) {
+    return Next->hasAddressTaken();
+  };
   return MI->isIndirectBranch(Alone) && Facts.RunsIf &&
+         none_of(MI->getParent()->successors(), IsGoneTo) &&
          all_of(Into.Tables, [](const auto &Table) { return Table.empty(); });
 }
 

@@ -56,12 +56,6 @@ public:
     }
   }
 
-  /// Where the two values come from does not matter.
-  void takeForGranted(const Cause &Exchanged) {
-    Telling.insert(Exchanged.OldValue.hash());
-    Telling.insert(Exchanged.NewValue.hash());
-  }
-
   /// Of the path only the first \p Depth blocks count.
   bool isExact(size_t Depth) const {
     return none_of(rootsOf(Run, Seen, Observation, true), [&](StepIndex Step) {
@@ -180,10 +174,6 @@ Ruling judge(const Machine &Old, const Machine &New, const Difference &Found,
     return Ruling::Exact;
   if (!IsReordered && isConfirmedByFlags(New, Steps))
     return Ruling::Rewired;
-  if (isExchange(Old, New, Steps)) {
-    From.takeForGranted(Steps.Why);
-    To.takeForGranted(Steps.Why);
-  }
   auto Lost = From.ownReads(To, Changed, Paths.IsSame, Paths.Fork.first);
   auto Gained = To.ownReads(From, Changed, Paths.IsSame, Paths.Fork.second);
   bool IsAligned =
