@@ -165,10 +165,11 @@ void SymbolPlacer::lower(const MachineOperand &MO, Operand &Result) {
     Result.Is = Operand::Block;
     Result.Number = Fx.indexOf(*MO.getMBB()).number();
     // As data it says where the block is in the layout, which a pass may
-    // change.
+    // change. A constant for the jump to a successor is no data.
     const MachineInstr &MI = *MO.getParent();
     Result.IsInexact =
         !MI.isBranch(MachineInstr::IgnoreBundle) && !MI.isPHI() &&
+        !(MI.isMoveImmediate() && MI.getParent()->isSuccessor(MO.getMBB())) &&
         (MI.getNumExplicitDefs() || MI.mayStore(MachineInstr::IgnoreBundle) ||
          MI.isCompare(MachineInstr::IgnoreBundle));
   } else if (MO.isFI()) {

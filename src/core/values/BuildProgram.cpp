@@ -24,12 +24,12 @@ static void readFrame(const MachineFunction &MF, Register Stack,
   Into.NumFixed = Frame.getNumFixedObjects();
   Into.FrameIsFinal = Frame.isCalleeSavedInfoValid();
   Into.HasAllocas = Frame.hasVarSizedObjects();
+  // The processor pushes a frame for it, and maybe an error code.
+  bool IsHandler = MF.getFunction().getCallingConv() == CallingConv::X86_INTR;
   Into.HasFloatingObjects =
-      MF.getFunction().hasFnAttribute("stackrealign") ||
+      IsHandler || MF.getFunction().hasFnAttribute("stackrealign") ||
       MF.getFunction().hasFnAttribute(Attribute::StackAlignment);
-  Into.HasFloatingArguments =
-      Frame.isFrameAddressTaken() ||
-      MF.getFunction().getCallingConv() == CallingConv::X86_INTR;
+  Into.HasFloatingArguments = IsHandler || Frame.isFrameAddressTaken();
   Into.StackSize = Frame.getStackSize();
   const TargetFrameLowering *Lowering = MF.getSubtarget().getFrameLowering();
   Into.FrameOffset = Into.Target->Entries->FrameBase.value_or(

@@ -59,11 +59,20 @@ bool InstrLowering::setsProgramCounter() const {
          MI->getOperand(0).getReg() == TRI.getProgramCounter();
 }
 
+/// LLVM does not describe X86's UIRET as a return.
+static bool endsEpilogue(const MachineInstr &MI) {
+  const MachineInstr *Previous = MI.getPrevNode();
+  return !MI.getNextNode() && !MI.getFlags() && !MI.isCall(Alone) &&
+         MI.hasUnmodeledSideEffects() && Previous &&
+         Previous->getFlag(MachineInstr::FrameDestroy);
+}
+
 /// Hardening returns by a jump, and ARM's interrupt handlers by a subtraction.
 bool InstrLowering::jumpsOut() const {
   const InstrFacts &Facts = Fx.facts(Current);
   if (Fx.block(Facts.Block).Succs.empty())
-    return MI->isIndirectBranch(Alone) || setsProgramCounter();
+    return MI->isIndirectBranch(Alone) || setsProgramCounter() ||
+           endsEpilogue(*MI);
   auto IsGoneTo = [](const MachineBasicBlock *Next) {
     return Next->hasAddressTaken();
   };

@@ -6,6 +6,7 @@
 #include "llc/Targets.h"
 #include "watch/PassHook.h"
 
+#include "llvm/IR/LLVMContext.h"
 #include "llvm/Support/SourceMgr.h"
 
 namespace mirfix {

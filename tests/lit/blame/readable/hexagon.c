@@ -1,7 +1,8 @@
 // Hexagon labels its CFI, and gives a misaligned access a place of its own.
 
 // RUN: rm -rf %t && mkdir %t && cd %t
-// RUN: clang -target hexagon -mv68 -mhvx -O2 -g -S -emit-llvm -I %root %s -o a.ll
+// RUN: clang -target hexagon -mv68 -mhvx -O2 -g -S -emit-llvm \
+// RUN:   -I %root %s -o a.ll
 // RUN: llc -stop-before=hexagon-rdf-opt a.ll -o a.mir
 // RUN: llc -load %plugin -mirfix-warn -mirfix-dumps=d a.mir -o /dev/null \
 // RUN:   -run-pass=prologepilog,postrapseudos,hexagon-cfi,hexagon-rdf-opt

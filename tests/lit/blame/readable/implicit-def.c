@@ -4,7 +4,9 @@
 // RUN: %exits 1 mirfix blame a.ll --save-dumps d
 // RUN: FileCheck %s < d/take.if-converter.before.mir
 // RUN: llc -run-pass=if-converter d/take.if-converter.before.mir -o again.mir
-// RUN: %exits 1 mirfix check again.mir --before d/take.if-converter.before.mir | FileCheck %s --check-prefix=AGAIN
+// RUN: %exits 1 mirfix check again.mir \
+// RUN:   --before d/take.if-converter.before.mir \
+// RUN:   | FileCheck %s --check-prefix=AGAIN
 // CHECK: t2ADCri {{.*}}, implicit killed $cpsr, implicit-def dead undef $cpsr
 // AGAIN: 1 error, 0 warnings (1 early-kill)
 
