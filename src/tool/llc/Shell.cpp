@@ -49,11 +49,11 @@ static StringRef takeRedirection(StringRef &Rest) {
 /// Leaves out what only wraps the program, as in `env X=y not --crash llc`.
 static void addWord(ShellCommand &Command, std::string Word) {
   StringRef Name = llvm::sys::path::filename(Word).ltrim('%');
-  if (!Command.Words.empty())
-    Command.Words.push_back(std::move(Word));
-  else if (Name == "not" || Name == "!")
+  bool Wraps =
+      Name == "env" || Word == "--crash" || StringRef(Word).contains('=');
+  if (Command.Words.empty() && (Name == "not" || Name == "!"))
     Command.IsNegated = !Command.IsNegated;
-  else if (Name != "env" && Word != "--crash" && !StringRef(Word).contains('='))
+  else if (!Command.Words.empty() || !Wraps)
     Command.Words.push_back(std::move(Word));
 }
 
