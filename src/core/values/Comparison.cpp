@@ -14,8 +14,7 @@ const char *reasonFor(Verdict Unknown) {
     return "the budget of steps ran out before a run got there";
   case Verdict::NotSelected:
     return "the function has generic instructions, funclets or calls for a "
-           "runtime, or "
-           "is a thunk";
+           "runtime, or is a thunk";
   case Verdict::OnlyWhenForced:
     return "the runs differ, but only on a forced path that may be impossible";
   case Verdict::OnlyWhenInexact:
